@@ -1,0 +1,33 @@
+// The host interface for programs that have a C library.
+#include "base/host.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void fg_host_out_of_memory(void)
+{
+    (void)fputs("flamegrind: out of memory\n", stderr);
+    exit(2);
+}
+
+static void *checked(void *block)
+{
+    if (!block)
+        fg_host_out_of_memory();
+    return block;
+}
+
+void *fg_host_allocate(size_t size)
+{
+    return checked(calloc(1, size ? size : 1));
+}
+
+void *fg_host_resize(void *block, size_t size)
+{
+    return checked(realloc(block, size ? size : 1));
+}
+
+void fg_host_release(void *block)
+{
+    free(block);
+}

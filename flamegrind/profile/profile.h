@@ -1,0 +1,72 @@
+// A profile in memory: what the tool writes, what the readers return and what every view draws.
+// docs/profile-format.md describes each part.
+#ifndef FG_PROFILE_PROFILE_H
+#define FG_PROFILE_PROFILE_H
+
+#include "profile/column.h"
+#include "profile/metrics.h"
+#include "profile/tree.h"
+
+typedef struct {
+    fg_string_id name, unit, description;
+    unsigned flags;
+    unsigned decimals; // stored values are 10^decimals times the true ones
+    fg_column self;    // by context; the sum fits in 64 bits
+    fg_column by_line; // by row of `lines`; empty if the metric is not kept by line
+} fg_metric;
+
+// A source line as part of one function, which is the inlined one where there is one.
+typedef struct {
+    fg_function_id function;
+    fg_location_id location;
+} fg_line;
+
+typedef struct {
+    fg_string_id key, value;
+} fg_fact;
+
+typedef struct {
+    fg_context_id context;
+    uint64_t bytes;
+} fg_holding;
+
+// The heap at one moment. The holdings are the largest stacks, so they can sum to less than `live`.
+typedef struct {
+    uint64_t instructions, live;
+    bool is_peak;
+    size_t first_holding, holding_count;
+} fg_heap_point;
+
+typedef struct {
+    fg_symbols *symbols; // borrowed, so profiles that share it can compare ids; holds all strings
+    FG_ARRAY(fg_fact) facts;
+    FG_ARRAY(fg_string_id) warnings; // every view shows them
+    FG_ARRAY(fg_metric) metrics;
+    fg_tree tree;
+    FG_ARRAY(fg_line) lines;
+    fg_map line_rows;
+    FG_ARRAY(fg_heap_point) timeline;
+    FG_ARRAY(fg_holding) holdings;
+} fg_profile;
+
+void fg_profile_init(fg_profile *profile, fg_symbols *symbols);
+void fg_profile_release(fg_profile *profile);
+
+// The value of a fact such as "command", as raw bytes, or NULL.
+const char *fg_profile_fact(const fg_profile *profile, const char *key);
+void fg_profile_set_fact(fg_profile *profile, const char *key, const char *value);
+
+// Adds a warning, unless the profile has it already.
+void fg_profile_warn(fg_profile *profile, const char *warning);
+
+// The metric of that name, or NULL. Adding a metric moves them all.
+fg_metric *fg_profile_metric(const fg_profile *profile, const char *name);
+fg_metric *fg_profile_add_metric(fg_profile *profile, const fg_metric_definition *definition);
+
+// The row of `lines`, which is added if there is none.
+size_t fg_profile_line(fg_profile *profile, fg_line line);
+
+// A new array with each context's own value plus its descendants'. Row 0 is the metric's total.
+uint64_t *fg_profile_totals(const fg_profile *profile, const fg_metric *metric);
+
+#endif

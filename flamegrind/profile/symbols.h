@@ -1,0 +1,94 @@
+// The tables that give a profile its names: objects, source files, locations and functions.
+// Each is interned, so equal rows have equal ids, and row 0 of each means "not known".
+#ifndef FG_PROFILE_SYMBOLS_H
+#define FG_PROFILE_SYMBOLS_H
+
+#include "base/map.h"
+#include "base/strings.h"
+
+typedef uint32_t fg_object_id, fg_file_id, fg_location_id, fg_function_id;
+
+// An executable or a shared library. Paths are raw bytes: make them printable before showing them.
+typedef struct {
+    fg_string_id path, build_id; // its identity
+    uint64_t modified;           // seconds since 1970, or 0
+} fg_object;
+
+typedef struct {
+    fg_string_id path; // its identity
+    uint32_t checksum; // Adler-32 of the contents when the profile was written
+    uint64_t size;     // 0 if the file could not be read then
+} fg_file;
+
+typedef struct {
+    fg_file_id file;
+    uint32_t line;
+} fg_location;
+
+typedef enum {
+    FG_KIND_FUNCTION,
+    FG_KIND_INLINED,
+    FG_KIND_ALLOCATOR, // an entry point such as malloc or operator delete
+    FG_KIND_UNNAMED,   // code without a symbol: libfoo.so.1+0x1a20, [jit]
+    FG_KIND_SYNTHETIC, // no code of its own: [signal SIGUSR1], [truncated]
+    FG_KIND_THREAD,    // [thread 2 worker-1]
+    FG_KIND_LABEL,     // pushed by the program through flamegrind.h
+    FG_KIND_KERNEL,    // this and the next two come from other tools' folded files
+    FG_KIND_JITTED,
+    FG_KIND_WAKER,
+    FG_KIND_COUNT
+} fg_function_kind;
+
+typedef struct {
+    const char *name;          // in the profile
+    const char *folded_suffix; // ends the frame in folded text
+} fg_kind_spelling;
+
+extern const fg_kind_spelling fg_kind_spellings[FG_KIND_COUNT];
+
+// What a frame shows. Its identity is its name, kind, object and file.
+typedef struct {
+    fg_string_id name; // as fg_text_append_frame_name leaves it, without a folded suffix
+    fg_function_kind kind;
+    fg_object_id object;
+    fg_file_id file;
+    uint32_t line;   // of its first instruction; for inlined code, the first line seen
+    uint64_t offset; // its address as the object's symbol table would give it
+} fg_function;
+
+typedef struct {
+    fg_strings strings;
+    FG_ARRAY(fg_object) objects;
+    FG_ARRAY(fg_file) files;
+    FG_ARRAY(fg_location) locations;
+    FG_ARRAY(fg_function) functions;
+    fg_map object_ids, file_ids, location_ids;
+    fg_index function_ids;
+} fg_symbols;
+
+fg_symbols *fg_symbols_create(void);
+void fg_symbols_destroy(fg_symbols *symbols);
+
+// Each returns the row with that identity, which it adds if there is none.
+fg_object_id fg_symbols_object(fg_symbols *symbols, fg_object object);
+fg_file_id fg_symbols_file(fg_symbols *symbols, fg_file file);
+fg_location_id fg_symbols_location(fg_symbols *symbols, fg_file_id file, uint32_t line);
+fg_function_id fg_symbols_function(fg_symbols *symbols, fg_function function);
+
+// Interns any bytes as a function's name.
+fg_string_id fg_symbols_frame_name(fg_symbols *symbols, const char *bytes, size_t length);
+
+// A function that is only a name, such as [truncated].
+fg_function_id fg_symbols_named(fg_symbols *symbols, const char *name, fg_function_kind kind);
+
+static inline const char *fg_symbols_text(const fg_symbols *symbols, fg_string_id id)
+{
+    return fg_strings_get(&symbols->strings, id).text;
+}
+
+static inline const char *fg_symbols_name(const fg_symbols *symbols, fg_function_id function)
+{
+    return fg_symbols_text(symbols, symbols->functions.items[function].name);
+}
+
+#endif
