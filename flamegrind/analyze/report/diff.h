@@ -1,0 +1,36 @@
+// Two profiles aligned into one tree, with the values of both for every metric that they share.
+#ifndef FG_ANALYZE_REPORT_DIFF_H
+#define FG_ANALYZE_REPORT_DIFF_H
+
+#include "profile/profile.h"
+
+typedef struct {
+    const char *metric; // the metric of interest, or NULL. A folded file's one metric pairs with it
+    bool normalize;     // scale each metric of BEFORE to the total of AFTER
+} fg_diff_options;
+
+enum { FG_IN_BEFORE = 1, FG_IN_AFTER = 2 };
+
+// Frames match by name alone, so different builds and folded files compare. There is one context
+// for each distinct stack of names, and it has no call site.
+typedef struct {
+    // The union of both trees, with the shared metrics and AFTER's values and facts. A context has
+    // AFTER's function if it is in AFTER. The warnings are those of both, and of any mismatch.
+    // There are no lines and no timeline. The fact `before-command` is BEFORE's command.
+    fg_profile profile;
+    FG_ARRAY(fg_column) before; // by metric: BEFORE's self values, with that metric's decimals
+    uint8_t *sides;             // by context: FG_IN_BEFORE (removed), FG_IN_AFTER (new) or both
+    bool is_normalized;
+} fg_diff;
+
+// The profiles must share their symbols, and may be released afterwards. On failure the reason is
+// appended to `error` and there is nothing to release.
+bool fg_diff_align(fg_diff *diff, const fg_profile *before, const fg_profile *after,
+                   fg_diff_options options, fg_chars *error);
+void fg_diff_release(fg_diff *diff);
+
+// One of `diff->profile`'s metrics with BEFORE's values, for fg_profile_totals and the like. The
+// result borrows its column.
+fg_metric fg_diff_before(const fg_diff *diff, const fg_metric *metric);
+
+#endif
