@@ -1,0 +1,139 @@
+#include "analyze/names.h"
+
+#include <string.h>
+
+#include "analyze/name_parts.h"
+
+static void append_span(fg_chars *out, fg_span span)
+{
+    fg_chars_append(out, span.start, fg_span_length(span));
+}
+
+// Copies text, leaving out each bracket that opens with `bracket` after the first character.
+static void append_without(fg_chars *out, fg_span text, char bracket)
+{
+    for (const char *at = text.start; at < text.end;) {
+        bool is_dropped = *at == bracket && at > text.start && !strchr(" <&", at[-1]);
+        const char *after = is_dropped ? fg_name_parts_skip_brackets(at) : NULL;
+        if (!after)
+            fg_chars_append(out, at, 1);
+        at = after ? after : at + 1;
+    }
+}
+
+// alloc::vec::Vec<T> becomes Vec. Slices, tuples and references keep their shape.
+static void append_bare_type(fg_chars *out, fg_span type)
+{
+    fg_chars plain = {0};
+    fg_chars_append_text(&plain, "");
+    append_without(&plain, type, '<');
+    size_t word_start = out->count;
+    for (const char *at = plain.items; *at; at++) {
+        if (at[0] == ':' && at[1] == ':') {
+            out->count = word_start;
+            at++;
+            continue;
+        }
+        fg_chars_append(out, at, 1);
+        if (strchr(" &*([<,", *at))
+            word_start = out->count;
+    }
+    fg_chars_append_text(out, "");
+    FG_RELEASE(&plain);
+}
+
+static void append_head(fg_chars *out, fg_span head, fg_name_form form)
+{
+    if (*head.start == '{')
+        append_without(out, head, '(');
+    else if (*head.start == '<' && form >= FG_NAME_ONE_SCOPE && fg_span_length(head) > 2)
+        append_bare_type(out, fg_name_parts_self_type(head));
+    else if (*head.start == '<' && form == FG_NAME_NO_TEMPLATES)
+        append_without(out, head, '<');
+    else if (form >= FG_NAME_NO_TEMPLATES && fg_span_starts_with(head, "operator "))
+        append_without(out, head, '<');
+    else
+        append_span(out, head);
+}
+
+static bool says_little(fg_span head)
+{
+    return fg_span_equals(head, "(anonymous namespace)") || fg_span_equals(head, "__cxx11") ||
+           fg_span_equals(head, "__1") || fg_span_starts_with(head, "{impl#");
+}
+
+// Leaves the parts that a form shows.
+static void select_parts(fg_name_parts *parts, fg_name_form form)
+{
+    if (form < FG_NAME_NO_TEMPLATES)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        fg_span head = parts->items[i].head;
+        bool is_last = i + 1 == parts->count;
+        // A lambda has no other member worth naming.
+        bool calls_lambda = is_last && kept && fg_span_equals(head, "operator()") &&
+                            fg_span_starts_with(parts->items[kept - 1].head, "{lambda");
+        if (!calls_lambda && (is_last || !says_little(head)))
+            parts->items[kept++] = parts->items[i];
+    }
+    size_t wanted = form == FG_NAME_OWN ? 1 : form == FG_NAME_ONE_SCOPE ? 2 : kept;
+    parts->count = FG_MIN(wanted, kept);
+    memmove(parts->items, parts->items + kept - parts->count, parts->count * sizeof *parts->items);
+}
+
+void fg_names_append(fg_chars *out, const char *name, fg_name_form form)
+{
+    fg_name_parts parts = {0};
+    if (form != FG_NAME_FULL)
+        fg_name_parts_split(&parts, name);
+    if (parts.count)
+        select_parts(&parts, form);
+    else
+        fg_chars_append_text(out, name);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (i)
+            append_span(out, parts.items[i].separator);
+        append_head(out, parts.items[i].head, form);
+        if (form == FG_NAME_NO_SIGNATURE)
+            append_span(out, parts.items[i].arguments);
+    }
+    FG_RELEASE(&parts);
+}
+
+// East Asian scripts and emoji start at U+3000, near enough, and take two columns.
+static size_t columns_of(char first_byte)
+{
+    unsigned char byte = (unsigned char)first_byte;
+    return (byte & 0xc0) == 0x80 ? 0 : byte >= 0xe3 ? 2 : 1;
+}
+
+size_t fg_names_columns(const char *text)
+{
+    size_t columns = 0;
+    for (; *text; text++)
+        columns += columns_of(*text);
+    return columns;
+}
+
+size_t fg_names_prefix_length(const char *text, size_t columns)
+{
+    size_t length = 0;
+    for (; text[length] && columns_of(text[length]) <= columns; length++)
+        columns -= columns_of(text[length]);
+    return length;
+}
+
+void fg_names_append_fitting(fg_chars *out, const char *name, fg_name_form first, size_t columns)
+{
+    size_t start = out->count;
+    fg_chars_append_text(out, "");
+    for (fg_name_form form = first; form < FG_NAME_FORMS; form++) {
+        out->count = start;
+        fg_names_append(out, name, form);
+        if (fg_names_columns(out->items + start) <= columns)
+            return;
+    }
+    out->count = start + (columns ? fg_names_prefix_length(out->items + start, columns - 1) : 0);
+    fg_chars_append_text(out, columns ? "…" : "");
+}
