@@ -1,0 +1,104 @@
+# The build folder is laid out like an installation, so that bin/flamegrind runs from either.
+
+program_sources =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+check_PROGRAMS =
+pkglibexec_PROGRAMS =
+
+include flamegrind/tool/sources.am
+include flamegrind/analyze/sources.am
+include flamegrind/analyze/report/sources.am
+include flamegrind/render/sources.am
+
+AM_CPPFLAGS = -I$(srcdir)/flamegrind -I$(builddir)/flamegrind
+AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
+
+# ---- The program
+
+if BUILD_PROGRAM
+bin_PROGRAMS = bin/flamegrind
+endif
+bin_flamegrind_SOURCES = flamegrind/base/host_libc.c $(core_sources) $(program_sources)
+bin_flamegrind_LDADD = -lz -lm
+bin_flamegrind_LINK = $(if $(strip $(program_sources)),,:) $(LINK)
+
+# ---- The tool, once for each platform
+
+all_tool_sources = $(core_sources) $(track_sources) $(tool_sources)
+link_tool = $(if $(tool_sources),,:) $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) $(TOOL_LDFLAGS) -o $@
+
+pkglibexec_PROGRAMS += libexec/flamegrind/flamegrind-@VALGRIND_ARCH@-linux
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_SHORTNAME = tool
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_SOURCES = $(all_tool_sources)
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) $(PRIMARY_CPPFLAGS)
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_CFLAGS = $(AM_CFLAGS) $(PRIMARY_MACHINE)
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_LDADD = $(PRIMARY_LIBS)
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_DEPENDENCIES =
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_LINK = $(link_tool) $(PRIMARY_MACHINE)
+
+if BUILD_X86
+pkglibexec_PROGRAMS += libexec/flamegrind/flamegrind-@SECONDARY_ARCH@-linux
+endif
+libexec_flamegrind_flamegrind_@SECONDARY_ARCH@_linux_SHORTNAME = tool32
+libexec_flamegrind_flamegrind_@SECONDARY_ARCH@_linux_SOURCES = $(all_tool_sources)
+libexec_flamegrind_flamegrind_@SECONDARY_ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) $(X86_CPPFLAGS)
+libexec_flamegrind_flamegrind_@SECONDARY_ARCH@_linux_CFLAGS = $(AM_CFLAGS) $(X86_MACHINE)
+libexec_flamegrind_flamegrind_@SECONDARY_ARCH@_linux_LDADD = $(X86_LIBS)
+libexec_flamegrind_flamegrind_@SECONDARY_ARCH@_linux_DEPENDENCIES =
+libexec_flamegrind_flamegrind_@SECONDARY_ARCH@_linux_LINK = $(link_tool) $(X86_MACHINE)
+
+# Automake puts the user's CFLAGS last, and these must follow them. Prerequisites inherit them.
+$(pkglibexec_PROGRAMS): override CFLAGS += $(TOOL_CFLAGS)
+
+# ---- The tool folder: VALGRIND_LIB must hold Valgrind's own files too
+
+# $(call link_valgrind_files,FOLDER)
+link_valgrind_files = $(MKDIR_P) "$(1)" && \
+	find "$(VALGRIND_TOOL_DIR)/" -mindepth 1 -maxdepth 1 ! -name 'flamegrind-*' \
+		-exec ln -sfn -t "$(1)" {} +
+unlink_valgrind_files = test ! -d "$(1)" || find "$(1)/" -maxdepth 1 -type l -delete
+
+all-local: libexec/links.stamp
+libexec/links.stamp: config.status
+	$(AM_V_GEN)$(call unlink_valgrind_files,libexec/flamegrind)
+	$(AM_V_at)$(call link_valgrind_files,libexec/flamegrind)
+	$(AM_V_at)touch $@
+CLEANFILES += libexec/links.stamp
+
+clean-local:
+	$(call unlink_valgrind_files,libexec/flamegrind)
+
+install-exec-hook:
+	$(call unlink_valgrind_files,$(DESTDIR)$(pkglibexecdir))
+	$(call link_valgrind_files,$(DESTDIR)$(pkglibexecdir))
+if LINK_INTO_VALGRIND
+	$(MKDIR_P) "$(DESTDIR)$(VALGRIND_TOOL_DIR)"
+	ln -sf -t "$(DESTDIR)$(VALGRIND_TOOL_DIR)" \
+		$(addprefix $(pkglibexecdir)/,$(notdir $(pkglibexec_PROGRAMS)))
+endif
+
+uninstall-hook:
+	$(call unlink_valgrind_files,$(DESTDIR)$(pkglibexecdir))
+	test ! -d "$(DESTDIR)$(pkglibexecdir)" || rmdir "$(DESTDIR)$(pkglibexecdir)"
+if LINK_INTO_VALGRIND
+	rm -f $(addprefix "$(DESTDIR)$(VALGRIND_TOOL_DIR)"/,$(notdir $(pkglibexec_PROGRAMS)))
+endif
+
+# ---- Unit tests: the freestanding folders, built natively under sanitizers
+
+sanitizers = -fsanitize=address,undefined -fno-sanitize-recover=all
+unit_cflags = $(AM_CFLAGS) $(sanitizers)
+unit_ldadd = tests/unit/libsanitized.a -lcmocka
+
+ARFLAGS = cr
+tests_unit_libsanitized_a_SHORTNAME = sanitized
+if HAVE_CMOCKA
+check_LIBRARIES = tests/unit/libsanitized.a
+tests_unit_libsanitized_a_SOURCES = flamegrind/base/host_libc.c $(core_sources) $(track_sources)
+tests_unit_libsanitized_a_CFLAGS = $(unit_cflags)
+include tests/unit/sources.am
+endif
+
+TESTS = $(check_PROGRAMS)
