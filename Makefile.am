@@ -22,7 +22,7 @@ bin_PROGRAMS = bin/flamegrind
 endif
 bin_flamegrind_SOURCES = flamegrind/base/host_libc.c $(core_sources) $(program_sources)
 bin_flamegrind_LDADD = -lz -lm
-bin_flamegrind_LINK = $(if $(strip $(program_sources)),,:) $(LINK)
+bin_flamegrind_LINK = $(if $(filter flamegrind/cli/main.c,$(program_sources)),,:) $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
 
 # ---- The tool, once for each platform
 
