@@ -1,0 +1,55 @@
+"""Includes run one way, and only tool/ knows Valgrind."""
+
+import re
+
+import pytest
+
+from support import ROOT
+
+SOURCES = ROOT / "flamegrind"
+MAY_INCLUDE = {
+    "base": {"base"},
+    "profile": {"profile", "base"},
+    "track": {"track", "profile", "base"},
+    "tool": {"tool", "track", "profile", "base"},
+    "analyze": {"analyze", "profile", "base"},
+    "render": {"render", "analyze", "profile", "base"},
+    "cli": {"cli", "render", "analyze", "profile", "base"},
+}
+FREESTANDING = {"base", "profile", "track"}
+FREESTANDING_HEADERS = {"limits.h", "stdarg.h", "stdbool.h", "stddef.h", "stdint.h"}
+
+
+def allowed(path, header):
+    layer, included_layer = path.split("/")[0], header.split("/")[0]
+    if ".." in header:
+        return False
+    if included_layer in MAY_INCLUDE:
+        return included_layer in MAY_INCLUDE[layer]
+    if re.match(r"(valgrind/|pub_tool_|libvex)", header):
+        return layer == "tool"
+    if layer in FREESTANDING and path != "base/host_libc.c":
+        return header in FREESTANDING_HEADERS
+    return True
+
+
+@pytest.mark.parametrize("path, header", [
+    ("base/map.c", "profile/tree.h"),
+    ("analyze/load.c", "render/svg.h"),
+    ("cli/run.c", "track/stack.h"),
+    ("cli/run.c", "../tool/options.h"),
+    ("track/heap.c", "pub_tool_basics.h"),
+    ("profile/write.c", "stdio.h"),
+])
+def test_a_wrong_include_is_refused(path, header):
+    assert not allowed(path, header)
+
+
+def test_includes_run_one_way():
+    includes = [
+        (str(path.relative_to(SOURCES)), header)
+        for path in SOURCES.glob("*/**/*.[ch]")
+        for header in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', path.read_text(), re.M)
+    ]
+    assert ("base/array.c", "base/array.h") in includes
+    assert [include for include in includes if not allowed(*include)] == []
