@@ -107,7 +107,7 @@ def svg(bench: Bench) -> None:
     print_costs(bench.compare({
         f"flamegrind render, {megabytes(folded)}": [bench.program, "render", folded],
         "flamegraph.pl": ["perl", FLAMEGRAPH_PL, folded],
-        f"flamegrind render, {copies} copies (1 GB)": [*repeated, bench.program, *[folded] * copies],
+        "flamegrind render, 1 GB of copies": [*repeated, bench.program, *[folded] * copies],
     }, peers=("flamegraph.pl",)))
 
 
