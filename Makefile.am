@@ -75,8 +75,8 @@ install-exec-hook:
 	$(call link_valgrind_files,$(DESTDIR)$(pkglibexecdir))
 if LINK_INTO_VALGRIND
 	$(MKDIR_P) "$(DESTDIR)$(VALGRIND_TOOL_DIR)"
-	ln -sf -t "$(DESTDIR)$(VALGRIND_TOOL_DIR)" \
-		$(addprefix $(pkglibexecdir)/,$(notdir $(pkglibexec_PROGRAMS)))
+	ln -sfr -t "$(DESTDIR)$(VALGRIND_TOOL_DIR)" \
+		$(addprefix "$(DESTDIR)$(pkglibexecdir)"/,$(notdir $(pkglibexec_PROGRAMS)))
 endif
 
 uninstall-hook:

@@ -20,6 +20,11 @@ def pytest_configure():
         os.environ.pop(name, None)
 
 
+def pytest_collection_modifyitems(items):
+    """Starts the slow tests first, so that no worker is left alone with them at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
 @pytest.fixture(scope="session")
 def build():
     """The build under test: a support.Build."""
