@@ -13,7 +13,7 @@ enum { FG_IN_BEFORE = 1, FG_IN_AFTER = 2 };
 
 // Frames match by name alone, so different builds and folded files compare. There is one context
 // for each distinct stack of names, and it has no call site.
-typedef struct {
+typedef struct fg_diff {
     // The union of both trees, with the shared metrics and AFTER's values and facts. A context has
     // AFTER's function if it is in AFTER. The warnings are those of both, and of any mismatch.
     // There are no lines and no timeline. The fact `before-command` is BEFORE's command.
