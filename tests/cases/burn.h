@@ -25,6 +25,7 @@
 // One instruction each. ARG is the first argument.
 #if defined __aarch64__
 #define DECREMENT_ARG "subs x0, x0, #1\n"
+#define DECREMENT_SECOND_ARG "subs x1, x1, #1\n"
 #define TEST_ARG "cmp x0, #0\n"
 #define STORE_AT_ARG "strb wzr, [x0]\n"
 #define LOAD_FROM_ARG "ldr x0, [x0]\n"
@@ -35,8 +36,10 @@
 #else
 #ifdef __i386__
 #define ARG "%eax"
+#define DECREMENT_SECOND_ARG "dec %edx\n"
 #else
 #define ARG "%rdi"
+#define DECREMENT_SECOND_ARG "dec %rsi\n"
 #endif
 #define DECREMENT_ARG "dec " ARG "\n"
 #define TEST_ARG "test " ARG ", " ARG "\n"
@@ -46,13 +49,15 @@
 #define JUMP_IF_ZERO "jz "
 #define JUMP_UNLESS_ZERO "jnz "
 #define ILLEGAL "ud2\n"
+#define DIVIDE_BY_ARG "div " ARG "\n"
 #endif
+
+#define NOPS(count) ".rept " #count "\n nop\n .endr\n"
 
 // Executes exactly 2n+1 instructions, for n >= 1. The first turn is peeled off so that the
 // loop never jumps to the function's entry, which could be read as a tail call to itself.
-#define BURN_BODY DECREMENT_ARG JUMP_IF_ZERO "2f\n1:" DECREMENT_ARG JUMP_UNLESS_ZERO "1b\n2: ret"
 ASM_DECLARE void burn(long n);
-ASM_FN(burn, BURN_BODY);
+ASM_FN(burn, DECREMENT_ARG JUMP_IF_ZERO "2f\n1:" DECREMENT_ARG JUMP_UNLESS_ZERO "1b\n2: ret");
 
 // A function that is never inlined, cloned or merged with another.
 #ifdef __clang__

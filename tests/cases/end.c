@@ -3,18 +3,43 @@
 // variant exit: _exit(7)
 // variant abort: abort()
 // variant segv: *nowhere = 1
+// variant term: raise(SIGTERM)
+// variant kill: raise(SIGKILL)
+// variant pipe: write_to_closed_pipe()
+// variant null_call: no_function()
+// variant overflow: overflow()
 // exit[exit]: 7
 // exit[abort]: 134
-// exit[segv]: 139
+// exit[segv,null_call,overflow]: 139
+// exit[term]: 143
+// exit[kill]: 137
+// exit[pipe]: 141
 // expect cpu: main;burn 11
 // expect cpu: main;work;finish;burn 201
 // expect cpu: burn 212
 // expect live: main;work;malloc 1001
 #include "burn.h"
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static int *volatile nowhere;
+int *volatile nowhere;
+void (*volatile no_function)(void);
+
+FN void write_to_closed_pipe(void)
+{
+    int ends[2];
+    signal(SIGPIPE, SIG_DFL);
+    CHECK(pipe(ends) == 0 && close(ends[0]) == 0 && write(ends[1], "x", 1) == 1);
+}
+
+FN void overflow(void)
+{
+    char frame[200];
+    KEEP(frame);
+    if (!nowhere)
+        overflow();
+}
 
 FN void finish(void)
 {

@@ -1,5 +1,8 @@
 // Destructors and catch blocks run under their own function while an exception unwinds or is rethrown.
-// build: $CXX -O2 -g -fno-optimize-sibling-calls -o "$OUT" "$SRC"
+// build: $CXX -O2 -g -fno-optimize-sibling-calls -o "$OUT" "$SRC" $VARIANT
+// variant dynamic:
+// variant static: -static
+// variant unoptimised: -O0
 // expect cpu: main;catcher;relay;middle;thrower;burn 63
 // expect cpu: main;catcher;relay;middle;thrower;Guard::~Guard;burn 603
 // expect cpu: main;catcher;relay;middle;Guard::~Guard;burn 1203

@@ -2,8 +2,8 @@
 // build: $CC -O2 -g -fno-optimize-sibling-calls -o "$OUT" "$SRC" $VARIANT
 // variant return:
 // variant jump: -DLEAVE_BY_JUMP
-// expect cpu: fiber_a;step;burn 603
-// expect cpu: fiber_b;step;burn 1203
+// expect cpu: ^;fiber_a;step;burn 603
+// expect cpu: ^;fiber_b;step;burn 1203
 // expect cpu: main;...;step;burn 0
 // expect cpu: fiber_a;...;fiber_b;... 0
 // expect cpu: fiber_b;...;fiber_a;... 0

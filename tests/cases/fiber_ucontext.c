@@ -1,7 +1,7 @@
 // makecontext fibers on small adjacent heap stacks each keep their own call stack.
 // build: $CC -O2 -g -fno-optimize-sibling-calls -fno-builtin -o "$OUT" "$SRC"
-// expect cpu: fiber_a;step;burn 1206
-// expect cpu: fiber_b;step;burn 2406
+// expect cpu: ^;fiber_a;step;burn 1206
+// expect cpu: ^;fiber_b;step;burn 2406
 // expect cpu: main;...;step;burn 0
 // expect cpu: fiber_a;...;fiber_b;... 0
 // expect cpu: fiber_b;...;fiber_a;... 0

@@ -1,5 +1,13 @@
 // Inlined functions are frames, nested in order, above calls, tail calls and allocations.
-// build: $CC -O2 -g -o "$OUT" "$SRC" -fno-builtin
+// build: $CC -O2 -g -o "$OUT" "$SRC" -fno-builtin $VARIANT
+// variant plain:
+// variant compressed: -gz
+// variant dwarf4: -gdwarf-4
+// variant sections: -ffunction-sections -Wl,--gc-sections
+// variant debug_file:
+// build[debug_file]: objcopy --only-keep-debug program program.debug
+// build[debug_file]: objcopy --strip-all --add-gnu-debuglink=program.debug program
+// only[debug_file]: native
 // expect cpu: main;host;outer_[i];inner_[i];burn 201
 // expect cpu: main;host;outer_[i];burn 401
 // expect cpu: main;host;inner_[i];burn 601

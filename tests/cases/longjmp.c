@@ -1,5 +1,8 @@
 // longjmp drops every frame it skips, also when it lands in the middle of a recursion.
-// build: $CC -O2 -g -fno-optimize-sibling-calls -o "$OUT" "$SRC"
+// build: $CC -O2 -g -fno-optimize-sibling-calls -o "$OUT" "$SRC" $VARIANT
+// variant plain:
+// variant fortified: -D_FORTIFY_SOURCE=2
+// variant static: -static
 // expect cpu: main;catcher;dive;...;dive;burn 63
 // expect cpu: main;catcher;landed;burn 603
 // expect cpu: main;nest;nest;landed;burn 201

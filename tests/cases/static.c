@@ -1,9 +1,12 @@
-// Stacks and heap of a statically linked program.
+// Stacks and heap with the C library linked statically, or with another one.
 // build: $VARIANT -O2 -g -fno-optimize-sibling-calls -fno-builtin -o "$OUT" "$SRC"
 // needs: musl-tools
 // variant glibc: $CC -static
 // variant musl: musl-gcc -static
-// only[musl]: amd64 gcc
+// variant pie: $CC -static-pie
+// variant sections: $CC -static -ffunction-sections -Wl,--gc-sections
+// variant dynamic_musl: musl-gcc
+// only[musl,dynamic_musl]: amd64 gcc
 // expect cpu: main;work;burn 201
 // expect cpu: main;burn 11
 // expect cpu: burn 212
