@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from recordings import Profile, profile_paths, read_stacks, total
+from support.recordings import Profile, profile_paths, read_stacks, total
 
 FOLDER = Path(__file__).resolve().parent / "cases"
 METRICS = ["cpu", "calls", "alloc", "allocs", "peak", "live"]

@@ -23,6 +23,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifndef END
+#define END _exit(7)
+#endif
+
 int *volatile nowhere;
 void (*volatile no_function)(void);
 

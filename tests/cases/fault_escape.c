@@ -16,6 +16,10 @@
 #include <setjmp.h>
 #include <signal.h>
 
+#ifndef FAULT
+#define FAULT ILLEGAL
+#endif
+
 // 75 instructions are more than one of Valgrind's blocks holds.
 ASM_DECLARE long early(long zero);
 ASM_DECLARE long late(long zero);

@@ -18,6 +18,10 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+#ifndef FAULT
+#define FAULT ILLEGAL
+#endif
+
 ASM_DECLARE long crash(void *address);
 ASM_FN(crash, "nop\n nop\n nop\n" FAULT "nop\n nop\n ret");
 

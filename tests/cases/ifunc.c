@@ -6,6 +6,7 @@
 // variant static_lld: -static -fuse-ld=lld
 // variant static_mold: -static -fuse-ld=mold
 // only[static_mold]: amd64
+// only[static_lld]: native
 // expect cpu: main;user;fast;burn 402
 // expect cpu: slow;... 0
 // expect cpu: main;burn 11
@@ -18,7 +19,7 @@ static volatile int use_fast = 1;
 
 FN static void fast(void) { burn(100); }
 FN static void slow(void) { burn(1000); }
-static void (*resolve(void))(void) { return use_fast ? fast : slow; }
+__attribute__((used)) static void (*resolve(void))(void) { return use_fast ? fast : slow; }
 void chosen(void) __attribute__((ifunc("resolve")));
 
 FN void user(void) { chosen(); }

@@ -13,6 +13,11 @@
 #include <setjmp.h>
 #include <signal.h>
 
+#ifndef OUTER
+#define OUTER 0
+#define INNER 0
+#endif
+
 static sigjmp_buf in_handler, in_guarded;
 static volatile int leave_both;
 

@@ -14,6 +14,10 @@
 #include <semaphore.h>
 #include <unistd.h>
 
+#ifndef WAIT
+#define WAIT pause()
+#endif
+
 struct Guard {
     long cost;
     FN ~Guard() { burn(cost); }

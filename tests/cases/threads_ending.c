@@ -17,6 +17,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifndef END
+#define END exit(0)
+#endif
+
 const char *program = "/bin/true";
 static pthread_barrier_t all;
 

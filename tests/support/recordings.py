@@ -73,6 +73,9 @@ class Profile:
     def folded(self, metric):
         return Path(f"{self.path}.{metric}.folded")
 
+    def folded_total(self, metric):
+        return sum(value for _, value in folded_lines(self.folded(metric)))
+
     def value(self, values, metric):
         column = list(self.totals).index(metric)
         return int(values[column]) if column < len(values) else 0
