@@ -10,8 +10,9 @@
 // expect cpu: main;caller;burn 303
 // expect cpu: main;burn 11
 // expect cpu: burn 926
-#include "burn.h"
 #include <setjmp.h>
+
+#include "burn.h"
 
 struct big {
     long words[20];

@@ -3,9 +3,10 @@
 // expect cpu: main;wander;burn 201
 // expect cpu: main;burn 11
 // expect cpu: burn 212
-#include "burn.h"
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 FN void wander(void)
 {

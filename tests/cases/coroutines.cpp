@@ -13,8 +13,9 @@
 // expect cpu: burn 1317
 // expect allocs: main;create;...;operator new 1
 // expect live: main;... 0
-#include "burn.h"
 #include <coroutine>
+
+#include "burn.h"
 
 struct Task {
     struct promise_type {

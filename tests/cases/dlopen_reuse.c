@@ -8,9 +8,10 @@
 // expect cpu: burn 1414
 // expect live: main;run;alpha;malloc 402
 // expect live: main;run;omega;malloc 301
-#include "burn.h"
 #include <dlfcn.h>
 #include <stdlib.h>
+
+#include "burn.h"
 
 #ifdef NAME
 FN void NAME(void)

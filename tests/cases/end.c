@@ -18,10 +18,11 @@
 // expect cpu: main;work;finish;burn 201
 // expect cpu: burn 212
 // expect live: main;work;malloc 1001
-#include "burn.h"
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 #ifndef END
 #define END _exit(7)

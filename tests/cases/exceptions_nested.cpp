@@ -13,8 +13,9 @@
 // expect cpu: burn 4322
 // expect allocs: thrower;__cxa_allocate_exception;malloc 5
 // expect live: main;... 0
-#include "burn.h"
 #include <cstdlib>
+
+#include "burn.h"
 
 static volatile bool yes = true;
 

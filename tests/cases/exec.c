@@ -9,9 +9,10 @@
 // expect cpu: burn 613
 // expect alloc: main;old_image;malloc 1001
 // expect alloc: main;new_image;malloc 2002
-#include "burn.h"
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 FN void old_image(char *self)
 {

@@ -6,10 +6,11 @@
 // expect cpu: main;image;burn 1005
 // expect cpu: main;last;burn 802
 // expect cpu: burn 1807
-#include "burn.h"
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 // The first image forks. Each process then runs two more, looking through a PATH that mostly fails.
 FN void image(int argc)

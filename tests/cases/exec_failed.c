@@ -6,9 +6,10 @@
 // expect cpu: burn 1014
 // expect alloc: main;before;malloc 1001
 // expect live: main;before;malloc 0
-#include "burn.h"
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 FN void *before(void)
 {

@@ -12,9 +12,10 @@
 // expect cpu: main;guarded;burn 126
 // expect cpu: burn 1332
 // expect calls: main;guarded;early 3
-#include "burn.h"
 #include <setjmp.h>
 #include <signal.h>
+
+#include "burn.h"
 
 #ifndef FAULT
 #define FAULT ILLEGAL

@@ -14,9 +14,10 @@
 // expect cpu: main;work;burn 201
 // expect cpu: burn 201
 // expect calls: main;work;crash 1
-#include "burn.h"
 #include <stdio.h>
 #include <sys/mman.h>
+
+#include "burn.h"
 
 #ifndef FAULT
 #define FAULT ILLEGAL

@@ -9,9 +9,10 @@
 // expect cpu: main;in_inlined;store_[i];[signal SIGSEGV];repair;burn 201
 // expect cpu: main;in_inlined;after_[i] 9
 // expect cpu: burn 603
-#include "burn.h"
 #include <signal.h>
 #include <sys/mman.h>
+
+#include "burn.h"
 
 enum { PAGE = 4096 };
 static char *page;

@@ -5,9 +5,10 @@
 // expect cpu: main;guarded;recovered;burn 1604
 // expect cpu: main;burn 11
 // expect cpu: burn 2419
-#include "burn.h"
 #include <setjmp.h>
 #include <signal.h>
+
+#include "burn.h"
 
 static sigjmp_buf env;
 static void (*volatile nothing)(void);

@@ -9,9 +9,10 @@
 // expect cpu: main;burn 11
 // expect cpu: burn 675
 #define _GNU_SOURCE
-#include "burn.h"
 #include <signal.h>
 #include <ucontext.h>
+
+#include "burn.h"
 
 enum { STORE_SIZE = 3 };
 ASM_DECLARE void poke(char *p);

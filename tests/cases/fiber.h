@@ -2,8 +2,9 @@
 #ifndef FIBER_H
 #define FIBER_H
 
-#include "burn.h"
 #include <ucontext.h>
+
+#include "burn.h"
 
 enum { STACK_SIZE = 65536 };
 

@@ -16,8 +16,9 @@
 // expect cpu: main;drop;burn 41
 // expect cpu: main;burn 11
 // expect cpu: burn 3228
-#include "burn.h"
 #include <boost/context/fiber.hpp>
+
+#include "burn.h"
 
 using boost::context::fiber;
 

@@ -9,8 +9,9 @@
 // expect cpu: main;resume;burn 63
 // expect cpu: main;burn 11
 // expect cpu: burn 5303
-#include "fiber.h"
 #include <csignal>
+
+#include "fiber.h"
 
 static ucontext_t home, context, inner;
 static char stack[2 * STACK_SIZE];

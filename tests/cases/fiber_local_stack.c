@@ -5,8 +5,9 @@
 // expect cpu: main;drive;resume;burn 84
 // expect cpu: main;burn 11
 // expect cpu: burn 698
-#include "burn.h"
 #include <ucontext.h>
+
+#include "burn.h"
 
 static ucontext_t home, context;
 

@@ -6,8 +6,9 @@
 // expect cpu: main;start;burn 82
 // expect cpu: main;burn 11
 // expect cpu: burn 2025
-#include "fiber.h"
 #include <setjmp.h>
+
+#include "fiber.h"
 
 static jmp_buf home, saved[2];
 static char stacks[2][STACK_SIZE];

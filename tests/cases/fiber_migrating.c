@@ -6,9 +6,10 @@
 // expect cpu: main;burn 11
 // expect cpu: burn 920
 // expect alloc: ^;fiber;outer;step;malloc 4004
-#include "fiber.h"
 #include <pthread.h>
 #include <stdlib.h>
+
+#include "fiber.h"
 
 static ucontext_t home, context;
 static char stack[STACK_SIZE];

@@ -12,9 +12,10 @@
 // expect alloc: fiber_a;step;malloc 303
 // expect alloc: fiber_b;step;malloc 603
 // expect alloc: main;...;step;malloc 0
-#include "burn.h"
 #include <stdlib.h>
 #include <ucontext.h>
+
+#include "burn.h"
 
 enum { SIZE = 16384 };
 static ucontext_t home, a, b;

@@ -11,10 +11,11 @@
 // expect alloc: main;split;in_child;malloc 4004
 // expect live: main;before;malloc 3003
 // expect live: main;split;in_child;malloc 4004
-#include "burn.h"
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 static void *inherited;
 

@@ -12,11 +12,12 @@
 // expect peak: forker;child;malloc 4004
 // expect live: forker;child;realloc 303
 // expect live: main;hold;malloc 100000
-#include "burn.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 static void *inherited;
 

@@ -13,10 +13,11 @@
 // expect cpu: main;burn 11
 // expect cpu: burn 959
 // expect alloc: main;calling;[jit];callback;malloc 2002
-#include "burn.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "burn.h"
 
 typedef void generated(void (*)(void));
 

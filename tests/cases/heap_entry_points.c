@@ -15,10 +15,11 @@
 // expect live: main;... 0
 // expect cpu: main;burn 11
 // expect cpu: burn 11
-#include "burn.h"
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "burn.h"
 
 FN void plain(void)
 {

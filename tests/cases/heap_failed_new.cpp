@@ -12,9 +12,10 @@
 // expect alloc: main;later;malloc 6006
 // expect live: main;... 0
 // expect cpu: main;burn 11
-#include "burn.h"
 #include <cstdlib>
 #include <new>
+
+#include "burn.h"
 
 static void *spare;
 

@@ -6,9 +6,10 @@
 // expect live: main;work;... 2002
 // expect cpu: main;work;malloc;burn 402
 #define _GNU_SOURCE
-#include "burn.h"
 #include <dlfcn.h>
 #include <stdlib.h>
+
+#include "burn.h"
 
 #ifdef LIB
 static void *(*real_malloc)(size_t);

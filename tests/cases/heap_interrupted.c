@@ -9,10 +9,11 @@
 // expect[amd64,arm64] alloc: main;vast;malloc 3298534883328
 // expect[amd64,arm64] peak: main;vast;malloc 2199023255552
 // expect[amd64,arm64] live: main;vast;malloc 1099511627776
-#include "own_malloc.h"
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
+
+#include "own_malloc.h"
 
 static jmp_buf env;
 

@@ -21,10 +21,11 @@
 // expect peak: main;c_style;... 306009
 // expect cpu: main;burn 11
 // expect cpu: burn 11
-#include "burn.h"
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
+
+#include "burn.h"
 
 struct Thing {
     char bytes[5005];

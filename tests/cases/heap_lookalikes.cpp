@@ -7,9 +7,10 @@
 // expect alloc: main;member;... 2018
 // expect live: main;member;... 0
 // expect alloc: main;wrapped;xmalloc;malloc 3003
-#include "burn.h"
 #include <cstdlib>
 #include <new>
+
+#include "burn.h"
 
 static char arena[4096];
 

@@ -13,8 +13,9 @@
 // expect live: main;... 6006
 // expect cpu: main;burn 11
 // expect cpu: burn 11
-#include "burn.h"
 #include <new>
+
+#include "burn.h"
 
 struct Thing {
     char bytes[1001];

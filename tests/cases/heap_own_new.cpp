@@ -9,8 +9,9 @@
 // expect cpu: main;from_arena;operator new[];burn 802
 // expect cpu: main;burn 11
 // expect cpu: burn 1215
-#include "burn.h"
 #include <cstdlib>
+
+#include "burn.h"
 
 // Single objects come from malloc, behind a 16-byte header.
 FN void *operator new(std::size_t n)

@@ -17,8 +17,9 @@
 // expect peak: main;... 131014
 // expect cpu: main;burn 11
 // expect cpu: burn 11
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 static void *blocks[10];
 

@@ -9,8 +9,9 @@
 // expect live: other;take_over;malloc 4004
 // expect peak: main;slow;malloc 0
 // expect peak: other;take_over;malloc 4004
-#include "own_malloc.h"
 #include <pthread.h>
+
+#include "own_malloc.h"
 
 static pthread_barrier_t both;
 

@@ -17,8 +17,9 @@
 // expect live: main;... 10313
 // expect cpu: main;burn 11
 // expect cpu: burn 11
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 FN void *create(void) { return malloc(1001); }
 FN void *grow(void *p) { return realloc(p, 500005); }

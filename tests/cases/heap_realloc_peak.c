@@ -7,8 +7,9 @@
 // expect alloc: main;churn;malloc 6710886400
 // expect live: main;... 1001
 // expect peak: main;churn;malloc 0
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 FN void *create(void) { return malloc(60006); }
 FN void pin(void) { KEEP(malloc(1001)); }

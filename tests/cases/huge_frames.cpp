@@ -8,10 +8,11 @@
 // expect cpu: worker;rounds;enter;burn 1203
 // expect cpu: main;burn 11
 // expect cpu: burn 3707
-#include "burn.h"
 #include <alloca.h>
 #include <csetjmp>
 #include <pthread.h>
+
+#include "burn.h"
 
 enum { MEGABYTE = 1 << 20 };
 enum Way { RETURN, JUMP_OUT, THROW };

@@ -19,8 +19,9 @@
 // expect alloc: main;host;outer_[i];inner_[i];malloc 101
 // expect alloc: main;host;inner_[i];malloc 301
 // expect alloc: main;host;bridge_[i];real;inner_[i];malloc 501
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 INLINE void inner(long n)
 {

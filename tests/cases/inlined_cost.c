@@ -13,8 +13,9 @@
 // expect cpu: main;down;step_[i];down;step_[i];down;inner_[i] 200
 // expect cpu: one;host;inner_[i] 5000000
 // expect cpu: two;host;inner_[i] 7000000
-#include "burn.h"
 #include <pthread.h>
+
+#include "burn.h"
 
 #ifdef DISCARD
 #include <valgrind/valgrind.h>

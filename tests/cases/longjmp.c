@@ -9,8 +9,9 @@
 // expect cpu: main;burn 11
 // expect cpu: burn 878
 // expect calls: main;catcher 3
-#include "burn.h"
 #include <setjmp.h>
+
+#include "burn.h"
 
 static jmp_buf env;
 

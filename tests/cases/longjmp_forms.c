@@ -7,9 +7,10 @@
 // expect cpu: main;with_library;jumper;ends_in_call;never_returns;burn 183
 // expect cpu: main;with_library;after_[i];burn 1803
 // expect cpu: main;burn 11
-#include "burn.h"
 #include <setjmp.h>
 #include <ucontext.h>
+
+#include "burn.h"
 
 static ucontext_t context;
 static jmp_buf env;

@@ -18,13 +18,14 @@
 // expect calls: main;use;free 4
 // expect calls: main;use;compute 2
 // expect calls: *@* 0
-#include "burn.h"
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 FN void compute(void) { burn(1); }
 void other_name(void) __asm__("__c") __attribute__((alias("compute")));

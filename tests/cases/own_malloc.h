@@ -2,8 +2,9 @@
 #ifndef OWN_MALLOC_H
 #define OWN_MALLOC_H
 
-#include "burn.h"
 #include <string.h>
+
+#include "burn.h"
 
 static _Alignas(16) char arena[1 << 20];
 static size_t used;

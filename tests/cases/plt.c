@@ -32,8 +32,9 @@
 // expect[amd64 ibt,ibt_now] cpu: main;counted 6
 // expect alloc: main;first;lib_work;malloc 101
 // expect alloc: main;again;lib_work;malloc 201
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 void lib_idle(void), lib_work(long n), lib_outer(long n);
 

@@ -4,8 +4,9 @@
 // expect cpu: main;sort_many;qsort;...;compare;burn 1050
 // expect cpu: main;burn 11
 // expect cpu: burn 1271
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 // Any sort of 100 items compares at least 99 times; only the first `budget` comparisons burn.
 static int items[100], budget;

@@ -7,8 +7,9 @@
 // expect cpu: burn 302213
 // expect calls: down 100000
 // expect alloc: main;down;...;bottom;malloc 1001
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 FN void each(void) { burn(1); }
 FN void bottom(void)

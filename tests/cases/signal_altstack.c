@@ -6,9 +6,10 @@
 // expect cpu: main;on_local;victim;burn 401
 // expect cpu: main;burn 11
 // expect cpu: burn 1215
-#include "burn.h"
 #include <signal.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 enum { SIZE = 65536 };
 

@@ -5,11 +5,12 @@
 // expect cpu: main;...;handler;... 0
 // expect cpu: main;burn 11
 // expect cpu: burn 1015
-#include "burn.h"
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 static int ends[2];
 static sem_t ready;

@@ -4,10 +4,11 @@
 // expect cpu: main;guarded;recovered;burn 4010
 // expect cpu: main;burn 11
 // expect cpu: burn 6031
-#include "burn.h"
 #include <setjmp.h>
 #include <signal.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 static sigjmp_buf env;
 

@@ -8,10 +8,11 @@
 // expect cpu: burn 2616
 // expect calls: main;work;[signal SIGUSR1];on_usr1 1
 // expect alloc: main;work;[signal SIGUSR1];on_usr1;[signal SIGUSR2];on_usr2;malloc 1001
-#include "burn.h"
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 FN void on_usr2(int sig)
 {

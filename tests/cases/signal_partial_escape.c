@@ -9,9 +9,10 @@
 // expect cpu: main;guarded;burn 84
 // expect cpu: main;burn 11
 // expect cpu: burn 2903
-#include "burn.h"
 #include <setjmp.h>
 #include <signal.h>
+
+#include "burn.h"
 
 #ifndef OUTER
 #define OUTER 0

@@ -9,9 +9,10 @@
 // expect cpu: main;[signal SIGHUP];again;[signal SIGHUP];again;[signal SIGHUP];again;burn 7
 // expect cpu: main;burn 11
 // expect cpu: burn 2458
-#include "burn.h"
 #include <signal.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 static volatile int depth, handled;
 

@@ -6,9 +6,10 @@
 // expect cpu: main;burn 11
 // expect cpu: burn 1817
 // expect calls: main;touch;poke 3
-#include "burn.h"
 #include <signal.h>
 #include <sys/mman.h>
+
+#include "burn.h"
 
 static char *page;
 

@@ -7,8 +7,9 @@
 // expect cpu: main;burn 11
 // expect cpu: burn 3620
 // flags: --px-default=allregs-at-mem-access --px-file-backed=allregs-at-mem-access
-#include "burn.h"
 #include <csignal>
+
+#include "burn.h"
 
 struct Guard {
     FN ~Guard() { burn(200); }

@@ -7,10 +7,11 @@
 // expect calls: main;work;jumper;leaf 100000
 // expect alloc: main;work;malloc 10100000
 // expect live: main;work;... 0
-#include "burn.h"
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/time.h>
+
+#include "burn.h"
 
 static volatile int ticks;
 

@@ -8,8 +8,9 @@
 // expect cpu: burn 1214
 // expect alloc: early;malloc 3003
 // expect live: early;malloc 0
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 static void *a, *b;
 

@@ -19,8 +19,9 @@
 // expect peak: main;work;... 306009
 // expect live: main;work;calloc 2002
 // expect live: main;work;... 2002
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 FN void work(void)
 {

@@ -9,8 +9,9 @@
 // expect cpu: lib_entry;libwork.so.1+0x*;libwork.so.1+0x*;libwork.so.1+0x*;libwork.so.1+0x* 0
 // expect calls: lib_entry;libwork.so.1+0x* 2
 // expect alloc: lib_entry;libwork.so.1+0x*;malloc 2002
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 void lib_entry(void (*f)(void));
 

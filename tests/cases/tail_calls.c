@@ -10,8 +10,9 @@
 // expect cpu: burn 1276
 // expect calls: main;first;second;target 1
 // expect alloc: main;wrapper;malloc 1001
-#include "burn.h"
 #include <stdlib.h>
+
+#include "burn.h"
 
 FN void target(long n)
 {

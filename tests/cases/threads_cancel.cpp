@@ -9,10 +9,11 @@
 // expect cpu: worker;...;at_thread_end;... 0
 // expect cpu: main;burn 11
 // expect cpu: burn 2417
-#include "burn.h"
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 #ifndef WAIT
 #define WAIT pause()

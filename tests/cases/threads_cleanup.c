@@ -5,9 +5,10 @@
 // expect cpu: worker;outer;clean;burn 401
 // expect cpu: main;burn 11
 // expect cpu: burn 613
-#include "burn.h"
 #include <pthread.h>
 #include <semaphore.h>
+
+#include "burn.h"
 
 static sem_t ready;
 static long costs[] = {100, 200};

@@ -12,10 +12,11 @@
 // expect cpu: ender;burn 601
 // expect cpu: burn 1203
 // expect live: idler;stay;malloc 200
-#include "burn.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 #ifndef END
 #define END exit(0)

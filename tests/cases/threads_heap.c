@@ -9,9 +9,10 @@
 // expect peak: producer;malloc 100100
 // expect live: producer;malloc 10010
 // expect alloc: consumer;... 0
-#include "burn.h"
 #include <pthread.h>
 #include <stdlib.h>
+
+#include "burn.h"
 
 static void *blocks[100];
 static pthread_barrier_t both;

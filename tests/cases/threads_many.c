@@ -9,8 +9,9 @@
 // expect cpu: burn 6211
 // expect calls: returns 100
 // expect calls: exits 100
-#include "burn.h"
 #include <pthread.h>
+
+#include "burn.h"
 
 FN void work(long n) { burn(n); }
 FN void nested(void)

@@ -8,9 +8,10 @@
 // expect cpu: burn 1214
 // expect alloc: ^;[thread 3 worker-2];...;worker;malloc 200
 #define _GNU_SOURCE
-#include "burn.h"
 #include <pthread.h>
 #include <stdlib.h>
+
+#include "burn.h"
 
 static struct job {
     const char *name;

@@ -7,10 +7,11 @@
 // expect cpu: main;use_spawn;burn 801
 // expect cpu: main;burn 11
 // expect cpu: burn 2015
-#include "burn.h"
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "burn.h"
 
 extern char **environ;
 
