@@ -1,0 +1,66 @@
+// How a command describes itself: one table gives its parsing, its --help and its suggestions.
+#ifndef FG_CLI_COMMAND_H
+#define FG_CLI_COMMAND_H
+
+#include "analyze/filter.h"
+#include "analyze/load.h"
+
+enum { FG_EXIT_SUCCESS, FG_EXIT_REGRESSION, FG_EXIT_ERROR };
+
+// The comments give the type of the field that receives the value.
+typedef enum {
+    FG_OPTION_FLAG,   // bool
+    FG_OPTION_TEXT,   // const char *
+    FG_OPTION_OUTPUT, // const char *: a file to write, which must not be one of the operands
+    FG_OPTION_LIST,   // fg_texts: the option can be repeated
+    FG_OPTION_NUMBER, // uint64_t
+    FG_OPTION_CHOICE, // an enum: the value's position in a `value` such as "text|json|csv"
+} fg_option_type;
+
+typedef struct {
+    const char *name; // without the dashes
+    char letter;      // or 0
+    fg_option_type type;
+    size_t offset;     // of the field, in the command's settings
+    const char *value; // what --help calls the value; NULL for a flag
+    const char *help;  // --help wraps it
+} fg_option;
+
+// The options shared by all commands that read profiles.
+typedef struct {
+    const char *metric; // or NULL
+    fg_load_options load;
+    fg_filter filter;
+} fg_input_options;
+
+typedef struct {
+    const void *settings; // the command's own: its defaults, changed by the options given
+    fg_input_options input;
+    fg_texts operands;
+    fg_texts passed_on; // options that `passes_on` accepted
+} fg_invocation;
+
+typedef struct {
+    const char *name;
+    const char *usage;        // what follows the name: "[OPTION...] FILE"
+    const char *summary;      // one line, for the list of commands
+    const char *description;  // for --help, which wraps it; \n ends a line
+    const fg_option *options; // ends with {0}; may be NULL
+    size_t settings_size;
+    const void *defaults; // NULL for all zeros
+    bool reads_profiles;  // takes the shared input options and filters
+    size_t least_operands, most_operands;
+
+    // For a command that starts a program: another table of options, which are checked by name and
+    // collected as typed. The first operand then ends the options.
+    const fg_option *passes_on;
+
+    int (*run)(const fg_invocation *invocation); // returns the exit status
+} fg_command;
+
+// Each is defined in the file of its name.
+extern const fg_command fg_run_command, fg_render_command, fg_fold_command, fg_report_command,
+    fg_annotate_command, fg_diff_command, fg_check_command, fg_merge_command, fg_export_command,
+    fg_snapshot_command;
+
+#endif

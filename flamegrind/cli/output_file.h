@@ -1,0 +1,29 @@
+// Output that appears whole or not at all. Every function prints its own errors.
+#ifndef FG_CLI_OUTPUT_FILE_H
+#define FG_CLI_OUTPUT_FILE_H
+
+#include "base/output.h"
+
+// A regular file is written under another name and renamed. Anything else, such as a pipe or
+// /dev/null, is written to and never replaced. It must not move while it is open.
+typedef struct {
+    fg_output output; // write here
+    int descriptor;
+    const char *name;         // for messages
+    char *target, *temporary; // NULL unless it is to be renamed
+} fg_output_file;
+
+// A path of NULL or "-" is standard output. One file can be open at a time.
+bool fg_output_file_open(fg_output_file *file, const char *path);
+
+// One of these two ends an open file.
+bool fg_output_file_commit(fg_output_file *file);
+void fg_output_file_discard(fg_output_file *file);
+
+// Opens, writes and commits.
+bool fg_output_file_write(const char *path, const fg_chars *text);
+
+// Whether the path could be written now. It leaves nothing behind.
+bool fg_output_file_check(const char *path);
+
+#endif
