@@ -1,4 +1,5 @@
-// Reads a command's files with the shared options and filters. Every function prints its own errors.
+// Reads a command's files with the shared options and filters. Every function prints its own
+// errors.
 #ifndef FG_CLI_INPUT_H
 #define FG_CLI_INPUT_H
 

@@ -1,0 +1,10 @@
+// Where the tool and the Valgrind that it was built against are. Functions print their own errors.
+#ifndef FG_CLI_INSTALLATION_H
+#define FG_CLI_INSTALLATION_H
+
+#include "base/host.h"
+
+// The folder for VALGRIND_LIB, to be released, or NULL.
+char *fg_installation_tool_folder(void);
+
+#endif

@@ -1,0 +1,122 @@
+// The flamegrind program: finds the command and hands it its arguments.
+#include "config.h"
+
+#include "base/text.h"
+#include "cli/help.h"
+#include "cli/installation.h"
+#include "cli/options.h"
+#include "cli/output_file.h"
+#include "cli/print.h"
+#include "cli/suggest.h"
+
+#include <unistd.h>
+
+#pragma weak fg_run_command
+#pragma weak fg_render_command
+#pragma weak fg_report_command
+#pragma weak fg_annotate_command
+#pragma weak fg_diff_command
+#pragma weak fg_check_command
+#pragma weak fg_merge_command
+#pragma weak fg_export_command
+#pragma weak fg_snapshot_command
+
+static const fg_command *const commands[] = {
+    &fg_run_command,      &fg_render_command,   &fg_fold_command,  &fg_report_command,
+    &fg_annotate_command, &fg_diff_command,     &fg_check_command, &fg_merge_command,
+    &fg_export_command,   &fg_snapshot_command,
+};
+
+// Prints the text and releases it.
+static int print(fg_chars *text)
+{
+    bool succeeded = fg_output_file_write(NULL, text);
+    FG_RELEASE(text);
+    return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
+}
+
+static int show_overview(void)
+{
+    fg_chars text = {0};
+    fg_help_overview(commands, FG_COUNT_OF(commands), &text);
+    return print(&text);
+}
+
+static int show_version(void)
+{
+    fg_chars text = {0};
+    fg_chars_format(&text, "flamegrind %s, built against Valgrind %s (%s)\n", PACKAGE_VERSION,
+                    FG_VALGRIND_VERSION, FG_VALGRIND);
+    return print(&text);
+}
+
+static int show_tool_folder(void)
+{
+    char *folder = fg_installation_tool_folder();
+    if (!folder)
+        return FG_EXIT_ERROR;
+    fg_chars text = {0};
+    fg_chars_format(&text, "%s\n", folder);
+    fg_host_release(folder);
+    return print(&text);
+}
+
+static const struct {
+    const char *name;
+    int (*show)(void);
+} questions[] = {
+    {"--help", show_overview},
+    {"-h", show_overview},
+    {"help", show_overview},
+    {"--version", show_version},
+    {"--valgrind-lib", show_tool_folder},
+};
+
+static int run_command(const fg_command *command, char *const *arguments)
+{
+    fg_invocation invocation;
+    fg_options_result result = fg_options_parse(command, arguments, &invocation);
+    int status = FG_EXIT_ERROR;
+    if (result == FG_OPTIONS_PARSED) {
+        status = command->run(&invocation);
+    } else if (result == FG_OPTIONS_ASK_FOR_HELP) {
+        fg_chars text = {0};
+        fg_help_command(command, &text);
+        status = print(&text);
+    }
+    fg_options_release(command, &invocation);
+    return status;
+}
+
+static int refuse_unknown(const char *word)
+{
+    const char *kind = *word == '-' ? "option" : "command";
+    fg_suggestion suggestion = fg_suggest_start(word, fg_length(word));
+    for (size_t i = 0; i < FG_COUNT_OF(commands); i++)
+        if (commands[i])
+            fg_suggest_offer(&suggestion, commands[i]->name);
+    for (size_t i = 0; i < FG_COUNT_OF(questions); i++)
+        fg_suggest_offer(&suggestion, questions[i].name);
+    if (suggestion.best)
+        return fg_print_error("unknown %s '%s'; did you mean '%s'?", kind, word, suggestion.best);
+    if (*word != '-' && !access(word, F_OK))
+        return fg_print_error("unknown command '%s'; did you mean 'flamegrind %s %s'?", word,
+                              access(word, X_OK) ? "render -o page.html" : "run", word);
+    return fg_print_error("unknown %s '%s'; see 'flamegrind --help'", kind, word);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        return fg_print_error("a command is missing: start with 'flamegrind run -- PROGRAM', or see"
+                              " 'flamegrind --help'");
+    bool asks_about_command = argc > 2 && fg_text_equal(argv[1], "help");
+    const char *word = argv[asks_about_command ? 2 : 1];
+    for (size_t i = 0; i < FG_COUNT_OF(commands); i++)
+        if (commands[i] && fg_text_equal(word, commands[i]->name))
+            return run_command(commands[i], asks_about_command ? (char *[]){"-h", NULL} : argv + 2);
+    for (size_t i = 0; i < FG_COUNT_OF(questions); i++)
+        if (fg_text_equal(word, questions[i].name))
+            return questions[i].show();
+    return refuse_unknown(word);
+}

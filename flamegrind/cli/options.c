@@ -1,0 +1,215 @@
+#include "config.h"
+
+#include "cli/options.h"
+
+#include "base/text.h"
+#include "cli/input.h"
+#include "cli/print.h"
+#include "cli/suggest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const fg_option *rows; // may be NULL
+    char *fields;          // NULL if the options are passed on
+} option_table;
+
+enum { OWN_TABLE, SHARED_TABLE, PASSED_ON_TABLE, TABLE_COUNT };
+
+typedef struct {
+    const fg_command *command;
+    fg_invocation *invocation;
+    option_table tables[TABLE_COUNT];
+    char *const *next; // the arguments not yet read
+    const char *output;
+} option_parser;
+
+static option_parser start_parser(const fg_command *command, fg_invocation *invocation)
+{
+    return (option_parser){
+        .command = command,
+        .invocation = invocation,
+        .tables = {{command->options, (char *)invocation->settings},
+                   {command->reads_profiles ? fg_input_option_table : NULL,
+                    (char *)&invocation->input},
+                   {command->passes_on, NULL}},
+    };
+}
+
+static bool parse_number(const fg_option *option, const char *text, uint64_t *number)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    if (*text >= '0' && *text <= '9' && !*end && !errno)
+        return true;
+    fg_print_error("--%s takes a whole number, not '%s'", option->name, text);
+    return false;
+}
+
+static bool parse_choice(const fg_option *option, const char *text, unsigned *position)
+{
+    fg_chars choices = {0};
+    fg_chars_append_text(&choices, option->value);
+    fg_suggestion suggestion = fg_suggest_start(text, strlen(text));
+    char *rest = choices.items, *choice = NULL;
+    for (*position = 0; (choice = strsep(&rest, "|")) && !fg_text_equal(choice, text); ++*position)
+        fg_suggest_offer(&suggestion, choice);
+    bool found = choice != NULL;
+    if (!found && suggestion.best)
+        fg_print_error("--%s takes %s, not '%s'; did you mean %s?", option->name, option->value,
+                       text, suggestion.best);
+    else if (!found)
+        fg_print_error("--%s takes %s, not '%s'", option->name, option->value, text);
+    FG_RELEASE(&choices);
+    return found;
+}
+
+// `value` is the one attached to the option, or NULL.
+static bool store(option_parser *parser, const fg_option *option, void *field, const char *value)
+{
+    if (option->type == FG_OPTION_FLAG) {
+        if (value)
+            fg_print_error("--%s takes no value", option->name);
+        *(bool *)field = true;
+        return !value;
+    }
+    if (!value && *parser->next)
+        value = *parser->next++;
+    if (!value || (!*value && option->type == FG_OPTION_OUTPUT)) {
+        fg_print_error("--%s needs a value: --%s=%s", option->name, option->name, option->value);
+        return false;
+    }
+    if (option->type == FG_OPTION_NUMBER)
+        return parse_number(option, value, field);
+    if (option->type == FG_OPTION_CHOICE)
+        return parse_choice(option, value, field);
+    if (option->type == FG_OPTION_OUTPUT)
+        parser->output = value;
+    if (option->type == FG_OPTION_LIST)
+        FG_PUSH((fg_texts *)field, value);
+    else
+        *(const char **)field = value;
+    return true;
+}
+
+static bool refuse_unknown(const option_parser *parser, const char *argument)
+{
+    const char *name = argument + strspn(argument, "-"), *command = parser->command->name;
+    fg_suggestion suggestion = fg_suggest_start(name, strcspn(name, "="));
+    for (size_t i = 0; i < TABLE_COUNT; i++)
+        for (const fg_option *option = parser->tables[i].rows; option && option->name; option++)
+            fg_suggest_offer(&suggestion, option->name);
+    fg_suggest_offer(&suggestion, "help");
+    int length = (int)strcspn(argument, "=");
+    if (suggestion.best)
+        fg_print_error("unknown option '%.*s' for %s; did you mean --%s?", length, argument,
+                       command, suggestion.best);
+    else
+        fg_print_error("unknown option '%.*s' for %s; see 'flamegrind %s --help'", length, argument,
+                       command, command);
+    return false;
+}
+
+// Whether the argument is this option. If so, `*value` is the value attached to it, or NULL.
+static bool is_option(const fg_option *option, const char *argument, const char **value)
+{
+    if (argument[1] != '-') {
+        *value = argument[2] ? argument + 2 : NULL;
+        return argument[1] == option->letter;
+    }
+    if (!fg_text_starts_with(argument + 2, option->name))
+        return false;
+    const char *rest = argument + 2 + strlen(option->name);
+    *value = *rest ? rest + 1 : NULL;
+    return !*rest || *rest == '=';
+}
+
+static bool parse_option(option_parser *parser, const char *argument)
+{
+    for (const option_table *table = parser->tables; table < parser->tables + TABLE_COUNT;
+         table++) {
+        for (const fg_option *option = table->rows; option && option->name; option++) {
+            const char *value = NULL;
+            if (!is_option(option, argument, &value))
+                continue;
+            if (table->fields)
+                return store(parser, option, table->fields + option->offset, value);
+            if (option->value && !value) {
+                fg_print_error("write --%s=%s, with the = sign", option->name, option->value);
+                return false;
+            }
+            FG_PUSH(&parser->invocation->passed_on, argument);
+            return true;
+        }
+    }
+    return refuse_unknown(parser, argument);
+}
+
+static bool is_same_regular_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return !fg_text_equal(a, "-") && !stat(a, &first) && !stat(b, &second) &&
+           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool check_operands(const option_parser *parser)
+{
+    const fg_command *command = parser->command;
+    const fg_texts *operands = &parser->invocation->operands;
+    if (operands->count < command->least_operands || operands->count > command->most_operands) {
+        fg_print_error("too %s arguments; usage: flamegrind %s %s",
+                       operands->count < command->least_operands ? "few" : "many", command->name,
+                       command->usage);
+        return false;
+    }
+    for (size_t i = 0; parser->output && i < operands->count; i++) {
+        if (is_same_regular_file(parser->output, operands->items[i])) {
+            fg_print_error("the output would overwrite the input %s; give -o another name",
+                           operands->items[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+fg_options_result fg_options_parse(const fg_command *command, char *const *arguments,
+                                   fg_invocation *invocation)
+{
+    void *settings = fg_host_allocate(command->settings_size);
+    if (command->defaults)
+        fg_copy(settings, command->defaults, command->settings_size);
+    *invocation = (fg_invocation){.settings = settings};
+    option_parser parser = start_parser(command, invocation);
+    parser.next = arguments;
+    for (bool options_ended = false; *parser.next;) {
+        const char *argument = *parser.next++;
+        if (options_ended || argument[0] != '-' || !argument[1]) {
+            FG_PUSH(&invocation->operands, argument);
+            options_ended |= command->passes_on != NULL;
+        } else if (fg_text_equal(argument, "--")) {
+            options_ended = true;
+        } else if (fg_text_equal(argument, "--help") || fg_text_equal(argument, "-h")) {
+            return FG_OPTIONS_ASK_FOR_HELP;
+        } else if (!parse_option(&parser, argument)) {
+            return FG_OPTIONS_REFUSED;
+        }
+    }
+    return check_operands(&parser) ? FG_OPTIONS_PARSED : FG_OPTIONS_REFUSED;
+}
+
+void fg_options_release(const fg_command *command, fg_invocation *invocation)
+{
+    option_parser parser = start_parser(command, invocation);
+    for (const option_table *table = parser.tables; table < parser.tables + PASSED_ON_TABLE;
+         table++)
+        for (const fg_option *option = table->rows; option && option->name; option++)
+            if (option->type == FG_OPTION_LIST)
+                FG_RELEASE((fg_texts *)(void *)(table->fields + option->offset));
+    FG_RELEASE(&invocation->operands);
+    FG_RELEASE(&invocation->passed_on);
+    fg_host_release((void *)invocation->settings);
+}
