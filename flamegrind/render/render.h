@@ -2,8 +2,8 @@
 #ifndef FG_RENDER_RENDER_H
 #define FG_RENDER_RENDER_H
 
+#include "analyze/report/diff.h"
 #include "base/output.h"
-#include "profile/profile.h"
 
 typedef enum { FG_RENDER_PAGE, FG_RENDER_SVG } fg_render_format;
 
@@ -12,6 +12,8 @@ typedef enum {
     FG_RENDER_OWN_SOURCE, // only files of the user's own code
     FG_RENDER_ALL_SOURCE
 } fg_render_source;
+
+enum { FG_RENDER_WIDTH = 1200, FG_RENDER_FRAME_HEIGHT = 16 };
 
 // All zeros gives a page with every default.
 typedef struct {
@@ -42,8 +44,6 @@ fg_render_format fg_render_format_of(const char *path);
 size_t fg_render_profile(const fg_profile *profile, const fg_render_options *options,
                          fg_output *output);
 
-struct fg_diff;
-void fg_render_diff(const struct fg_diff *diff, const fg_render_options *options,
-                    fg_output *output);
+void fg_render_diff(const fg_diff *diff, const fg_render_options *options, fg_output *output);
 
 #endif

@@ -1,0 +1,68 @@
+#include "render/page.h"
+
+#include <string.h>
+
+#include "render/escape.h"
+#include "render/pack.h"
+#include "render/page_about.h"
+#include "render/page_sources.h"
+#include "render/page_stacks.h"
+
+#include "render/page_assets.inc"
+
+// A browser opens this many stacks in about a second. The size keeps the whole page under 10 MB.
+enum { MOST_STACKS = 250000, FEWEST_STACKS = 1000, LARGEST_DATA = 9600000 };
+
+static void pack_stacks(const fg_subject *subject, size_t room, fg_chars *packed)
+{
+    fg_graph graph = fg_graph_merge(subject->profile, (fg_graph_options){true, subject->diff});
+    float *ranks = fg_prune_rank(subject, &graph);
+    for (size_t budget = MOST_STACKS;;) {
+        packed->count = 0;
+        fg_output output = fg_output_open_chars(packed);
+        fg_page_stacks_write(subject, &graph, ranks, budget, &output);
+        fg_output_close(&output);
+        fg_pack(packed);
+        if (packed->count <= room || budget <= FEWEST_STACKS)
+            break;
+        double fitting = 0.85 * (double)room / (double)packed->count;
+        budget = (size_t)((double)FG_MIN(budget, fg_graph_size(&graph)) * fitting);
+        budget = FG_MAX(budget, (size_t)FEWEST_STACKS);
+    }
+    fg_host_release(ranks);
+    fg_graph_release(&graph);
+}
+
+// Copies the template up to its next {{slot}}, and returns what follows that.
+static const char *copy_to_slot(const char *template, fg_output *output)
+{
+    const char *slot = strstr(template, "{{");
+    fg_output_bytes(output, template, (size_t)(slot - template));
+    return strstr(slot, "}}") + 2;
+}
+
+size_t fg_page_write(const fg_subject *subject, fg_output *output)
+{
+    fg_chars sources = {0}, stacks = {0};
+    fg_output buffer = fg_output_open_chars(&sources);
+    size_t source_count = fg_page_sources_write(subject, &buffer);
+    fg_output_close(&buffer);
+    fg_pack(&sources);
+    pack_stacks(subject, LARGEST_DATA - FG_MIN(sources.count, (size_t)LARGEST_DATA / 2), &stacks);
+
+    const char *rest = copy_to_slot(page_html, output);
+    fg_escape_markup(output, fg_subject_title(subject));
+    rest = copy_to_slot(rest, output);
+    fg_output_text(output, page_style);
+    rest = copy_to_slot(rest, output);
+    fg_page_about_write(subject, output);
+    const char *slots[] = {stacks.items, sources.items, page_script};
+    for (size_t i = 0; i < FG_COUNT_OF(slots); i++) {
+        rest = copy_to_slot(rest, output);
+        fg_output_text(output, slots[i]);
+    }
+    fg_output_text(output, rest);
+    FG_RELEASE(&sources);
+    FG_RELEASE(&stacks);
+    return source_count;
+}

@@ -1,0 +1,76 @@
+#include "render/page_about.h"
+
+#include "render/script_data.h"
+
+static void write_facts(const fg_subject *subject, fg_script_data *data)
+{
+    const fg_profile *profile = subject->profile;
+    fg_data_open(data, "facts", '[');
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        fg_data_open(data, NULL, '[');
+        fg_data_text(data, NULL, fg_subject_text(subject, profile->facts.items[i].key));
+        fg_data_text(data, NULL, fg_subject_text(subject, profile->facts.items[i].value));
+        fg_data_close(data, ']');
+    }
+    fg_data_close(data, ']');
+    fg_data_open(data, "warnings", '[');
+    for (size_t i = 0; i < profile->warnings.count; i++)
+        fg_data_text(data, NULL, fg_subject_text(subject, profile->warnings.items[i]));
+    fg_data_close(data, ']');
+}
+
+static void write_metric(const fg_subject *subject, const fg_metric *metric, fg_script_data *data)
+{
+    fg_data_open(data, NULL, '{');
+    fg_data_text(data, "name", fg_subject_text(subject, metric->name));
+    fg_data_text(data, "unit", fg_subject_unit(subject, metric));
+    fg_data_text(data, "description", fg_subject_text(subject, metric->description));
+    fg_data_number(data, "decimals", metric->decimals);
+    fg_data_open(data, "flags", '[');
+    for (unsigned flag = 0; flag < FG_METRIC_FLAG_COUNT; flag++)
+        if (metric->flags >> flag & 1)
+            fg_data_text(data, NULL, fg_metric_flag_names[flag]);
+    fg_data_close(data, ']');
+    fg_data_close(data, '}');
+}
+
+static void write_colors(fg_script_data *data)
+{
+    fg_data_open(data, "categories", '[');
+    for (fg_category category = 0; category < FG_CATEGORY_COUNT; category++) {
+        fg_data_open(data, NULL, '{');
+        fg_data_text(data, "name", fg_category_spellings[category].name);
+        fg_data_text(data, "label", fg_category_spellings[category].label);
+        fg_data_colors(data, "colors", fg_colors_of_category(category, FG_THEME_LIGHT),
+                       fg_colors_of_category(category, FG_THEME_DARK));
+        fg_data_close(data, '}');
+    }
+    fg_data_close(data, ']');
+    fg_data_open(data, "changeColors", '[');
+    for (int step = -FG_CHANGE_STEPS; step <= FG_CHANGE_STEPS; step++)
+        fg_data_colors(data, NULL, fg_colors_of_change(step, FG_THEME_LIGHT),
+                       fg_colors_of_change(step, FG_THEME_DARK));
+    fg_data_close(data, ']');
+}
+
+void fg_page_about_write(const fg_subject *subject, fg_output *output)
+{
+    const fg_render_options *options = subject->options;
+    fg_script_data data = {.output = output};
+    fg_data_open(&data, NULL, '{');
+    fg_data_text(&data, "title", fg_subject_title(subject));
+    fg_data_text(&data, "subtitle", options->subtitle);
+    fg_data_text(&data, "firstMetric", fg_subject_text(subject, subject->metric->name));
+    fg_data_flag(&data, "reverse", options->reverse);
+    fg_data_flag(&data, "inverted", options->inverted);
+    fg_data_flag(&data, "isDiff", subject->diff);
+    fg_data_flag(&data, "isNormalized", subject->diff && subject->diff->is_normalized);
+    fg_data_flag(&data, "hasPalette", fg_colors_palette(options->colors));
+    write_facts(subject, &data);
+    fg_data_open(&data, "metrics", '[');
+    for (size_t i = 0; i < subject->profile->metrics.count; i++)
+        write_metric(subject, &subject->profile->metrics.items[i], &data);
+    fg_data_close(&data, ']');
+    write_colors(&data);
+    fg_data_close(&data, '}');
+}

@@ -1,0 +1,136 @@
+#include "render/svg_text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analyze/messages.h"
+#include "base/text.h"
+
+static void append_value(const fg_subject *subject, uint64_t value, fg_chars *out)
+{
+    char number[FG_NUMBER_SIZE];
+    fg_chars_append_text(out, fg_text_grouped_number(number, value, subject->metric->decimals));
+}
+
+static void append_amount(const fg_subject *subject, fg_amounts amounts, fg_chars *out)
+{
+    if (subject->diff) {
+        append_value(subject, amounts.before, out);
+        fg_chars_append_text(out, " → ");
+    }
+    append_value(subject, amounts.after, out);
+    fg_chars_format(out, " %s", fg_subject_unit(subject, subject->metric));
+}
+
+static void append_change(const fg_subject *subject, fg_amounts amounts, fg_chars *out)
+{
+    uint64_t change = FG_MAX(amounts.before, amounts.after) - FG_MIN(amounts.before, amounts.after);
+    const char *sign = amounts.after < amounts.before ? "-" : "+";
+    if (!change) {
+        fg_chars_append_text(out, "no change");
+        return;
+    }
+    fg_chars_append_text(out, sign);
+    append_value(subject, change, out);
+    if (amounts.before && amounts.after)
+        fg_chars_format(out, ", %s%.2f%%", sign, 100 * (double)change / (double)amounts.before);
+    else
+        fg_chars_append_text(out, amounts.after ? ", new" : ", removed");
+}
+
+void fg_svg_text_tooltip(const fg_subject *subject, const fg_layout *layout, const fg_box *box,
+                         fg_chars *out)
+{
+    uint64_t whole = layout->boxes.items[0].total.after;
+    fg_chars_append_text(out, " (");
+    append_amount(subject, box->total, out);
+    if (!subject->diff) {
+        fg_chars_format(out, ", %.2f%%)", 100 * (double)box->total.after / (double)whole);
+        return;
+    }
+    fg_chars_append_text(out, ", ");
+    append_change(subject, box->total, out);
+    if (box->self.width) {
+        fg_chars_append_text(out, "; self ");
+        append_amount(subject, box->self, out);
+        fg_chars_append_text(out, ", ");
+        append_change(subject, box->self, out);
+    }
+    fg_chars_append_text(out, ")");
+}
+
+static void add_wrapped(fg_svg_lines *lines, const char *raw, bool is_warning, size_t columns)
+{
+    fg_chars printable = {0};
+    fg_text_append_printable(&printable, raw, strlen(raw));
+    for (const char *text = printable.items; *text; text += *text == ' ') {
+        size_t fitting = fg_names_prefix_length(text, columns), length = fitting;
+        while (text[fitting] && length && text[length] != ' ')
+            length--;
+        fg_svg_line line = {.is_warning = is_warning};
+        fg_chars_append(&line.text, text, length ? length : fitting);
+        text += line.text.count;
+        FG_PUSH(lines, line);
+    }
+    FG_RELEASE(&printable);
+}
+
+static void append_collected(const fg_profile *profile, fg_chars *out)
+{
+    const char *fact = fg_profile_fact(profile, "instructions-run");
+    const fg_metric *cpu = fg_profile_metric(profile, "cpu");
+    if (!fact || !cpu || fg_profile_fact(profile, "filters"))
+        return;
+    uint64_t run = strtoull(fact, NULL, 10), collected = fg_column_sum(&cpu->self);
+    if (collected < run)
+        fg_chars_format(out, " · %.1f%% of the run's instructions were collected",
+                        100 * (double)collected / (double)run);
+}
+
+static void append_summary(const fg_subject *subject, const fg_layout *layout, fg_chars *out)
+{
+    const char *name = fg_subject_text(subject, subject->metric->name);
+    const char *filters = fg_profile_fact(subject->profile, "filters");
+    if (!fg_text_equal(name, fg_subject_text(subject, subject->metric->unit)))
+        fg_chars_format(out, "%s: ", name);
+    append_amount(subject, layout->boxes.items[0].total, out);
+    if (subject->diff) {
+        fg_chars_append_text(out, ", ");
+        append_change(subject, layout->boxes.items[0].total, out);
+        fg_chars_append_text(out, subject->diff->is_normalized ? " · normalized" : "");
+        fg_chars_append_text(out, " · each stack is as wide as its larger side");
+    } else {
+        append_collected(subject->profile, out);
+    }
+    if (subject->options->reverse)
+        fg_chars_append_text(out, " · bottom-up");
+    if (filters)
+        fg_chars_format(out, " · %s", filters);
+}
+
+fg_svg_lines fg_svg_text_heading(const fg_subject *subject, const fg_layout *layout, size_t columns)
+{
+    fg_svg_lines lines = {0};
+    fg_chars text = {0};
+    if (subject->options->subtitle)
+        add_wrapped(&lines, subject->options->subtitle, false, columns);
+    append_summary(subject, layout, &text);
+    add_wrapped(&lines, text.items, false, columns);
+    if (subject->metric->flags & (FG_METRIC_ESTIMATE | FG_METRIC_UNREPEATABLE))
+        add_wrapped(&lines, fg_subject_text(subject, subject->metric->description), false, columns);
+    for (size_t i = 0; i < subject->profile->warnings.count; i++) {
+        text.count = 0;
+        fg_chars_format(&text, "Warning: %s",
+                        fg_subject_text(subject, subject->profile->warnings.items[i]));
+        add_wrapped(&lines, text.items, true, columns);
+    }
+    FG_RELEASE(&text);
+    return lines;
+}
+
+void fg_svg_text_release(fg_svg_lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        FG_RELEASE(&lines->items[i].text);
+    FG_RELEASE(lines);
+}

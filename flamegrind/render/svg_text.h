@@ -1,0 +1,23 @@
+// The sentences of an SVG: what stands under its title, and each box's tooltip.
+#ifndef FG_RENDER_SVG_TEXT_H
+#define FG_RENDER_SVG_TEXT_H
+
+#include "render/layout.h"
+
+typedef struct {
+    fg_chars text;
+    bool is_warning;
+} fg_svg_line;
+
+typedef FG_ARRAY(fg_svg_line) fg_svg_lines;
+
+// The subtitle, the total, what the reader must know about them, and the warnings, wrapped.
+fg_svg_lines fg_svg_text_heading(const fg_subject *subject, const fg_layout *layout,
+                                 size_t columns);
+void fg_svg_text_release(fg_svg_lines *lines);
+
+// Appends what follows the name, such as " (1,024 bytes, 12.50%)".
+void fg_svg_text_tooltip(const fg_subject *subject, const fg_layout *layout, const fg_box *box,
+                         fg_chars *out);
+
+#endif

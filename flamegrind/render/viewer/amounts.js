@@ -1,0 +1,107 @@
+// Puts a metric's sums into words and tables, for one profile or for a diff.
+import { element } from "./elements.js";
+import { grouped, percent, relativeChange } from "./numbers.js";
+import { exactly } from "./profile.js";
+
+/** @import {Box} from "./boxes.js" */
+/** @import {Metric, Reading} from "./profile.js" */
+/** @import {Scene} from "./scene.js" */
+
+/**
+ * @param {Metric} metric
+ * @param {Reading} read
+ */
+export function exactText(metric, read, column = metric.column) {
+  return grouped(exactly(column, read), metric.decimals);
+}
+
+/**
+ * The exact change in a diff, with its sign.
+ * @param {Metric} metric
+ * @param {Reading} read
+ */
+export function changeText(metric, read) {
+  const change = exactly(metric.column, read) - exactly(metric.before ?? metric.column, read);
+  return (change > 0n ? "+" : "") + grouped(change, metric.decimals);
+}
+
+/**
+ * @param {number} before
+ * @param {number} after
+ */
+export const changeClass = (before, after) =>
+  after > before ? ".more" : after < before ? ".less" : "";
+
+/**
+ * @param {string[]} headings
+ * @param {(string | Node)[][]} rows each starts with its own heading
+ */
+function amountTable(headings, rows) {
+  const head = element(
+    "tr",
+    {},
+    headings.map((text) => element("th", { scope: "col" }, text)),
+  );
+  const body = rows.map(([heading, ...cells]) =>
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, heading),
+      cells.map((cell) => element("td", {}, cell)),
+    ),
+  );
+  return element("table.amounts", {}, element("thead", {}, head), element("tbody", {}, body));
+}
+
+/**
+ * A table of named sums: their exact values and shares, or in a diff their changes.
+ * @param {Scene} scene
+ * @param {[string, Reading][]} sums
+ * @param {boolean} [isInZoom] whether to add the share of the zoomed box
+ */
+export function describeSums(scene, sums, isInZoom = false) {
+  const { metric, zoomed } = scene;
+  const { column, before } = metric;
+  if (before) {
+    const reads = sums.map(([, read]) => read);
+    const marked = (/** @type {Reading} */ read, /** @type {string} */ text) =>
+      element(`span${changeClass(read(before), read(column))}`, {}, text);
+    return amountTable(
+      [metric.unit, ...sums.map(([name]) => name)],
+      [
+        ["Before", ...reads.map((read) => exactText(metric, read, before))],
+        ["After", ...reads.map((read) => exactText(metric, read))],
+        ["Change", ...reads.map((read) => marked(read, changeText(metric, read)))],
+        [
+          "Relative",
+          ...reads.map((read) => marked(read, relativeChange(read(before), read(column)))),
+        ],
+      ],
+    );
+  }
+  const wholes = [scene.whole(column), ...(isInZoom ? [zoomed.total(column)] : [])];
+  return amountTable(
+    ["", metric.unit, ...["of all", "of zoom"].slice(0, wholes.length)],
+    sums.map(([name, read]) => [
+      name,
+      exactText(metric, read),
+      ...wholes.map((whole) => percent(read(column), whole)),
+    ]),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Box} box
+ */
+export function describeBox(scene, box) {
+  /** @type {[string, Reading][]} */
+  const sums = [
+    ["Total", (column) => box.total(column)],
+    ["Self", (column) => box.self(column)],
+  ];
+  // Bottom-up, a box holds part of its first ancestor's own cost, or of the focused one's total.
+  const name = box.depth > 1 ? "This way" : box.depth && !scene.state.focus ? "Self" : "Total";
+  const isInZoom = scene.zoomed.depth > 0 && box.path.includes(scene.zoomed);
+  return describeSums(scene, scene.isBottomUp ? [[name, sums[0][1]]] : sums, isInZoom);
+}

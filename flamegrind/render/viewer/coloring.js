@@ -1,0 +1,127 @@
+// What colour a box has, and the legend that says why.
+import { byId, element, fill, swatch } from "./elements.js";
+import { percent } from "./numbers.js";
+
+/** @import {Box} from "./boxes.js" */
+/** @import {Profile} from "./profile.js" */
+/** @import {Scene} from "./scene.js" */
+
+/** The upper ends of the steps, in events per 1,000 instructions. One more step lies beyond. */
+const RATE_LIMITS = [0.1, 1, 3, 10, 30, 100];
+const RATE_COLORS = [
+  ["#eceef1", "#fdf0c2", "#fcdc85", "#fbbd55", "#f7953e", "#f06d45", "#e5506b"],
+  ["#2f333a", "#3f3a55", "#5a3670", "#7d2f75", "#a02c62", "#bb3a3a", "#b85c00"],
+];
+
+/**
+ * The metrics that can be shown per instruction.
+ * @param {Profile} profile
+ */
+export function rateMetrics(profile) {
+  if (!profile.metric("cpu") || profile.about.isDiff) return [];
+  return profile.metrics.filter(({ unit }) => unit === "misses" || unit === "mispredicts");
+}
+
+/**
+ * Events per 1,000 instructions in a box, or null if the colours show something else.
+ * @param {Scene} scene
+ * @returns {((box: Box) => number) | null}
+ */
+export function rateOf({ profile, state }) {
+  const events = rateMetrics(profile).find((metric) => metric.name === state.color);
+  const cpu = profile.metric("cpu");
+  if (!events || !cpu) return null;
+  return (box) => (1000 * box.total(events.column)) / (box.total(cpu.column) || Infinity);
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {(box: Box) => string}
+ */
+export function boxColors(scene) {
+  const theme = Number(scene.isDark);
+  const { column, before } = scene.metric;
+  const { frames, about } = scene.profile;
+  const rate = rateOf(scene);
+  if (rate)
+    return (box) => RATE_COLORS[theme][RATE_LIMITS.filter((limit) => rate(box) >= limit).length];
+  if (!before) return (box) => frames[box.nodes.length > 1 ? 0 : box.frame].colors[theme];
+  const steps = about.changeColors.length >> 1;
+  return (box) => {
+    // As fg_colors_change_step does for the SVG.
+    const change = box.total(column) - box.total(before);
+    const share = Math.abs(change) / (Math.max(box.total(column), box.total(before)) || 1);
+    return about.changeColors[steps + Math.sign(change) * Math.round(Math.sqrt(share) * steps)][
+      theme
+    ];
+  };
+}
+
+/**
+ * @param {Node} mark
+ * @param {string} label
+ * @param {string} [note]
+ */
+const legendItem = (mark, label, note) =>
+  element("li", {}, mark, label, note && element("span.muted", {}, ` ${note}`));
+
+/** @param {Scene} scene */
+function categoryLegend(scene) {
+  const { profile, tree, metric } = scene;
+  const [self, totals] = [tree.frameSelf(metric.column), tree.frameTotal(metric.column)];
+  const present = profile.frames.map((frame, id) => ({ frame, id })).filter(({ id }) => totals[id]);
+  const items = profile.about.categories.map((category) => {
+    const members = present.filter(({ frame }) => frame.category === category);
+    const cost = members.reduce((sum, { id }) => sum + self[id], 0);
+    // On the heap all self cost is the allocator's, which says nothing.
+    const share = metric.flags.includes("heap") ? "" : percent(cost, scene.whole(metric.column), 1);
+    const mark = swatch(category.colors[Number(scene.isDark)]);
+    return (
+      members.length > 0 && !profile.about.hasPalette && legendItem(mark, category.label, share)
+    );
+  });
+  const hasInlined = present.some(({ frame }) => frame.isInlined);
+  return [
+    ...items,
+    hasInlined &&
+      element("li", {}, element("i", {}, "Inlined"), element("span.muted", {}, " is fainter")),
+  ];
+}
+
+/** @param {Scene} scene */
+function changeLegend({ profile, isDark }) {
+  const colors = profile.about.changeColors.map((pair) => pair[Number(isDark)]);
+  const ramp = element("span.swatch.ramp", {
+    style: `background: linear-gradient(90deg, ${colors})`,
+  });
+  return [
+    element("li", {}, "Less ", ramp, "More"),
+    element(
+      "li",
+      {},
+      element("span.swatch.hatched", { style: `background-color: ${colors[0]}` }),
+      element("s", {}, "Removed"),
+    ),
+    element(
+      "li",
+      {},
+      element("span.swatch.outlined", { style: `background: ${colors.at(-1)}` }),
+      element("b", {}, "+ New"),
+    ),
+  ];
+}
+
+/** @param {Scene} scene */
+function rateLegend({ state, isDark }) {
+  const labels = [`< ${RATE_LIMITS[0]}`, ...RATE_LIMITS.map((limit) => `≥ ${limit}`)];
+  return [
+    element("li", {}, `Simulated ${state.color} per 1,000 instructions`),
+    ...RATE_COLORS[Number(isDark)].map((color, step) => legendItem(swatch(color), labels[step])),
+  ];
+}
+
+/** @param {Scene} scene */
+export function showLegend(scene) {
+  const legend = scene.metric.before ? changeLegend : rateOf(scene) ? rateLegend : categoryLegend;
+  fill(byId("legend"), legend(scene));
+}

@@ -1,0 +1,102 @@
+// The data that `flamegrind render` puts into the page, and how to unpack it.
+
+/** @typedef {[string, string]} ThemedColor light, then dark */
+
+/**
+ * @typedef {object} MetricDefinition
+ * @property {string} name
+ * @property {string} unit
+ * @property {string} description
+ * @property {number} decimals
+ * @property {string[]} flags
+ */
+
+/**
+ * @typedef {object} About
+ * @property {string} title
+ * @property {string} subtitle
+ * @property {string} firstMetric
+ * @property {boolean} reverse
+ * @property {boolean} inverted
+ * @property {boolean} isDiff
+ * @property {boolean} isNormalized
+ * @property {boolean} hasPalette whether colours ignore categories
+ * @property {[string, string][]} facts
+ * @property {string[]} warnings
+ * @property {MetricDefinition[]} metrics
+ * @property {{name: string, label: string, colors: ThemedColor}[]} categories
+ * @property {ThemedColor[]} changeColors from all gone to all new
+ */
+
+/**
+ * Each array is a series, in which -N stands for N zeros.
+ * @typedef {object} PackedColumn
+ * @property {number[]} self by node
+ * @property {number[]} [frameSelf] by frame, if stacks were merged
+ * @property {number[]} [frameTotal]
+ * @property {PackedColumn} [high] the upper 32 bits, if a sum can pass 53
+ * @property {PackedColumn} [low]
+ */
+
+/**
+ * @typedef {object} HeapPoint
+ * @property {number} instructions
+ * @property {number} live
+ * @property {boolean} isPeak
+ * @property {number[]} holdings pairs of node and bytes
+ */
+
+/**
+ * Node 0 is the root, and a parent comes before its children. Files, objects and sites are
+ * numbered from 1.
+ * @typedef {object} Stacks
+ * @property {number} mergedStacks
+ * @property {number} narrowFrame
+ * @property {[string[], string, number, number, number, number, ThemedColor][]} frames
+ *   names, kind, category, object, file, line and colours, in order of name
+ * @property {number} nodeCount
+ * @property {number[]} parentDistances
+ * @property {number[]} nodeFrames
+ * @property {number[]} nodeSites
+ * @property {number[]} sites pairs of file and line
+ * @property {string[]} files
+ * @property {string[]} objects
+ * @property {PackedColumn[]} columns by metric, and in a diff again for the earlier values
+ * @property {HeapPoint[]} timeline
+ */
+
+/**
+ * @typedef {object} SourceFile
+ * @property {string} path
+ * @property {string} problem
+ * @property {[number, string][]} lines
+ * @property {number[][]} costs by metric: triples of line, self and inclusive
+ */
+
+/**
+ * Reads a script element's JSON. A string is the base64 of more JSON, compressed.
+ * @param {string} id
+ */
+export async function readData(id) {
+  const value = JSON.parse(document.getElementById(id)?.textContent ?? "");
+  if (typeof value !== "string") return value;
+  const text = atob(value);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
+/**
+ * @template {Float64Array | Int32Array} T
+ * @param {number[]} series
+ * @param {T} values zeros
+ */
+export function expandSeries(series, values) {
+  let at = 0;
+  for (const value of series) {
+    if (value < 0) at -= value;
+    else values[at++] = value;
+  }
+  return values;
+}

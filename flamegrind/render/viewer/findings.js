@@ -1,0 +1,137 @@
+// Says what the top problems are: one sentence above the graph, and a list in the overview.
+import { changeClass } from "./amounts.js";
+import { barStyle, button, byId, element, fill, frameName, placeLink } from "./elements.js";
+import { findHotSpots, keepsGrowing } from "./hot_spots.js";
+import { brief, briefWithUnit, percent, relativeChange } from "./numbers.js";
+import { reuse } from "./scene.js";
+
+/** @import {Controller} from "./controller.js" */
+/** @import {HotSpot} from "./hot_spots.js" */
+/** @import {Metric} from "./profile.js" */
+
+/** The metrics of the overview, with a heading, a verb and how many functions to list. */
+const FINDINGS = new Map([
+  ["cpu", { heading: "Most instructions", verb: "runs", count: 3 }],
+  ["alloc", { heading: "Most bytes allocated", verb: "allocates", count: 2 }],
+  ["live", { heading: "Still held at the end", verb: "holds", count: 1 }],
+  ["leaked", { heading: "Leaked", verb: "leaks", count: 2 }],
+  ["peak", { heading: "Held at the peak", verb: "holds", count: 1 }],
+  ["ll-misses", { heading: "Most last-level misses (simulated)", verb: "causes", count: 1 }],
+  ["mispredicts", { heading: "Most mispredicts (simulated)", verb: "causes", count: 1 }],
+  ["wait", { heading: "Longest in system calls", verb: "waits", count: 1 }],
+]);
+
+/**
+ * @param {Controller} controller
+ * @param {Metric} metric
+ * @param {HotSpot} spot
+ */
+function whereIn(controller, metric, { frame, callee, place }) {
+  const { profile, scene } = controller;
+  const isGrowing = metric === profile.metric("live") && keepsGrowing(scene.tree, frame);
+  const parts = [
+    callee > 0 && ["mostly in ", frameName(profile.frames[callee]), " "],
+    place && ["at ", placeLink(controller, place)],
+    isGrowing && [place || callee ? ", and " : "", element("b", {}, "growing all through the run")],
+  ];
+  return parts.flatMap((part) => part || []);
+}
+
+/**
+ * @param {Controller} controller
+ * @param {Metric} metric
+ * @param {HotSpot} spot
+ */
+function sentenceFor(controller, metric, spot) {
+  const { amount, before } = spot;
+  if (metric.before) {
+    const verb = !before ? "is new, with" : amount > before ? "rose by" : "fell by";
+    const relative = before > 0 && ` (${relativeChange(before, amount, 1)})`;
+    const change = briefWithUnit(Math.abs(amount - before), metric);
+    return [`${verb} `, element(`b${changeClass(before, amount)}`, {}, change, relative)];
+  }
+  const verb = FINDINGS.get(metric.name)?.verb ?? "accounts for";
+  const share = percent(amount, controller.scene.whole(metric.column), 1);
+  const where = whereIn(controller, metric, spot);
+  return [
+    `${verb} ${controller.profile.mergedStacks ? "at least " : ""}`,
+    element("b", {}, briefWithUnit(amount, metric), ` (${share})`),
+    where.length > 0 && (spot.callee ? ", " : " "),
+    ...where,
+  ];
+}
+
+/** @param {Controller} controller */
+export function showHeadline(controller) {
+  const { tree, metric, profile } = controller.scene;
+  const [spot] = reuse("headline", [tree, metric], () => findHotSpots(tree, metric, 1));
+  byId("headline").hidden = !spot;
+  if (!spot) return;
+  const reveal = () => controller.reveal(spot.frame);
+  const title = "A function's own cost, with that of the library code that it calls";
+  fill(
+    byId("headline"),
+    element("span.tag", { title }, metric.before ? "Biggest change" : "Top problem"),
+    " ",
+    button(".link", { "data-key": "headline" }, reveal, frameName(profile.frames[spot.frame])),
+    " ",
+    sentenceFor(controller, metric, spot),
+  );
+}
+
+/**
+ * @param {Controller} controller
+ * @param {Metric} metric
+ * @param {HotSpot} spot
+ */
+function findingItem(controller, metric, spot) {
+  const { amount, before, frame } = spot;
+  const whole = Math.max(
+    ...[metric.column, metric.before ?? metric.column].map((column) =>
+      controller.scene.whole(column),
+    ),
+  );
+  const size = brief(Math.abs(amount - before), metric);
+  const figures = metric.before
+    ? [`${amount > before ? "+" : "−"}${size}`, relativeChange(before, amount, 1)]
+    : [size, percent(amount, whole, 1)];
+  const where = metric.before ? [] : whereIn(controller, metric, spot);
+  const row = button(
+    ".row",
+    { style: barStyle(Math.abs(amount - before), whole) },
+    () => controller.reveal(frame, metric.index < 0 ? {} : { metric: metric.name, point: 0 }),
+    frameName(controller.profile.frames[frame]),
+    figures.map((figure) =>
+      element(`span.figure${metric.before ? changeClass(before, amount) : ""}`, {}, figure),
+    ),
+  );
+  return element("li", {}, row, where.length > 0 && element("p.muted", {}, where));
+}
+
+/**
+ * A section for each metric that tells of a kind of problem, and for the one that is shown.
+ * @param {Controller} controller
+ */
+export function listFindings(controller) {
+  const { tree, profile, metric: shown } = controller.scene;
+  const known = [...FINDINGS.keys()].flatMap((name) => profile.metric(name) ?? []);
+  const metrics = known.includes(shown) ? known : [shown, ...known];
+  return metrics.map((metric) => {
+    const finding = metric.index < 0 ? undefined : FINDINGS.get(metric.name);
+    const count = known.length ? (finding?.count ?? 3) + Number(!!metric.before) : 10;
+    const spots = findHotSpots(tree, metric, count);
+    const heading = metric.before
+      ? `Changes in ${metric.name}`
+      : (finding?.heading ?? `Most ${metric.unit}`);
+    const items = spots.map((spot) => findingItem(controller, metric, spot));
+    return (
+      spots.length > 0 &&
+      element(
+        "section",
+        { "data-metric": metric.name },
+        element("h3", {}, heading),
+        element("ul.rows", {}, items),
+      )
+    );
+  });
+}

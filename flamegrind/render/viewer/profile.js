@@ -1,0 +1,166 @@
+// The profile as the rest of the page sees it: frames, recorded stacks and columns of values.
+import { expandSeries } from "./data.js";
+
+/** @import {About, MetricDefinition, PackedColumn, SourceFile, Stacks} from "./data.js" */
+
+/** @typedef {{file: string, line: number}} Place */
+
+/**
+ * @typedef {object} Column
+ * @property {Float64Array} self by recorded node
+ * @property {Float64Array} [frameSelf] by frame: exact, even though stacks were merged
+ * @property {Float64Array} [frameTotal]
+ * @property {Column} [high] halves whose sums are exact when the column's own are not
+ * @property {Column} [low]
+ * @property {boolean} [countsEntries] a hidden frame's values are dropped, not passed on
+ * @property {{of: Column[], by: (a: number, b: number) => number}} [derived] in place of `self`
+ */
+
+/** @typedef {MetricDefinition & {index: number, column: Column, before?: Column}} Metric */
+
+/** @typedef {(column: Column) => number} Reading takes one sum from whichever column it is given */
+
+/**
+ * @param {Column} column
+ * @param {Reading} read
+ */
+export function exactly(column, read) {
+  if (!column.high || !column.low) return BigInt(read(column));
+  return (BigInt(read(column.high)) << 32n) + BigInt(read(column.low));
+}
+
+const LIBRARY_CATEGORIES = ["standard", "libc", "library", "allocator", "kernel"];
+
+export class Frame {
+  /**
+   * @param {Stacks["frames"][number]} row
+   * @param {Stacks} stacks
+   * @param {About} about
+   */
+  constructor([names, kind, category, object, file, line, colors], stacks, about) {
+    this.names = names;
+    this.name = names[0];
+    this.kind = kind;
+    this.category = about.categories[category];
+    this.object = stacks.objects[object - 1] ?? "";
+    /** @type {Place | null} */
+    this.place = file ? { file: stacks.files[file - 1], line } : null;
+    this.colors = colors;
+    this.isInlined = kind === "inlined";
+    this.isSynthetic = this.category.name === "synthetic";
+    this.isLibrary =
+      LIBRARY_CATEGORIES.includes(this.category.name) ||
+      (this.category.name === "unnamed" && this.name.includes(".so"));
+  }
+
+  /** The name for a sentence or a list: with its scope, but no signature or template arguments. */
+  get shortName() {
+    const isPlain = (/** @type {string} */ name) =>
+      name.length <= 48 && !/[<(]/.test(name.replace(/operator\W+/, ""));
+    return this.names.find(isPlain) ?? this.names[this.names.length - 1];
+  }
+}
+
+export class Profile {
+  /**
+   * @param {About} about
+   * @param {Stacks} stacks
+   * @param {SourceFile[]} sources
+   */
+  constructor(about, stacks, sources) {
+    this.about = about;
+    this.facts = new Map(about.facts);
+    this.timeline = stacks.timeline;
+    this.sources = new Map(sources.map((source) => [source.path, source]));
+    this.mergedStacks = stacks.mergedStacks;
+    this.frames = stacks.frames.map((row) => new Frame(row, stacks, about));
+    this.narrowFrame = stacks.mergedStacks ? stacks.narrowFrame : -1;
+    /** @type {(Place | null)[]} */
+    this.sites = [null];
+    for (let i = 0; i < stacks.sites.length; i += 2)
+      this.sites.push({ file: stacks.files[stacks.sites[i] - 1], line: stacks.sites[i + 1] });
+
+    // After the recorded nodes come one for the bytes that the timeline does not attribute, and, if
+    // stacks were merged, a [narrow] with each function's part of them as a child.
+    this.otherNode = stacks.nodeCount;
+    this.firstResidue = this.otherNode + 1;
+    this.size = this.firstResidue + (stacks.mergedStacks ? stacks.frames.length : 0);
+    this.parents = expandSeries(stacks.parentDistances, new Int32Array(this.size));
+    this.nodeFrames = expandSeries(stacks.nodeFrames, new Int32Array(this.size));
+    this.nodeSites = expandSeries(stacks.nodeSites, new Int32Array(this.size));
+    for (let node = 1; node < stacks.nodeCount; node++)
+      this.parents[node] = node - this.parents[node];
+    const [, ...likeRoot] = stacks.frames[0];
+    this.frames.push(new Frame([["[other stacks]"], ...likeRoot], stacks, about));
+    this.nodeFrames[this.otherNode] = stacks.frames.length;
+    for (let node = this.firstResidue; node < this.size; node++) {
+      this.parents[node] = node > this.firstResidue ? this.firstResidue : 0;
+      this.nodeFrames[node] = node - this.firstResidue || this.narrowFrame;
+    }
+
+    /** @type {Metric[]} */
+    this.metrics = about.metrics.map((definition, index) => {
+      const [column, before] = [index, index + about.metrics.length].map(
+        (at) => stacks.columns[at] && this.unpack(stacks.columns[at], definition.name === "calls"),
+      );
+      return { ...definition, index, column, before };
+    });
+    this.graphMetrics = this.metrics.filter(
+      (metric) => !metric.flags.includes("detail") || metric.name === about.firstMetric,
+    );
+  }
+
+  /**
+   * @param {PackedColumn} packed
+   * @param {boolean} countsEntries
+   * @returns {Column}
+   */
+  unpack(packed, countsEntries) {
+    const byFrame = (/** @type {number[] | undefined} */ series) =>
+      series && expandSeries(series, new Float64Array(this.frames.length));
+    const self = expandSeries(packed.self, new Float64Array(this.size));
+    const frameSelf = byFrame(packed.frameSelf);
+    if (frameSelf) this.findResidue(self, frameSelf);
+    const [high, low] = [packed.high, packed.low].map(
+      (half) => half && this.unpack(half, countsEntries),
+    );
+    return { self, frameSelf, frameTotal: byFrame(packed.frameTotal), high, low, countsEntries };
+  }
+
+  /**
+   * Works out how much of the merged stacks' cost is each function's own.
+   * @param {Float64Array} self
+   * @param {Float64Array} frameSelf
+   */
+  findResidue(self, frameSelf) {
+    const residue = self.subarray(this.firstResidue);
+    residue.set(frameSelf.subarray(0, residue.length));
+    for (let node = 1; node < this.otherNode; node++) residue[this.nodeFrames[node]] -= self[node];
+    const merged = frameSelf[this.narrowFrame] - residue[this.narrowFrame];
+    residue[this.narrowFrame] = 0;
+    residue[0] = merged - residue.reduce((sum, value) => sum + value, 0);
+    frameSelf[this.narrowFrame] = residue[0];
+  }
+
+  /** @param {string} name */
+  metric(name) {
+    return this.metrics.find((metric) => metric.name === name);
+  }
+
+  /**
+   * What was live at a point of the timeline, as a metric.
+   * @param {number} index
+   * @returns {Metric}
+   */
+  liveAt(index) {
+    const { holdings, live, isPeak } = this.timeline[index];
+    const peak = this.metric("peak");
+    if (isPeak && peak) return peak;
+    const self = new Float64Array(this.size);
+    for (let i = 0; i < holdings.length; i += 2) self[holdings[i]] += holdings[i + 1];
+    self[this.otherNode] = Math.max(0, live - self.reduce((sum, value) => sum + value, 0));
+    const description = "Bytes live at the chosen point of the run";
+    const definition = { name: "live", unit: "bytes", description, decimals: 0, flags: ["heap"] };
+    return { ...definition, index: -1, column: { self } };
+  }
+}

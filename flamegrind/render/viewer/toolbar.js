@@ -1,0 +1,153 @@
+// The controls above the graph, and a chip for each filter that is on.
+import { rateMetrics } from "./coloring.js";
+import { button, byId, chooser, element, fill, frameName } from "./elements.js";
+import { MERGED_THREADS } from "./tree.js";
+
+/** @import {Controller} from "./controller.js" */
+/** @import {Content} from "./elements.js" */
+
+/** Each takes something away, so it is on when its part of the state is false. */
+const SIMPLIFIERS = /** @type {const} */ ([
+  [
+    "libraries",
+    "Fold libraries",
+    "Charge library code to the function of yours that called it (l)",
+  ],
+  ["inlined", "Merge inlined", "Merge inlined frames into their callers (i)"],
+  ["recursion", "Collapse recursion", "Fold recursion onto each function's outermost frame (r)"],
+]);
+
+export const SHAPES = /** @type {[string, string][]} */ ([
+  ["both", "Both"],
+  ["before", "Before"],
+  ["after", "After"],
+  ["change", "Change"],
+]);
+
+/**
+ * @param {string} label
+ * @param {[string, string][]} options
+ * @param {string} chosen
+ * @param {(value: string) => void} choose
+ */
+function segments(label, options, chosen, choose) {
+  const buttons = options.map(([value, text]) =>
+    button(
+      "",
+      { "aria-pressed": value === chosen, "data-key": `${label} ${value}` },
+      () => choose(value),
+      text,
+    ),
+  );
+  return element("div.segments", { role: "group", "aria-label": label, title: label }, buttons);
+}
+
+/**
+ * @param {string} label
+ * @param {string} title
+ * @param {boolean} isOn
+ * @param {() => void} act
+ */
+const toggleButton = (label, title, isOn, act) =>
+  button("", { "aria-pressed": isOn, title, "data-key": label }, act, label);
+
+/** @param {Controller} controller */
+function graphControls(controller) {
+  const { state, profile } = controller;
+  /** @type {[string, string][]} */
+  const rates = rateMetrics(profile).map(({ name }) => [name, `Colour: ${name} per instruction`]);
+  return [
+    profile.about.isDiff &&
+      segments("Widths", SHAPES, state.shape, (shape) => controller.change({ shape })),
+    element(
+      "div.segments",
+      {},
+      toggleButton("Icicle", "Put the root at the top (v)", state.icicle, () =>
+        controller.toggle("icicle"),
+      ),
+      toggleButton(
+        "Widest first",
+        "Sort by width instead of by name (w)",
+        state.sort === "width",
+        () => toggleSort(controller),
+      ),
+      toggleButton("Hot path", "Highlight the hottest path (h)", state.hot, () =>
+        controller.toggleHotPath(),
+      ),
+    ),
+    rates.length > 0 &&
+      chooser("Colour", [["category", "Colour: whose code"], ...rates], state.color, (color) =>
+        controller.change({ color }),
+      ),
+  ];
+}
+
+/** @param {Controller} controller */
+export function toggleSort(controller) {
+  controller.change({ sort: controller.state.sort === "width" ? "name" : "width" });
+}
+
+/** @param {Controller} controller */
+function threadChooser(controller) {
+  const order = new Intl.Collator("en", { numeric: true });
+  /** @type {[string, string][]} */
+  const threads = controller.profile.frames.flatMap(({ kind, name }, id) =>
+    kind === "thread" ? [[String(id), name.replace(/^\[(.*)\]$/, "$1")]] : [],
+  );
+  threads.sort((a, b) => order.compare(a[1], b[1]));
+  const choose = (/** @type {string} */ value) => controller.change({ thread: Number(value) });
+  /** @type {[string, string][]} */
+  const all = [
+    ["0", "All threads"],
+    [String(MERGED_THREADS), "All threads, merged"],
+  ];
+  return (
+    threads.length > 0 &&
+    chooser("Thread", [...all, ...threads], String(controller.state.thread), choose)
+  );
+}
+
+/** @param {Controller} controller */
+function chips(controller) {
+  const { state, scene, profile } = controller;
+  /** @type {(label: string, frame: number, undo: () => void) => Content} */
+  const chip = (label, frame, undo) =>
+    button(".chip", { title: "Undo" }, undo, `${label} `, frameName(profile.frames[frame]), " ×");
+  const { hidden } = scene.tree.filters;
+  const unhide = (/** @type {number} */ frame) =>
+    controller.change({ hide: hidden.filter((each) => each !== frame).join(".") });
+  return [
+    state.focus > 0 && chip("Focus", state.focus, () => controller.change({ focus: 0 })),
+    ...hidden.map((frame) => chip("Hidden", frame, () => unhide(frame))),
+    scene.zoomed.depth > 0 &&
+      chip("Zoom", scene.zoomed.frame, () => controller.change({ zoom: "" })),
+  ];
+}
+
+/** @param {Controller} controller */
+export function showToolbar(controller) {
+  const { state, profile } = controller;
+  /** @type {[string, string][]} */
+  const views = [
+    ["top-down", "Top-down"],
+    ["bottom-up", "Bottom-up"],
+    ["functions", "Functions"],
+  ];
+  const hasEffect = {
+    libraries: profile.frames.some((frame) => frame.isLibrary),
+    inlined: profile.frames.some((frame) => frame.isInlined),
+    recursion: true,
+  };
+  const simplifiers = SIMPLIFIERS.map(
+    ([key, label, title]) =>
+      hasEffect[key] && toggleButton(label, title, !state[key], () => controller.toggle(key)),
+  );
+  fill(
+    byId("toolbar"),
+    segments("View", views, state.view, (view) => controller.setView(view)),
+    element("div.segments", {}, simplifiers),
+    state.view !== "functions" && graphControls(controller),
+    threadChooser(controller),
+  );
+  fill(byId("chips"), chips(controller));
+}
