@@ -1,0 +1,102 @@
+// flamegrind diff: what changed between two profiles, as tables or as a flame graph.
+#include "analyze/report/comparison.h"
+#include "cli/input.h"
+#include "cli/report_output.h"
+#include "render/render.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    fg_report_settings output;
+    bool normalize;
+    const char *title;
+} diff_settings;
+
+static bool is_graph(const fg_report_settings *output)
+{
+    const char *ending = output->path ? strrchr(output->path, '.') : NULL;
+    return ending && output->format == FG_FORMAT_BY_NAME &&
+           (!strcasecmp(ending, ".html") || !strcasecmp(ending, ".htm") ||
+            !strcasecmp(ending, ".svg"));
+}
+
+static bool write_graph(const diff_settings *settings, const fg_diff *diff, const char *metric)
+{
+    fg_render_options options = {.format = fg_render_format_of(settings->output.path),
+                                 .title = settings->title,
+                                 .metric = metric,
+                                 .width = (unsigned)FG_MIN(settings->output.width, 100000U)};
+    fg_output_file file;
+    if (!fg_output_file_open(&file, settings->output.path))
+        return false;
+    fg_input_print_warnings(&diff->profile);
+    fg_render_diff(diff, &options, &file.output);
+    return fg_output_file_commit(&file);
+}
+
+static bool write_tables(const fg_invocation *invocation, const fg_diff *diff, const char *metric)
+{
+    const diff_settings *settings = invocation->settings;
+    fg_comparison_options options = {.metric = fg_profile_metric(&diff->profile, metric),
+                                     .top = fg_report_output_top(&settings->output)};
+    fg_report_output report;
+    fg_report_output_name_pair(&invocation->operands, options.names);
+    if (!fg_report_output_open(&report, &settings->output, &diff->profile))
+        return false;
+    fg_comparison_write(&report.document, diff, &options);
+    return fg_report_output_commit(&report);
+}
+
+static bool compare(const fg_invocation *invocation, fg_input *input)
+{
+    const diff_settings *settings = invocation->settings;
+    const char *metric = fg_symbols_text(input->symbols, input->metric->name);
+    fg_diff diff;
+    if (!fg_report_output_align(input, settings->normalize, &diff))
+        return false;
+    bool succeeded = is_graph(&settings->output) ? write_graph(settings, &diff, metric)
+                                                 : write_tables(invocation, &diff, metric);
+    fg_diff_release(&diff);
+    return succeeded;
+}
+
+static int diff(const fg_invocation *invocation)
+{
+    fg_input input;
+    bool succeeded = fg_input_read_pair(&invocation->input, &invocation->operands, &input) &&
+                     compare(invocation, &input);
+    fg_input_release(&input);
+    return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
+}
+
+static const fg_option options[] = {
+    {"normalize", 0, FG_OPTION_FLAG, offsetof(diff_settings, normalize), NULL,
+     "Scale BEFORE to the total of AFTER, to compare the shapes of unequal loads."},
+    FG_REPORT_OPTIONS(
+        "Rows in each table; 0 for all. The default is 5 or 10, or as JSON or CSV all.",
+        " A name that ends in .html or .svg gets a flame graph: red for more, blue for less, with"
+        " new and removed code marked. The --width of an SVG is in pixels."),
+    {"title", 0, FG_OPTION_TEXT, offsetof(diff_settings, title), "TEXT", "The title of a graph."},
+    {0},
+};
+
+const fg_command fg_diff_command = {
+    .name = "diff",
+    .usage = "[OPTION...] BEFORE AFTER",
+    .summary = "Show what changed between two profiles.",
+    .description =
+        "Prints the totals before and after, the causes of the change, and the functions whose"
+        " total and self costs changed most. A cause is the deepest function of your code on a"
+        " stack, with the library code that it calls, so causes add up to the whole change.\n"
+        "Functions match by name, so different builds and folded files compare. One two-column"
+        " folded file can stand for both. It warns if the runs differ in Valgrind version, CPU"
+        " features or options. CSV holds the table of functions.",
+    .options = options,
+    .settings_size = sizeof(diff_settings),
+    .defaults = &(const diff_settings){.output = FG_REPORT_DEFAULTS},
+    .reads_profiles = true,
+    .least_operands = 1,
+    .most_operands = 2,
+    .run = diff,
+};

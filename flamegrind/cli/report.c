@@ -1,0 +1,88 @@
+// flamegrind report: the totals, and the functions, stacks and lines that they come from.
+#include "analyze/report/report.h"
+#include "cli/input.h"
+#include "cli/print.h"
+#include "cli/report_output.h"
+
+#define NOT_GROUPED FG_BY_NAME
+
+typedef struct {
+    fg_report_settings output;
+    fg_grouping by;
+    fg_sort sort;
+    fg_texts source_folders;
+} report_settings;
+
+static bool write_report(const report_settings *settings, const fg_input *input, const char *path)
+{
+    fg_report_options options = {
+        .name = fg_load_display_name(path),
+        .metric = input->metric,
+        .is_one_table = settings->by != NOT_GROUPED || settings->sort != FG_SORT_NATURAL ||
+                        fg_report_output_format(&settings->output) == FG_AS_CSV,
+        .by = settings->by == NOT_GROUPED ? FG_BY_FUNCTION : settings->by,
+        .sort = settings->sort,
+        .top = fg_report_output_top(&settings->output),
+        .search = {settings->source_folders.items, settings->source_folders.count}};
+    fg_report_output report;
+    if (settings->sort == FG_SORT_CALLS && !fg_input_metric(&input->profile, "calls", path))
+        return false;
+    if (!fg_report_output_open(&report, &settings->output, &input->profile))
+        return false;
+    fg_report_write(&report.document, &options);
+    return fg_report_output_commit(&report);
+}
+
+static int report(const fg_invocation *invocation)
+{
+    const report_settings *settings = invocation->settings;
+    const char *path = invocation->operands.items[0];
+    if (settings->by != NOT_GROUPED && !fg_ranking_can_sort(settings->by, settings->sort))
+        return fg_print_error(
+            "that table has no column to --sort by: an edge has no self cost, "
+            "a hot spot has only that, and only functions, stacks and edges have calls");
+    if (!fg_report_output_find_sources(&settings->source_folders))
+        return FG_EXIT_ERROR;
+    fg_input input;
+    bool succeeded =
+        fg_input_read(&invocation->input, path, &input) && write_report(settings, &input, path);
+    fg_input_release(&input);
+    return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
+}
+
+static const fg_option options[] = {
+    {"by", 0, FG_OPTION_CHOICE, offsetof(report_settings, by),
+     "function|stack|edge|object|file|line|hot-spot",
+     "Print only this table. An edge is a caller and a callee, with its calls and total cost. For a"
+     " heap metric, each stack has its allocations, their mean lifetime and their sizes."},
+    {"sort", 0, FG_OPTION_CHOICE, offsetof(report_settings, sort), "self|total|calls",
+     "Print one table, in this order. The default is self, but total for edges and heap metrics."},
+    FG_REPORT_OPTIONS(
+        "Rows in each table; 0 for all. The default is 5 or 10. A single table has 30,"
+        " or as JSON or CSV all its rows.",
+        ""),
+    FG_SOURCE_DIR_OPTION(offsetof(report_settings, source_folders)),
+    {0},
+};
+
+const fg_command fg_report_command = {
+    .name = "report",
+    .usage = "[OPTION...] FILE",
+    .summary = "Print the totals and the top lines, functions and stacks.",
+    .description =
+        "Prints every total and its rate, then the hot spots, functions and stacks of one metric,"
+        " then the heap: who allocates, churn, growth over time and leaks. CSV holds one table, by"
+        " default the functions.\n"
+        "Self is a function's own cost, and total includes its callees, with recursion counted"
+        " once. A hot spot is a line of your code with the library code that it calls, so hot spots"
+        " add up to the whole. Calls of inlined code are not known.",
+    .options = options,
+    .settings_size = sizeof(report_settings),
+    .defaults = &(const report_settings){.output = FG_REPORT_DEFAULTS,
+                                         .by = NOT_GROUPED,
+                                         .sort = FG_SORT_NATURAL},
+    .reads_profiles = true,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = report,
+};
