@@ -2,11 +2,12 @@
 
 #include "analyze/messages.h"
 #include "analyze/remap.h"
+#include "analyze/report/walk.h"
 #include "base/text.h"
 
 // One context on the way down the old tree, and what entering it overwrote.
 typedef struct {
-    fg_context_id context;
+    fg_step step;
     uint32_t depth; // in the new tree
     fg_context_id saved_row;
     uint32_t saved_depth;
@@ -20,9 +21,9 @@ typedef struct {
     uint32_t *depths; // by function: where on `path` it was last put
 } collapser;
 
-static void enter(collapser *state, fg_context_id id)
+static void enter(collapser *state, fg_step step)
 {
-    fg_context context = state->contexts[id];
+    fg_context context = state->contexts[step.context];
     uint32_t parent_depth = FG_LAST(&state->visits).depth, depth = state->depths[context.function];
     bool is_on_stack =
         depth && depth <= parent_depth &&
@@ -32,44 +33,34 @@ static void enter(collapser *state, fg_context_id id)
     if (depth == state->path.count)
         FG_PUSH(&state->path, 0);
     FG_PUSH(&state->visits,
-            (visit){id, depth, state->path.items[depth], state->depths[context.function]});
+            (visit){step, depth, state->path.items[depth], state->depths[context.function]});
     context.parent = state->path.items[parent_depth];
     if (!is_on_stack)
         state->path.items[depth] = fg_tree_intern(&state->remap.tree, context);
     state->depths[context.function] = depth;
-    state->remap.rows[id] = state->path.items[depth];
+    state->remap.rows[step.context] = state->path.items[depth];
 }
 
 static void leave(collapser *state)
 {
     visit last = state->visits.items[--state->visits.count];
     state->path.items[last.depth] = last.saved_row;
-    state->depths[state->contexts[last.context].function] = last.saved_depth;
+    state->depths[state->contexts[last.step.context].function] = last.saved_depth;
 }
 
 void fg_reshape_collapse_recursion(fg_profile *profile)
 {
-    size_t count = profile->tree.contexts.count;
     collapser state = {.contexts = profile->tree.contexts.items, .remap = fg_remap_start(profile)};
     state.depths = fg_host_allocate(profile->symbols->functions.count * sizeof *state.depths);
-    fg_context_id *unvisited_child = fg_host_allocate(count * sizeof *unvisited_child);
-    fg_context_id *next_sibling = fg_host_allocate(count * sizeof *next_sibling);
-    for (fg_context_id id = (fg_context_id)count; --id;) {
-        next_sibling[id] = unvisited_child[state.contexts[id].parent];
-        unvisited_child[state.contexts[id].parent] = id;
-    }
+    fg_walk walk = fg_walk_create(&profile->tree);
     FG_PUSH(&state.path, 0);
-    FG_PUSH(&state.visits, (visit){0});
-    while (state.visits.count) {
-        fg_context_id *link = &unvisited_child[FG_LAST(&state.visits).context], child = *link;
-        *link = next_sibling[child];
-        if (child)
-            enter(&state, child);
-        else
+    FG_PUSH(&state.visits, (visit){.step = walk.items[0]});
+    for (size_t i = 1; i < walk.count; i++) {
+        while (FG_LAST(&state.visits).step.end <= i)
             leave(&state);
+        enter(&state, walk.items[i]);
     }
-    fg_host_release(next_sibling);
-    fg_host_release(unvisited_child);
+    FG_RELEASE(&walk);
     fg_host_release(state.depths);
     FG_RELEASE(&state.path);
     FG_RELEASE(&state.visits);

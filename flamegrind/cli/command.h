@@ -51,8 +51,8 @@ typedef struct {
     bool reads_profiles;  // takes the shared input options and filters
     size_t least_operands, most_operands;
 
-    // For a command that starts a program: another table of options, which are checked by name and
-    // collected as typed. The first operand then ends the options.
+    // For a command that starts a program: options that are collected as typed, as are unknown
+    // ones that resemble none. The first operand then ends the options.
     const fg_option *passes_on;
 
     int (*run)(const fg_invocation *invocation); // returns the exit status

@@ -68,8 +68,6 @@ void fg_help_overview(const fg_command *const *commands, size_t count, fg_chars 
                               "Exact instruction and heap counts by call stack, as flame graphs.\n"
                               "To start: flamegrind run -- PROGRAM [ARG...]\n\nCommands:\n");
     for (size_t i = 0; i < count; i++) {
-        if (!commands[i])
-            continue;
         fg_chars_format(out, "  %s", commands[i]->name);
         wrap(out, commands[i]->summary, 12);
     }

@@ -167,6 +167,23 @@ bool fg_input_read_pair(const fg_input_options *options, const fg_texts *paths, 
            finish(options, before, after, input);
 }
 
+bool fg_input_read_unfiltered(const fg_input_options *options, const char *path,
+                              fg_symbols *symbols, fg_profile *profile)
+{
+    bool succeeded = load(options, path, &(fg_input){.symbols = symbols}, profile, NULL);
+    if (options->metric)
+        fg_load_name_counts(profile, options->metric);
+    return succeeded;
+}
+
+void fg_input_put_first(fg_profile *profile, const fg_metric *metric)
+{
+    fg_metric *metrics = profile->metrics.items, chosen = *metric;
+    for (size_t i = (size_t)(metric - metrics); i; i--)
+        metrics[i] = metrics[i - 1];
+    metrics[0] = chosen;
+}
+
 void fg_input_release(fg_input *input)
 {
     fg_profile_release(&input->profile);

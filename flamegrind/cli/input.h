@@ -29,6 +29,13 @@ bool fg_input_read_pair(const fg_input_options *options, const fg_texts *paths, 
 
 void fg_input_release(fg_input *input);
 
+// One of many files that are filtered together. Release the profile whether or not it succeeds.
+bool fg_input_read_unfiltered(const fg_input_options *options, const char *path,
+                              fg_symbols *symbols, fg_profile *profile);
+
+// Makes one of the profile's metrics its first, which is the default of every view.
+void fg_input_put_first(fg_profile *profile, const fg_metric *metric);
+
 // The metric of that name. If there is none, it prints which ones `path` has and returns NULL.
 const fg_metric *fg_input_metric(const fg_profile *profile, const char *name, const char *path);
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/print.h"
+#include "cli/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,4 +49,25 @@ char *fg_installation_tool_folder(void)
         return NULL;
     }
     return folder;
+}
+
+// The tool contains Valgrind's core, which goes only with the same version's other files.
+bool fg_installation_check_valgrind(void)
+{
+    const char *words[] = {FG_VALGRIND, "--tool=none", "--command-line-only=yes", "--version",
+                           NULL};
+    fg_chars answer = {0};
+    bool works = fg_process_capture(words, &answer);
+    bool is_same = works && strstr(answer.items, "valgrind-" FG_VALGRIND_VERSION "\n");
+    answer.items[strcspn(answer.items, "\n")] = '\0';
+    if (!works)
+        fg_print_error("Valgrind %s, which Flamegrind was built against, is gone or broken (%s):"
+                       " install it again, or rebuild Flamegrind against another Valgrind",
+                       FG_VALGRIND_VERSION, answer.items);
+    else if (!is_same)
+        fg_print_error("Flamegrind was built against Valgrind %s, but %s is now %s: rebuild and"
+                       " reinstall Flamegrind",
+                       FG_VALGRIND_VERSION, FG_VALGRIND, answer.items);
+    FG_RELEASE(&answer);
+    return is_same;
 }

@@ -7,4 +7,7 @@
 // The folder for VALGRIND_LIB, to be released, or NULL.
 char *fg_installation_tool_folder(void);
 
+// Whether that Valgrind is still there, in the same version.
+bool fg_installation_check_valgrind(void);
+
 #endif

@@ -11,16 +11,6 @@
 
 #include <unistd.h>
 
-#pragma weak fg_run_command
-#pragma weak fg_render_command
-#pragma weak fg_report_command
-#pragma weak fg_annotate_command
-#pragma weak fg_diff_command
-#pragma weak fg_check_command
-#pragma weak fg_merge_command
-#pragma weak fg_export_command
-#pragma weak fg_snapshot_command
-
 static const fg_command *const commands[] = {
     &fg_run_command,      &fg_render_command,   &fg_fold_command,  &fg_report_command,
     &fg_annotate_command, &fg_diff_command,     &fg_check_command, &fg_merge_command,
@@ -93,8 +83,7 @@ static int refuse_unknown(const char *word)
     const char *kind = *word == '-' ? "option" : "command";
     fg_suggestion suggestion = fg_suggest_start(word, fg_length(word));
     for (size_t i = 0; i < FG_COUNT_OF(commands); i++)
-        if (commands[i])
-            fg_suggest_offer(&suggestion, commands[i]->name);
+        fg_suggest_offer(&suggestion, commands[i]->name);
     for (size_t i = 0; i < FG_COUNT_OF(questions); i++)
         fg_suggest_offer(&suggestion, questions[i].name);
     if (suggestion.best)
@@ -113,7 +102,7 @@ int main(int argc, char **argv)
     bool asks_about_command = argc > 2 && fg_text_equal(argv[1], "help");
     const char *word = argv[asks_about_command ? 2 : 1];
     for (size_t i = 0; i < FG_COUNT_OF(commands); i++)
-        if (commands[i] && fg_text_equal(word, commands[i]->name))
+        if (fg_text_equal(word, commands[i]->name))
             return run_command(commands[i], asks_about_command ? (char *[]){"-h", NULL} : argv + 2);
     for (size_t i = 0; i < FG_COUNT_OF(questions); i++)
         if (fg_text_equal(word, questions[i].name))

@@ -96,7 +96,14 @@ static bool store(option_parser *parser, const fg_option *option, void *field, c
     return true;
 }
 
-static bool refuse_unknown(const option_parser *parser, const char *argument)
+// An option that no table has may be one of Valgrind's many, unless it looks like a slip.
+static bool may_pass_on(const option_parser *parser, const char *name, const char *suggested)
+{
+    return parser->command->passes_on &&
+           (!suggested || (fg_text_starts_with(name, suggested) && name[strlen(suggested)] == '-'));
+}
+
+static bool parse_unknown(const option_parser *parser, const char *argument)
 {
     const char *name = argument + strspn(argument, "-"), *command = parser->command->name;
     fg_suggestion suggestion = fg_suggest_start(name, strcspn(name, "="));
@@ -104,6 +111,10 @@ static bool refuse_unknown(const option_parser *parser, const char *argument)
         for (const fg_option *option = parser->tables[i].rows; option && option->name; option++)
             fg_suggest_offer(&suggestion, option->name);
     fg_suggest_offer(&suggestion, "help");
+    if (may_pass_on(parser, name, suggestion.best)) {
+        FG_PUSH(&parser->invocation->passed_on, argument);
+        return true;
+    }
     int length = (int)strcspn(argument, "=");
     if (suggestion.best)
         fg_print_error("unknown option '%.*s' for %s; did you mean --%s?", length, argument,
@@ -146,7 +157,7 @@ static bool parse_option(option_parser *parser, const char *argument)
             return true;
         }
     }
-    return refuse_unknown(parser, argument);
+    return parse_unknown(parser, argument);
 }
 
 static bool is_same_regular_file(const char *a, const char *b)

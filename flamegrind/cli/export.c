@@ -1,0 +1,82 @@
+// flamegrind export: a profile in another tool's format.
+#include "config.h"
+
+#include "analyze/export/export.h"
+#include "cli/input.h"
+#include "cli/output_file.h"
+#include "cli/print.h"
+
+#include <unistd.h>
+
+typedef enum { PPROF, CALLGRIND, SPEEDSCOPE, NO_FORMAT } export_format;
+#define FORMATS "pprof|callgrind|speedscope"
+
+typedef struct {
+    const char *output;
+    export_format format;
+} export_settings;
+
+static bool write_export(const export_settings *settings, const fg_profile *profile)
+{
+    static fg_exporter *const exporters[] = {[PPROF] = fg_export_pprof,
+                                             [CALLGRIND] = fg_export_callgrind,
+                                             [SPEEDSCOPE] = fg_export_speedscope};
+    fg_output_file file;
+    if (!fg_output_file_open(&file, settings->output))
+        return false;
+    fg_messages messages = {0};
+    if (settings->format == PPROF && isatty(file.descriptor))
+        fg_messages_fail(&messages, "pprof's format is binary: give -o OUT");
+    else
+        exporters[settings->format](profile, &file.output, &messages);
+    fg_input_print_warnings(profile);
+    if (fg_print_messages(&messages))
+        return fg_output_file_commit(&file);
+    fg_output_file_discard(&file);
+    return false;
+}
+
+static int export_file(const fg_invocation *invocation)
+{
+    const export_settings *settings = invocation->settings;
+    if (settings->format == NO_FORMAT)
+        return fg_print_error("export needs --format=" FORMATS);
+    fg_input input;
+    bool succeeded = fg_input_read(&invocation->input, invocation->operands.items[0], &input);
+    if (succeeded) {
+        fg_input_put_first(&input.profile, input.metric);
+        succeeded = write_export(settings, &input.profile);
+    }
+    fg_input_release(&input);
+    return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
+}
+
+static const fg_option options[] = {
+    {"format", 0, FG_OPTION_CHOICE, offsetof(export_settings, format), FORMATS,
+     "The format to write."},
+    {"output", 'o', FG_OPTION_OUTPUT, offsetof(export_settings, output), "OUT",
+     "Write to this file instead of standard output."},
+    {0},
+};
+
+const fg_command fg_export_command = {
+    .name = "export",
+    .usage = "--format=FORMAT [OPTION...] -o OUT FILE",
+    .summary = "Convert for pprof, Pyroscope, KCachegrind or speedscope.",
+    .description =
+        "Writes a profile, with all its metrics, in another tool's format. --metric says which one"
+        " that tool shows first.\n\n"
+        "pprof, which Pyroscope reads too, has whole stacks with inlined frames and the line of"
+        " each call. A function's own cost is at its first line.\n\n"
+        "callgrind, for KCachegrind, has own costs by line, and each call with its count and its"
+        " inclusive cost. A recursive call carries no cost, so that nothing counts twice. A count"
+        " that is not known, as for an inlined function, is written as 1.\n\n"
+        "speedscope has whole stacks. Use its Left Heavy view: the order is not that of time.",
+    .options = options,
+    .settings_size = sizeof(export_settings),
+    .defaults = &(export_settings){.format = NO_FORMAT},
+    .reads_profiles = true,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = export_file,
+};

@@ -1,0 +1,159 @@
+// flamegrind merge: the sum of many profiles.
+#include "config.h"
+
+#include "analyze/gzip.h"
+#include "analyze/merge.h"
+#include "base/text.h"
+#include "cli/input.h"
+#include "cli/output_file.h"
+#include "cli/print.h"
+#include "profile/folded.h"
+#include "profile/write.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *output;
+    bool separate;
+} merge_settings;
+
+static bool is_listed(fg_strings *paths, size_t count, const char *path, size_t length)
+{
+    fg_string_id id = fg_strings_intern(paths, path, length);
+    return id && id <= count;
+}
+
+// Whether the path is that of a listed profile, followed by what the glob matches.
+static bool belongs_to_listed(fg_strings *paths, size_t count, const char *path, const char *glob)
+{
+    const char *name = fg_text_base_name(path);
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+        if (fg_text_matches_glob(glob, dot) && is_listed(paths, count, path, (size_t)(dot - path)))
+            return true;
+    return false;
+}
+
+// A shell pattern such as flamegrind.out.* also picks up each profile's folded files and page.
+static fg_texts choose_files(const fg_texts *operands)
+{
+    fg_strings paths = {0};
+    for (size_t i = 0; i < operands->count; i++)
+        fg_strings_intern_text(&paths, operands->items[i]);
+    size_t count = paths.rows.count;
+    fg_texts chosen = {0};
+    for (size_t i = 0; i < operands->count; i++) {
+        const char *path = operands->items[i];
+        if (belongs_to_listed(&paths, count, path, ".*.folded") ||
+            belongs_to_listed(&paths, count, path, ".html"))
+            continue;
+        if (belongs_to_listed(&paths, count, path, ".snapshot-*"))
+            fg_print_warning("%s is a snapshot of a run that is also given: unless it was reset"
+                             " then, that part counts twice",
+                             path);
+        FG_PUSH(&chosen, path);
+    }
+    if (chosen.count < operands->count)
+        fg_print_note("left out %zu folded files or pages of profiles that are also given",
+                      operands->count - chosen.count);
+    fg_strings_release(&paths);
+    return chosen;
+}
+
+static bool add_file(fg_merge *merge, const fg_invocation *invocation, const char *path)
+{
+    const merge_settings *settings = invocation->settings;
+    const char *name = fg_load_display_name(path);
+    fg_profile part;
+    fg_messages messages = {0};
+    bool succeeded =
+        fg_input_read_unfiltered(&invocation->input, path, merge->profile.symbols, &part) &&
+        fg_merge_add(merge, &part, name, settings->separate ? name : NULL, &messages);
+    fg_profile_release(&part);
+    return fg_print_messages(&messages) && succeeded;
+}
+
+static bool write_sum(const fg_profile *sum, const char *path)
+{
+    fg_output_file file;
+    if (!fg_output_file_open(&file, path))
+        return false;
+    bool is_gzip = fg_text_ends_with(file.name, ".gz");
+    fg_output compressed, *output = is_gzip ? &compressed : &file.output;
+    if (is_gzip)
+        compressed = fg_gzip_open(&file.output);
+    if (fg_text_ends_with(file.name, is_gzip ? ".folded.gz" : ".folded"))
+        fg_folded_write(sum, sum->metrics.items, FG_FOLDED_NO_LIMIT, output);
+    else
+        fg_write_profile(sum, output);
+    if (is_gzip)
+        fg_gzip_close(&compressed);
+    return fg_output_file_commit(&file);
+}
+
+static bool finish(fg_merge *merge, const fg_invocation *invocation)
+{
+    const merge_settings *settings = invocation->settings;
+    fg_profile *sum = &merge->profile;
+    fg_merge_finish(merge);
+    if (invocation->input.metric) {
+        const fg_metric *metric = fg_input_metric(sum, invocation->input.metric, "the input");
+        if (!metric)
+            return false;
+        fg_input_put_first(sum, metric);
+    }
+    fg_messages messages = {0};
+    fg_filter_apply(&invocation->input.filter, &sum, 1, &messages);
+    fg_input_print_warnings(sum);
+    if (!fg_print_messages(&messages) || !write_sum(sum, settings->output))
+        return false;
+    if (merge->parts > 1 && fg_profile_metric(sum, fg_metric_definitions[FG_PEAK].name))
+        fg_print_note("merged %zu files; peak is now the sum of their own peaks: an upper bound,"
+                      " since those need not coincide",
+                      merge->parts);
+    return true;
+}
+
+static int merge_files(const fg_invocation *invocation)
+{
+    const merge_settings *settings = invocation->settings;
+    if (!fg_output_file_check(settings->output))
+        return FG_EXIT_ERROR;
+    fg_symbols *symbols = fg_symbols_create();
+    fg_texts paths = choose_files(&invocation->operands);
+    fg_merge merge;
+    fg_merge_init(&merge, symbols);
+    bool succeeded = true;
+    for (size_t i = 0; succeeded && i < paths.count; i++)
+        succeeded = add_file(&merge, invocation, paths.items[i]);
+    succeeded = succeeded && finish(&merge, invocation);
+    fg_merge_release(&merge);
+    fg_symbols_destroy(symbols);
+    FG_RELEASE(&paths);
+    return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
+}
+
+static const fg_option options[] = {
+    {"output", 'o', FG_OPTION_TEXT, offsetof(merge_settings, output), "OUT",
+     "Write to this file instead of standard output. It can be one of the inputs. A name that ends"
+     " in .folded gets one metric as folded text, and one that ends in .gz is compressed."},
+    {"separate", 0, FG_OPTION_FLAG, offsetof(merge_settings, separate), NULL,
+     "Put each file's stacks under a root frame with the file's name."},
+    {0},
+};
+
+const fg_command fg_merge_command = {
+    .name = "merge",
+    .usage = "[OPTION...] -o OUT FILE...",
+    .summary = "Sum the profiles of many processes, runs or machines.",
+    .description =
+        "Sums profiles into one, with all their metrics; --metric says which comes first. The"
+        " result's peak is the sum of each process's own peak, which is an upper bound on what they"
+        " held at once. It has no timeline. The folded files and the page of a profile that is"
+        " also given are left out, so flamegrind.out.* counts nothing twice.",
+    .options = options,
+    .settings_size = sizeof(merge_settings),
+    .reads_profiles = true,
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = merge_files,
+};

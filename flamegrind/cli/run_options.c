@@ -1,0 +1,30 @@
+#include "cli/run_options.h"
+
+const fg_option fg_run_tool_options[] = {
+    {"flamegrind-out-file", .value = "FILE",
+     .help = "Where to write the profile; %p is the process id and %q{VAR} a variable. The default "
+             "is flamegrind.out.%p."},
+    {"folded", .value = "METRIC,...",
+     .help = "The folded files to write, or none. The default is cpu,alloc."},
+    {"folded-limit", .value = "SIZE",
+     .help = "The most that a folded file may take. The default is 128M."},
+    {"max-depth", .value = "N", .help = "Fold recursion deeper than this. The default is 1024."},
+    {"max-contexts", .value = "N",
+     .help = "The most stacks to keep apart. The default is 10000000."},
+    {"separate-threads", .value = "yes|no", .help = "Give each thread its own root."},
+    {"collect-in", .value = "GLOB", .help = "Count only inside matching functions."},
+    {"collect-atstart", .value = "yes|no", .help = "With no, count only once asked to."},
+    {"alloc-fn", .value = "SPEC", .help = "Treat a function as an allocator."},
+    {"leak-check", .value = "yes|no", .help = "Look for leaks at exit. The default is yes."},
+    {"size-classes", .value = "yes|no",
+     .help = "Put each allocation's size class on top of its stack."},
+    {"pages-as-heap", .value = "yes|no", .help = "Count mmap and brk instead of the allocator."},
+    {"cache-sim", .value = "yes|no", .help = "Simulate the caches."},
+    {"I1", .value = "SIZE,WAYS,LINE", .help = "The simulated instruction cache."},
+    {"D1", .value = "SIZE,WAYS,LINE", .help = "The simulated first-level data cache."},
+    {"LL", .value = "SIZE,WAYS,LINE", .help = "The simulated last-level cache."},
+    {"branch-sim", .value = "yes|no", .help = "Simulate branch prediction."},
+    {"syscalls", .value = "yes|no", .help = "Count system calls and the time spent in them."},
+    {"trace-children", .value = "yes|no", .help = "Also profile the programs that it starts."},
+    {0},
+};

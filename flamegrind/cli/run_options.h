@@ -1,0 +1,9 @@
+// The options of the tool and of Valgrind that `run` knows by name, for its help and suggestions.
+#ifndef FG_CLI_RUN_OPTIONS_H
+#define FG_CLI_RUN_OPTIONS_H
+
+#include "cli/command.h"
+
+extern const fg_option fg_run_tool_options[];
+
+#endif
