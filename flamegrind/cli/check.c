@@ -31,6 +31,7 @@ static bool parse_limits(gate *check, const fg_texts *texts)
 static bool read_files(gate *check)
 {
     fg_input_options options = check->invocation->input;
+    options.load.strict = true; // a skipped line could be the regression
     for (size_t i = 0; !options.metric && i < FG_KNOWN_METRICS; i++)
         if (check->limits->metric.items &&
             fg_text_equal(check->limits->metric.items, fg_metric_definitions[i].name))

@@ -109,7 +109,8 @@ static void list_file(listing *from, fg_table *table, fg_file_id file)
         if (!line)
             continue;
         uint64_t tail = previous ? FG_MIN(previous + context, line - 1) : 0;
-        uint64_t head = line > tail + context + 2 ? line - context : tail + 1;
+        uint64_t least_gap = previous ? 2 : 0; // the mark of a gap takes a line itself
+        uint64_t head = line > tail + context + least_gap ? line - context : tail + 1;
         list_plain(from, table, file, previous + 1, FG_MIN(tail, length));
         if (previous && head > tail + 1 && length)
             list(from, table, (listed_line){{file, 0}, 0});

@@ -125,11 +125,14 @@ void fg_changes_add_amounts(fg_row *row, const char *prefix, bool for_people,
                    for_people ? fields[i].heading : NULL, fields[i].need, fields[i].cell);
 }
 
-// For people the percentage says as much.
+// People see "new" or "removed" in place of the row's percentages.
 static void add_status(fg_row *row, uint8_t sides)
 {
     static const char *const words[] = {"", [FG_IN_BEFORE] = "removed", [FG_IN_AFTER] = "new",
                                         [FG_IN_BEFORE | FG_IN_AFTER] = "both"};
+    for (size_t i = 0; sides != (FG_IN_BEFORE | FG_IN_AFTER) && i < row->fields.count; i++)
+        if (row->fields.items[i].cell.type == FG_CELL_RELATIVE)
+            row->fields.items[i].cell.text = words[sides];
     fg_row_add(row, "status", NULL, FG_ESSENTIAL,
                fg_cell_text(FG_CELL_WORDS, FG_PLAIN, words[sides]));
 }

@@ -4,71 +4,9 @@
 
 #include <string.h>
 
-// The same quantity in both profiles. The metric of the diff is described as `model` is.
-typedef struct {
-    const fg_metric *before, *after, *model;
-} metric_pair;
-
-typedef FG_ARRAY(metric_pair) metric_pairs;
-
-static const char *name_of(const fg_profile *profile, const fg_metric *metric)
-{
-    return fg_symbols_text(profile->symbols, metric->name);
-}
-
 static void append_printable(fg_chars *out, const char *text)
 {
     fg_text_append_printable(out, text, strlen(text));
-}
-
-// Another tool's folded file does not say what it counts.
-static bool is_anonymous(const fg_profile *profile)
-{
-    if (profile->metrics.count != 1)
-        return false;
-    for (size_t i = 0; i < FG_KNOWN_METRICS; i++)
-        if (fg_text_equal(name_of(profile, profile->metrics.items), fg_metric_definitions[i].name))
-            return false;
-    return true;
-}
-
-static const fg_metric *wanted_metric(const fg_profile *profile, const char *name)
-{
-    if (name && !is_anonymous(profile))
-        return fg_profile_metric(profile, name);
-    return profile->metrics.count ? profile->metrics.items : NULL;
-}
-
-static metric_pairs pair_metrics(const fg_profile *before, const fg_profile *after,
-                                 const char *wanted)
-{
-    metric_pairs pairs = {0};
-    for (size_t i = 0; i < after->metrics.count; i++) {
-        const fg_metric *metric = &after->metrics.items[i];
-        const fg_metric *partner = fg_profile_metric(before, name_of(after, metric));
-        if (partner)
-            FG_PUSH(&pairs, (metric_pair){partner, metric, metric});
-    }
-    if (pairs.count || !(is_anonymous(before) || is_anonymous(after)))
-        return pairs;
-    metric_pair pair = {wanted_metric(before, wanted), wanted_metric(after, wanted), NULL};
-    pair.model = is_anonymous(after) ? pair.before : pair.after;
-    if (pair.before && pair.after)
-        FG_PUSH(&pairs, pair);
-    return pairs;
-}
-
-static void list_metrics(fg_chars *out, const char *opening, const fg_profile *profile)
-{
-    size_t listed = 0;
-    fg_chars_append_text(out, opening);
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        if (profile->metrics.items[i].flags & FG_METRIC_DETAIL)
-            continue;
-        fg_chars_append_text(out, listed++ ? ", " : "");
-        append_printable(out, name_of(profile, &profile->metrics.items[i]));
-    }
-    fg_chars_append_text(out, listed ? "" : "none");
 }
 
 // Adds a profile's stacks to a tree whose contexts hold names in place of functions. Returns, by
@@ -137,20 +75,20 @@ static void normalize(fg_metric *metric, fg_column *before)
     scale_to(before, fg_column_sum(&metric->self));
 }
 
-static bool add_metric(fg_diff *diff, metric_pair pair, const fg_context_id *from_before,
-                       const fg_context_id *from_after)
+static bool add_metric(fg_diff *diff, const fg_metric *old, const fg_metric *new,
+                       const fg_context_id *from_before, const fg_context_id *from_after)
 {
-    fg_metric added = *pair.model;
-    added.decimals = FG_MAX(pair.before->decimals, pair.after->decimals);
-    added.self = aligned_column(&pair.after->self, from_after);
+    fg_metric added = *new;
+    added.decimals = FG_MAX(old->decimals, new->decimals);
+    added.self = aligned_column(&new->self, from_after);
     added.by_line = (fg_column){0};
     FG_PUSH(&diff->profile.metrics, added);
-    FG_PUSH(&diff->before, aligned_column(&pair.before->self, from_before));
+    FG_PUSH(&diff->before, aligned_column(&old->self, from_before));
 
     fg_metric *metric = &FG_LAST(&diff->profile.metrics);
     fg_column *before = &FG_LAST(&diff->before);
-    if (!add_decimals(&metric->self, metric->decimals - pair.after->decimals) ||
-        !add_decimals(before, metric->decimals - pair.before->decimals))
+    if (!add_decimals(&metric->self, metric->decimals - new->decimals) ||
+        !add_decimals(before, metric->decimals - old->decimals))
         return false;
     if (diff->is_normalized)
         normalize(metric, before);
@@ -164,8 +102,7 @@ static void mark_side(fg_diff *diff, const fg_profile *profile, const fg_context
         diff->sides[aligned[id]] |= side;
 }
 
-static bool align_values(fg_diff *diff, const fg_profile *before, const fg_profile *after,
-                         const metric_pairs *pairs)
+static bool align_values(fg_diff *diff, const fg_profile *before, const fg_profile *after)
 {
     fg_tree *tree = &diff->profile.tree;
     fg_ids shown = {0};
@@ -180,8 +117,12 @@ static bool align_values(fg_diff *diff, const fg_profile *before, const fg_profi
     mark_side(diff, before, from_before, FG_IN_BEFORE);
     mark_side(diff, after, from_after, FG_IN_AFTER);
     bool fits = true;
-    for (size_t i = 0; fits && i < pairs->count; i++)
-        fits = add_metric(diff, pairs->items[i], from_before, from_after);
+    for (size_t i = 0; fits && i < after->metrics.count; i++) {
+        const fg_metric *new = &after->metrics.items[i];
+        const fg_metric *old =
+            fg_profile_metric(before, fg_symbols_text(after->symbols, new->name));
+        fits = !old || add_metric(diff, old, new, from_before, from_after);
+    }
     fg_host_release(from_before);
     fg_host_release(from_after);
     FG_RELEASE(&shown);
@@ -242,6 +183,25 @@ static void warn_of_mismatches(fg_diff *diff, const fg_profile *before, const fg
     }
 }
 
+// Whether the code in objects that `other` lacks is mostly without symbols.
+static bool has_own_unnamed_code(const fg_profile *profile, const fg_profile *other)
+{
+    const fg_symbols *symbols = profile->symbols;
+    bool *is_in_other = fg_host_allocate(symbols->objects.count * sizeof *is_in_other);
+    for (size_t id = 0; id < other->tree.contexts.count; id++)
+        is_in_other[symbols->functions.items[other->tree.contexts.items[id].function].object] =
+            true;
+    size_t named = 0, unnamed = 0;
+    for (size_t id = 1; id < profile->tree.contexts.count; id++) {
+        const fg_function *function =
+            &symbols->functions.items[profile->tree.contexts.items[id].function];
+        if (!is_in_other[function->object])
+            *(function->kind == FG_KIND_UNNAMED ? &unnamed : &named) += 1;
+    }
+    fg_host_release(is_in_other);
+    return unnamed > named;
+}
+
 static void describe(fg_diff *diff, const fg_profile *before, const fg_profile *after)
 {
     for (size_t i = 0; i < after->facts.count; i++)
@@ -252,22 +212,19 @@ static void describe(fg_diff *diff, const fg_profile *before, const fg_profile *
     copy_warnings(diff, before, after, "before: ");
     copy_warnings(diff, after, before, "after: ");
     warn_of_mismatches(diff, before, after);
+    if (has_own_unnamed_code(before, after) && has_own_unnamed_code(after, before))
+        fg_profile_warn(&diff->profile,
+                        "code without symbols is matched by its offset, which differs between "
+                        "builds: profile builds that are not stripped");
 }
 
 bool fg_diff_align(fg_diff *diff, const fg_profile *before, const fg_profile *after,
                    fg_diff_options options, fg_chars *error)
 {
-    metric_pairs pairs = pair_metrics(before, after, options.metric);
-    if (!pairs.count) {
-        list_metrics(error, "no metric to compare: the first file has ", before);
-        list_metrics(error, "; the second has ", after);
-        return false;
-    }
     *diff = (fg_diff){.is_normalized = options.normalize};
     fg_profile_init(&diff->profile, after->symbols);
     describe(diff, before, after);
-    bool fits = align_values(diff, before, after, &pairs);
-    FG_RELEASE(&pairs);
+    bool fits = align_values(diff, before, after);
     if (!fits) {
         fg_chars_append_text(error, "the counts of one file do not fit in 64 bits when given as "
                                     "many decimals as the other's");

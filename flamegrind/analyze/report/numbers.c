@@ -71,7 +71,7 @@ static fg_numeral relative_change(fg_cell cell, const char *sign)
     if (cell.value == cell.base)
         return numeral("0%%");
     if (!cell.base || !cell.value)
-        return numeral(cell.base ? "-100%%" : "new");
+        return numeral("%s", cell.text ? cell.text : cell.base ? "-100%" : "from 0");
     double change = percent(distance(cell), cell.base);
     if (change < 0.005)
         return numeral("%s<0.01%%", sign);

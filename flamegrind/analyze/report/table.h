@@ -10,7 +10,7 @@ typedef enum {
     FG_CELL_AMOUNT,   // value, with the metric's decimals if there is a metric
     FG_CELL_SHARE,    // value as a percentage of base
     FG_CELL_CHANGE,   // value - base
-    FG_CELL_RELATIVE, // that change as a percentage of base
+    FG_CELL_RELATIVE, // that change as a percentage of base; from or to 0, `text` if it is given
     FG_CELL_TRUTH,    // whether value is not 0
     FG_CELL_LABEL,    // digits that count nothing, as text
     FG_CELL_WORDS,    // text of our own
