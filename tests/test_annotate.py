@@ -46,7 +46,8 @@ def test_inlined_code_and_callees_roll_up_to_the_users_line(flamegrind, demo, so
 
 
 def test_a_heap_metrics_self_cost_is_on_the_line_that_calls_the_allocator(flamegrind, demo):
-    assert costs(flamegrind, "--metric=alloc", demo) == {3: (1000, 1000), 4: (0, 3000), 20: (0, 3000)}
+    assert costs(flamegrind, "--metric=alloc", demo) == {
+        3: (1000, 1000), 4: (0, 3000), 20: (0, 3000)}
 
 
 def test_libraries_are_shown_on_request(flamegrind, demo):
@@ -60,7 +61,8 @@ def test_the_file_that_does_the_work_comes_before_the_one_that_calls_it(flamegri
     profile = SmallProfile().declare("work", file="/src/work.c")
     profile.add("main:2", cpu=10).add("main:3;work:7;memcpy", cpu=90)
     rows = as_json(flamegrind, "annotate", profile.write(tmp_path / "p"))["lines"]
-    assert picked(rows, "file", "line") == [("/src/work.c", 7), ("/src/demo.c", 2), ("/src/demo.c", 3)]
+    assert picked(rows, "file", "line") == [
+        ("/src/work.c", 7), ("/src/demo.c", 2), ("/src/demo.c", 3)]
 
 
 def test_a_line_that_runs_under_itself_counts_once(flamegrind, tmp_path):
@@ -80,11 +82,12 @@ def test_a_moved_file_is_reported_and_found_by_source_dir(flamegrind, demo, sour
     (decoy / "src").mkdir(parents=True)
     (decoy / "src" / "demo.c").write_text("other\n" * 30)
     for folder in ("moved", "moved/src/"):
-        found = as_json(flamegrind, "annotate", "--source-dir=decoy", f"--source-dir={folder}", demo)
+        folders = ("--source-dir=decoy", f"--source-dir={folder}")
+        found = as_json(flamegrind, "annotate", *folders, demo)
         assert found["warnings"] == [] and found["lines"][0]["source"] == "line3();"
 
 
-@pytest.mark.parametrize("edit", [lambda text: text.replace("line3", "LINE3"), lambda text: "x\n"])
+@pytest.mark.parametrize("edit", [lambda text: text.replace("line3", "LINE3"), lambda _: "x\n"])
 def test_a_changed_file_is_reported_and_not_quoted_by_report(flamegrind, demo, source, edit):
     assert "line20();" in as_text(flamegrind, "report", demo)
     source.write_text(edit(source.read_text()))

@@ -85,8 +85,8 @@ def test_folded_files_count_what_the_limit_names(flamegrind, tmp_path):
     ("cpu@parse=2%", "no function of that name"), ("cpus=2%", "no metric 'cpus'"),
     ("d1-misses=2%", "--cache-sim=yes"), ("cpu=2KB", "not bytes"),
     *((text, "expected METRIC=AMOUNT") for text in (
-        "", "cpu", "cpu=", "=2%", "cpu@=2%", "cpu=-2%", "cpu=2%%", "cpu=nan", "cpu=1.2.3", "cpu=2,5%",
-        "cpu=2K%", "cpu:main=2%", "cpu=99999999999999999999")),
+        "", "cpu", "cpu=", "=2%", "cpu@=2%", "cpu=-2%", "cpu=2%%", "cpu=nan", "cpu=1.2.3",
+        "cpu=2,5%", "cpu=2K%", "cpu:main=2%", "cpu=99999999999999999999")),
 ])
 def test_a_limit_that_cannot_apply_never_passes(flamegrind, baseline, limit, cause):
     result = flamegrind("check", "--limit=cpu=2%", "--limit", limit, baseline, baseline, status=2)

@@ -110,7 +110,7 @@ def test_sorting_by_calls(flamegrind, demo):
 def test_wrappers_do_not_crowd_out_the_functions_that_matter(flamegrind):
     chain = "main;" + ";".join(f"wrapper{number}" for number in range(12))
     folded = f"{chain};work;a 60\n{chain};work;b 40\n"
-    rows = section(as_text(flamegrind, "report", "-", input=folded), "Functions by total cost, with")
+    rows = section(as_text(flamegrind, "report", "-", input=folded), "Functions by total cost")
     assert [row.split()[-1] for row in rows[1:]] == ["main", "work", "a", "b", "more"]
     assert rows[-1] == "and 12 more"
 
@@ -144,7 +144,7 @@ def test_a_very_deep_stack(flamegrind):
 
 
 def test_fractions_and_the_largest_count_stay_exact(flamegrind):
-    assert "1,234.75 samples" in words(as_text(flamegrind, "report", "-", input="a 1234.5\nb .25\n"))
+    assert "1,234.75  samples" in as_text(flamegrind, "report", "-", input="a 1234.5\nb .25\n")
     assert as_json(flamegrind, "report", "-", input=f"a {2 ** 64 - 1}\n")["total"] == 2 ** 64 - 1
 
 
@@ -168,8 +168,8 @@ def test_churn_by_hot_spot_and_by_stack(flamegrind, heap):
 def test_leak_classes_and_their_lines(flamegrind, heap):
     assert section(as_text(flamegrind, "report", heap), "Leaks")[:4] == [
         "40 definitely lost", "20 indirectly lost", "10 possibly lost", "4,000 still reachable"]
-    assert picked(as_json(flamegrind, "report", heap)["leaks"], "function", "line",
-                  "definitely-lost", "indirectly-lost", "possibly-lost") == [("main", 5, 40, 20, 10)]
+    keys = ("function", "line", "definitely-lost", "indirectly-lost", "possibly-lost")
+    assert picked(as_json(flamegrind, "report", heap)["leaks"], *keys) == [("main", 5, 40, 20, 10)]
 
 
 def test_the_timeline_shows_the_peak_and_who_keeps_growing(flamegrind, heap):
@@ -193,7 +193,8 @@ def simulated(tmp_path):
 def test_the_opening_has_the_rates(flamegrind, simulated):
     text = words(as_text(flamegrind, "report", simulated))
     for expected in ("2,500 cycles estimated: 0.40 instructions per cycle",
-                     "10 i1-misses 1.00% of instructions", "40 d1-misses 10.00% of reads and writes",
+                     "10 i1-misses 1.00% of instructions",
+                     "40 d1-misses 10.00% of reads and writes",
                      "5 ll-misses 10.00% of first-level misses", "3 mispredicts 1.50% of branches",
                      "300,000,000 wait nanoseconds (0.300 s)"):
         assert expected in text

@@ -98,7 +98,8 @@ def test_names_lose_their_least_useful_parts_first(flamegrind):
 
 
 def test_overloads_keep_what_tells_them_apart(flamegrind):
-    text = as_text(flamegrind, "report", "--by=function", "-", input="f(int) 2\nf(long) 1\ng(int) 1\n")
+    folded = "f(int) 2\nf(long) 1\ng(int) 1\n"
+    text = as_text(flamegrind, "report", "--by=function", "-", input=folded)
     assert [line.split()[-1] for line in text.splitlines()[-3:]] == ["f(int)", "f(long)", "g"]
 
 

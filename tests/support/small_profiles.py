@@ -88,7 +88,8 @@ class SmallProfile:
         return self
 
     def add_point(self, instructions, holdings, is_peak=False):
-        pairs = [part for stack, held in holdings.items() for part in (self.context(stack)[0], held)]
+        pairs = [part for stack, held in holdings.items()
+                 for part in (self.context(stack)[0], held)]
         self.timeline.append((instructions, sum(holdings.values()), int(is_peak), *pairs))
 
     def metric_row(self, name):

@@ -272,14 +272,15 @@ bool fg_annotate_write(fg_document *document, const fg_annotate_options *options
 {
     const fg_profile *profile = document->profile;
     const fg_metric *bytes = fg_overview_metric(profile, FG_ALLOC);
-    listing from = {.document = document,
-                    .options = options,
-                    .symbols = profile->symbols,
-                    .places = {.symbols = profile->symbols, .search = options->search},
-                    .metrics = {options->metric, bytes == options->metric ? NULL : bytes}};
-    for (size_t i = 0; i < METRICS; i++)
-        if (from.metrics[i])
-            from.costs[i] = fg_lines_measure(profile, from.metrics[i]);
+    listing from = {
+        .document = document,
+        .options = options,
+        .symbols = profile->symbols,
+        .places = {.symbols = profile->symbols, .search = options->search},
+        .metrics = {options->metric, bytes && bytes->name != options->metric->name ? bytes : NULL}};
+    from.costs[CHOSEN] = fg_lines_measure(profile, options->metric);
+    if (from.metrics[BYTES])
+        from.costs[BYTES] = fg_lines_measure(profile, bytes);
     from.costly = fg_lines_in_order(profile->symbols, from.costs, METRICS);
     from.first_costly = fg_host_allocate(profile->symbols->files.count * sizeof(uint32_t));
     fg_groups spots = fg_groups_create(profile, document->standings, FG_BY_HOT_SPOT);

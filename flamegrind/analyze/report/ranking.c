@@ -266,7 +266,8 @@ void fg_ranking_write(fg_document *document, fg_places *places, fg_groups *group
 
     fg_table table = table_of(&from, by, ranking);
     const uint64_t *orders[] = {from.self, from.total, from.calls};
-    if (ranking.is_brief && from.sort == FG_SORT_TOTAL && fg_document_is_for_people(document))
+    if (ranking.is_brief && from.total && from.sort == FG_SORT_TOTAL &&
+        fg_document_is_for_people(document))
         rank_without_wrappers(&table, &from, ranking);
     else
         rank(&table, &from, orders[from.sort], groups->rows.count, ranking);
