@@ -44,7 +44,7 @@ def test_fold_gives_the_tools_own_folded_files(flamegrind, shop_profile):
     PROFILE.replace("\n", "\r\n").encode("utf-16"),
     PROFILE.rstrip("\n").encode(),
     (unseal(PROFILE).replace("./demo", "edited") + "@end\n").encode(),
-    edited("@contexts\n", "@future\nanything\tat all\n@contexts\n").encode(),
+    edited("@contexts\n", "@future\n\nanything\tat all\n@contexts\n").encode(),
     edited("function\t1\t0\t1\t1", "new-kind\t1\t0\t1\t1\textra").encode(),
     edited("130\t0\t", "130\t0\tnew-flag").encode(),
 ], ids=["gzip", "windows", "no-last-ending", "unsealed", "section", "kind-and-field", "flag"])
@@ -62,6 +62,11 @@ def test_escapes_and_warnings_stay_text(flamegrind):
     done = flamegrind("fold", "-", input=profile)
     assert done.stdout == "@a\\b\\x1b:c 1\n"
     assert done.stderr == "flamegrind: warning: limit\\x1b[2J\n"
+
+
+def test_a_name_can_start_with_a_byte_order_mark(flamegrind):
+    profile = make_profile({"main;\ufeffa": (1,)})
+    assert flamegrind("fold", "-", input=profile).stdout == "main;\ufeffa 1\n"
 
 
 def test_a_cut_anywhere_is_refused(flamegrind):

@@ -70,3 +70,12 @@ void fg_encoding_decode(fg_encoding encoding, fg_chars *encoded, bool is_last, f
     fg_chars_append(out, next, is_last ? (size_t)(end - next) : 0);
     memmove(encoded->items, next, encoded->count);
 }
+
+fg_string fg_encoding_skip_marks(fg_string text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    enum { MARK_LENGTH = sizeof mark - 1 };
+    while (text.length >= MARK_LENGTH && !memcmp(text.text, mark, MARK_LENGTH))
+        text = (fg_string){text.text + MARK_LENGTH, text.length - MARK_LENGTH};
+    return text;
+}

@@ -2,7 +2,7 @@
 #ifndef FG_ANALYZE_ENCODING_H
 #define FG_ANALYZE_ENCODING_H
 
-#include "base/array.h"
+#include "base/strings.h"
 
 typedef struct {
     unsigned unit_size; // 1 for UTF-8 and for bytes that are not Unicode
@@ -15,5 +15,8 @@ fg_encoding fg_encoding_detect(const char *bytes, size_t length);
 // Appends the text as UTF-8 and removes it from `encoded`, where a character that is cut short
 // stays, unless `is_last`. What is invalid comes out as invalid UTF-8, so that it shows.
 void fg_encoding_decode(fg_encoding encoding, fg_chars *encoded, bool is_last, fg_chars *out);
+
+// UTF-8 text without the byte-order marks at its start.
+fg_string fg_encoding_skip_marks(fg_string text);
 
 #endif

@@ -16,15 +16,6 @@ static void read_chunk(fg_line_reader *reader, fg_chars *into)
     reader->is_drained = length < CHUNK_SIZE;
 }
 
-static fg_string without_mark(fg_string text)
-{
-    static const char mark[] = "\xef\xbb\xbf";
-    enum { MARK_LENGTH = sizeof mark - 1 };
-    while (text.length >= MARK_LENGTH && !memcmp(text.text, mark, MARK_LENGTH))
-        text = (fg_string){text.text + MARK_LENGTH, text.length - MARK_LENGTH};
-    return text;
-}
-
 void fg_line_reader_open(fg_line_reader *reader, int descriptor, const char *name,
                          fg_messages *messages)
 {
@@ -37,6 +28,8 @@ void fg_line_reader_open(fg_line_reader *reader, int descriptor, const char *nam
         reader->text = (fg_chars){0};
         fg_encoding_decode(reader->encoding, &reader->encoded, reader->is_drained, &reader->text);
     }
+    fg_string text = fg_encoding_skip_marks((fg_string){reader->text.items, reader->text.count});
+    reader->start = reader->text.count - text.length;
     const char *feed = memchr(reader->text.items, '\n', reader->text.count);
     reader->returns_alone = !feed || feed == &FG_LAST(&reader->text);
 }
@@ -50,7 +43,7 @@ void fg_line_reader_close(fg_line_reader *reader)
 
 fg_string fg_line_reader_peek(const fg_line_reader *reader)
 {
-    return without_mark((fg_string){reader->text.items, reader->text.count});
+    return (fg_string){reader->text.items + reader->start, reader->text.count - reader->start};
 }
 
 bool fg_line_reader_fail(fg_line_reader *reader, const char *format, ...)
@@ -151,13 +144,12 @@ bool fg_line_reader_next(fg_line_reader *reader, fg_string *line)
         if (end == reader->start)
             continue;
         char *text = reader->text.items;
-        *line = without_mark((fg_string){text + reader->start, end - reader->start});
+        *line = (fg_string){text + reader->start, end - reader->start};
         reader->number++;
         reader->is_after_return = text[end] == '\r';
         reader->has_ending = end < reader->text.count;
         text[end] = '\0';
         reader->start = FG_MIN(end + 1, reader->text.count);
-        if (line->length)
-            return true;
+        return true;
     }
 }

@@ -29,7 +29,7 @@ void fg_line_reader_close(fg_line_reader *reader);
 // Before the first line is read: the file's beginning, up to a few hundred kilobytes.
 fg_string fg_line_reader_peek(const fg_line_reader *reader);
 
-// The next line that is not empty, without its ending or a byte-order mark. It is NUL-terminated
+// The next line that is not empty, without its ending. It is NUL-terminated
 // and lasts until the next call. Returns false at the end and after an error.
 bool fg_line_reader_next(fg_line_reader *reader, fg_string *line);
 

@@ -110,7 +110,7 @@ static void note_comment(folded_reader *reader, fg_string line)
 static bool read_line(folded_reader *reader, fg_string line)
 {
     enum { DOS_END_OF_FILE = 0x1a };
-    line = fg_trim_blanks(line);
+    line = fg_trim_blanks(fg_encoding_skip_marks(line)); // files that were joined have several
     if (!line.length || (line.length == 1 && *line.text == DOS_END_OF_FILE))
         return true;
     if (*line.text == '#') {

@@ -23,6 +23,7 @@ typedef struct {
     fg_chars text;     // the last text field
     fg_chars unsummed; // lines are too short to sum quickly one by one
     uLong checksum;
+    uint64_t summed_lines;
 } profile_reader;
 
 static const char *read_text(profile_reader *reader, fg_fields *fields)
@@ -232,8 +233,19 @@ static void sum_line(profile_reader *reader, fg_string line)
     enum { BATCH_SIZE = 16 * 1024 };
     fg_chars_append(&reader->unsummed, line.text, line.length + 1);
     FG_LAST(&reader->unsummed) = '\n';
+    reader->summed_lines++;
     if (reader->unsummed.count > BATCH_SIZE)
         update_checksum(reader);
+}
+
+// Empty lines are passed over, but they are part of the checksum.
+static bool next_line(profile_reader *reader, fg_string *line)
+{
+    if (!fg_line_reader_next(reader->lines, line))
+        return false;
+    while (reader->summed_lines + 1 < reader->lines->number)
+        sum_line(reader, (fg_string){"", 0});
+    return true;
 }
 
 static bool refuse(const profile_reader *reader, const char *cause)
@@ -261,8 +273,7 @@ static bool refuse_row(profile_reader *reader, const char *fault)
 static bool read_first_line(profile_reader *reader)
 {
     fg_string line = {"", 0};
-    if (!fg_line_reader_next(reader->lines, &line) ||
-        !fg_text_starts_with(line.text, FG_PROFILE_MAGIC))
+    if (!next_line(reader, &line) || !fg_text_starts_with(line.text, FG_PROFILE_MAGIC))
         return refuse(reader, "does not start with '" FG_PROFILE_MAGIC "VERSION': it is damaged,"
                               " cut short or some other file");
     sum_line(reader, line);
@@ -315,7 +326,7 @@ static bool read_end(profile_reader *reader, fg_fields *fields)
 static bool read_sections(profile_reader *reader)
 {
     row_reader *read_row = NULL;
-    for (fg_string line; fg_line_reader_next(reader->lines, &line); sum_line(reader, line)) {
+    for (fg_string line; next_line(reader, &line); sum_line(reader, line)) {
         fg_fields fields = fg_fields_start(line);
         if (*line.text == '@') {
             const char *name = read_text(reader, &fields);
