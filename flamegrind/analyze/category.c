@@ -134,7 +134,8 @@ static fg_span first_crate(fg_span head)
 static fg_category of_name(const char *name, bool *has_scope)
 {
     fg_name_parts parts = {0};
-    fg_chars word = {0};
+    fg_chars word = {0}, unescaped = {0};
+    name = fg_name_parts_unescape(name, &unescaped);
     fg_name_parts_split(&parts, name);
     fg_span head = parts.count ? parts.items[0].head : (fg_span){name, name + strlen(name)};
     *has_scope = parts.count > 1;
@@ -145,6 +146,7 @@ static fg_category of_name(const char *name, bool *has_scope)
         *has_scope ? APPLY(scope_rules, word.items) : APPLY(name_rules, word.items);
     FG_RELEASE(&parts);
     FG_RELEASE(&word);
+    FG_RELEASE(&unescaped);
     return category;
 }
 
@@ -157,8 +159,11 @@ static fg_category of_bare_name(const char *name)
     if (*name == '[' && fg_text_ends_with(name, "]"))
         return FG_CATEGORY_SYNTHETIC;
     bool has_scope = false;
-    fg_category category = of_name(name, &has_scope);
-    return category == FG_CATEGORY_USER && strchr(name, '`') ? APPLY(object_rules, name) : category;
+    size_t module = strcspn(name, "`<(");
+    if (name[module] != '`')
+        return of_name(name, &has_scope);
+    fg_category category = of_name(name + module + 1, &has_scope);
+    return category == FG_CATEGORY_USER ? APPLY(object_rules, name) : category;
 }
 
 static fg_category of_code(const fg_symbols *symbols, const fg_function *function)

@@ -26,7 +26,7 @@ extern const fg_category_spelling fg_category_spellings[FG_CATEGORY_COUNT];
 
 // Decided by the function's kind, object, file and name, as far as they are known. It parses the
 // name, so ask once for each function, not for each context.
-fg_category fg_category_of(const fg_symbols *symbols, fg_function_id function);
+fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id);
 
 // A new array of every function's category, by id.
 fg_category *fg_category_of_all(const fg_symbols *symbols);

@@ -1,5 +1,7 @@
 #include "analyze/name_parts.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -55,7 +57,7 @@ const char *fg_name_parts_skip_brackets(const char *text)
         else if (others)
             others -= character == ')' || character == ']' || character == '}';
         else if (character == '<')
-            angles++;
+            angles += at == text + 1 || at[-2] != ')';
         else if (character == '>')
             angles--;
         if (!angles && !others)
@@ -82,8 +84,8 @@ fg_span fg_name_parts_self_type(fg_span head)
 // `dotted` is for Java and Go, which separate scopes with dots and slashes.
 static size_t separator_length(const char *text, bool dotted)
 {
-    if (text[0] == ':' && text[1] == ':')
-        return 2;
+    if (text[0] == ':' && (text[1] == ':' || (dotted && text[1] == '.')))
+        return text[2] == ':' ? 3 : 2;
     return *text == '`' || *text == '!' || (dotted && (*text == '.' || *text == '/'));
 }
 
@@ -151,12 +153,18 @@ static bool is_rust_hash(fg_span head)
 
 static bool is_dotted(const char *name)
 {
-    const char *slash = strchr(name, '/'), *dot = strrchr(name, '.');
-    if (*name == '/' || strchr(name, ' ') || strstr(name, ".so") || strstr(name, "+0x"))
+    size_t length = strcspn(name, " <(`!+"), dots = 0, slashes = 0, last = 0;
+    if (name[length] && !strchr("<(", name[length]))
         return false;
-    if (slash)
-        return slash < name + strcspn(name, "<(") && (dot > slash || strstr(slash, "::"));
-    return dot && dot != strchr(name, '.') && !strpbrk(name, ":`!") && (dot[1] | 0x20) >= 'a';
+    for (size_t i = 0; i < length; i++) {
+        dots += name[i] == '.';
+        slashes += name[i] == '/';
+        last = name[i] == '.' ? i + 1 : last;
+    }
+    // Not paths, libraries or clones such as f.part.0.
+    bool is_file = *name == '/' || fg_text_ends_with(name, ".so") || isdigit((uint8_t)name[last]);
+    return !is_file &&
+           (slashes ? dots || strstr(name, "::") : dots > (isupper((uint8_t)*name) ? 0 : 1));
 }
 
 // Reads parts up to the end of a qualified name. Returns what follows it, or NULL.
@@ -195,4 +203,42 @@ void fg_name_parts_split(fg_name_parts *parts, const char *name)
         at += gap;
     }
     parts->count = 0;
+}
+
+// The character that an escape stands for, or 0. `length` is then the escape's.
+static char read_escape(const char *text, size_t *length)
+{
+    static const char *const escapes[] = {"<$LT$", ">$GT$", "&$RF$", "*$BP$",
+                                          "($LP$", ")$RP$", ",$C$",  "@$SP$"};
+    for (size_t i = 0; i < FG_COUNT_OF(escapes); i++) {
+        *length = strlen(escapes[i] + 1);
+        if (fg_text_starts_with(text, escapes[i] + 1))
+            return escapes[i][0];
+    }
+    *length = strlen("$u20$");
+    if (!fg_text_starts_with(text, "$u") || strspn(text + 2, "0123456789abcdef") != 2 ||
+        text[4] != '$')
+        return 0;
+    long code = strtol(text + 2, NULL, 16);
+    return (char)(code >= ' ' && code <= '~' ? code : 0);
+}
+
+const char *fg_name_parts_unescape(const char *name, fg_chars *buffer)
+{
+    if (!strstr(name, "$LT$") && !strstr(name, "$u7b$"))
+        return name;
+    for (const char *at = name; *at;) {
+        size_t length = 0;
+        char character = read_escape(at, &length);
+        bool is_scope = fg_text_starts_with(at, "..");
+        // An underscore only keeps a part from starting with an escape.
+        bool is_filler =
+            fg_text_starts_with(at, "_$") && (at == name || at[-1] == ':' || at[-1] == '.');
+        if (is_scope)
+            fg_chars_append_text(buffer, "::");
+        else if (!is_filler)
+            fg_chars_append(buffer, character ? &character : at, 1);
+        at += character ? length : 1U + is_scope;
+    }
+    return buffer->items;
 }

@@ -19,6 +19,10 @@ typedef FG_ARRAY(fg_name_part) fg_name_parts;
 // Leaves `parts` empty if the name is not a function's, or is not well formed.
 void fg_name_parts_split(fg_name_parts *parts, const char *name);
 
+// Some profilers leave Rust's escapes in a name: $LT$ for <, .. for :: and so on. Returns the name
+// without them, which is `name` itself or is kept in `buffer`.
+const char *fg_name_parts_unescape(const char *name, fg_chars *buffer);
+
 // The type that a head such as <T as Trait> or <impl Trait for T> belongs to.
 fg_span fg_name_parts_self_type(fg_span head);
 

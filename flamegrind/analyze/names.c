@@ -48,9 +48,8 @@ static void append_head(fg_chars *out, fg_span head, fg_name_form form)
         append_without(out, head, '(');
     else if (*head.start == '<' && form >= FG_NAME_ONE_SCOPE && fg_span_length(head) > 2)
         append_bare_type(out, fg_name_parts_self_type(head));
-    else if (*head.start == '<' && form == FG_NAME_NO_TEMPLATES)
-        append_without(out, head, '<');
-    else if (form >= FG_NAME_NO_TEMPLATES && fg_span_starts_with(head, "operator "))
+    else if (form >= FG_NAME_NO_TEMPLATES &&
+             (*head.start == '<' || fg_span_starts_with(head, "operator ")))
         append_without(out, head, '<');
     else
         append_span(out, head);
@@ -59,7 +58,8 @@ static void append_head(fg_chars *out, fg_span head, fg_name_form form)
 static bool says_little(fg_span head)
 {
     return fg_span_equals(head, "(anonymous namespace)") || fg_span_equals(head, "__cxx11") ||
-           fg_span_equals(head, "__1") || fg_span_starts_with(head, "{impl#");
+           fg_span_equals(head, "__1") || fg_span_starts_with(head, "{impl#") ||
+           fg_span_equals(head, "{{impl}}");
 }
 
 // Leaves the parts that a form shows.
@@ -85,8 +85,11 @@ static void select_parts(fg_name_parts *parts, fg_name_form form)
 void fg_names_append(fg_chars *out, const char *name, fg_name_form form)
 {
     fg_name_parts parts = {0};
-    if (form != FG_NAME_FULL)
+    fg_chars unescaped = {0};
+    if (form != FG_NAME_FULL) {
+        name = fg_name_parts_unescape(name, &unescaped);
         fg_name_parts_split(&parts, name);
+    }
     if (parts.count)
         select_parts(&parts, form);
     else
@@ -99,6 +102,7 @@ void fg_names_append(fg_chars *out, const char *name, fg_name_form form)
             append_span(out, parts.items[i].arguments);
     }
     FG_RELEASE(&parts);
+    FG_RELEASE(&unescaped);
 }
 
 // East Asian scripts and emoji start at U+3000, near enough, and take two columns.

@@ -7,6 +7,7 @@
 #include "cli/input.h"
 #include "cli/output_file.h"
 #include "cli/print.h"
+#include "cli/report_output.h"
 #include "render/colors.h"
 #include "render/render.h"
 
@@ -72,19 +73,15 @@ static bool choose_options(const render_settings *settings, fg_render_options *o
     }
     return is_within("width", settings->width, 50, 1000000) &&
            is_within("height", settings->height, 2, 1000) &&
+           fg_report_output_find_sources(&settings->source_dirs) &&
            (!settings->min_width || parse_min_width(settings->min_width, options));
 }
 
 static bool draw_pair(const fg_input *input, const fg_render_options *options, fg_output *output)
 {
     fg_diff diff;
-    fg_chars error = {0};
-    fg_diff_options aligning = {.metric = options->metric};
-    if (!fg_diff_align(&diff, &input->before, &input->profile, aligning, &error)) {
-        fg_print_error("%s", error.items);
-        FG_RELEASE(&error);
+    if (!fg_report_output_align(input, false, &diff))
         return false;
-    }
     fg_render_diff(&diff, options, output);
     fg_diff_release(&diff);
     return true;

@@ -8,11 +8,11 @@
 
 // They differ in lightness as well as hue, so they stay apart with any kind of colour blindness.
 static const fg_color category_colors[FG_CATEGORY_COUNT][FG_THEME_COUNT] = {
-    [FG_CATEGORY_USER] = {0xf9a03f, 0xb4570b},      [FG_CATEGORY_STANDARD] = {0xa3cbf5, 0x2c5f9e},
-    [FG_CATEGORY_LIBC] = {0x5fb8a5, 0x11514b},      [FG_CATEGORY_LIBRARY] = {0xa394ee, 0x7557d6},
-    [FG_CATEGORY_ALLOCATOR] = {0xf8de6b, 0x6b5d10}, [FG_CATEGORY_UNNAMED] = {0xc5c5c5, 0x66696e},
-    [FG_CATEGORY_SYNTHETIC] = {0xeceae6, 0x2f333a}, [FG_CATEGORY_KERNEL] = {0xe2766f, 0x7d2338},
-    [FG_CATEGORY_JITTED] = {0xbfdf9a, 0x4b7d45},
+    [FG_CATEGORY_USER] = {0xf9a03f, 0xb85809},      [FG_CATEGORY_STANDARD] = {0xa3cbf5, 0x2a5ea2},
+    [FG_CATEGORY_LIBC] = {0x5fb8a5, 0x17694d},      [FG_CATEGORY_LIBRARY] = {0xa394ee, 0x7557d6},
+    [FG_CATEGORY_ALLOCATOR] = {0xf8de6b, 0x6c5515}, [FG_CATEGORY_UNNAMED] = {0xc5c5c5, 0x66696e},
+    [FG_CATEGORY_SYNTHETIC] = {0xeceae6, 0x2e333c}, [FG_CATEGORY_KERNEL] = {0xe2766f, 0x7c2631},
+    [FG_CATEGORY_JITTED] = {0xbfdf9a, 0x4b8145},
 };
 
 static const fg_color backgrounds[FG_THEME_COUNT] = {0xffffff, 0x14161a};

@@ -69,6 +69,7 @@ static size_t climb(builder *build, climber *climbers, size_t count)
     const fg_context *nodes = build->graph.tree.contexts.items;
     FG_ARRAY(fg_box) row = {0};
     fg_map places = {0};
+    FG_RESERVE(&row, 1);
     for (size_t i = 0; i < count; i++) {
         fg_context node = nodes[climbers[i].cursor];
         uint64_t key = fg_map_pair(climbers[i].box, node.function);

@@ -1,5 +1,6 @@
 #include "render/page_stacks.h"
 
+#include "analyze/report/owner.h"
 #include "analyze/report/walk.h"
 #include "render/script_data.h"
 
@@ -67,6 +68,7 @@ static void write_frames(writer *page)
 {
     const fg_palette *palette = fg_colors_palette(page->subject->options->colors);
     fg_script_data *data = &page->data;
+    fg_standing *standings = fg_owner_standings(page->symbols);
     fg_data_open(data, "frames", '[');
     for (size_t row = 0; row < page->frames.rows.count; row++) {
         const fg_frame *frame = &page->frames.rows.items[row];
@@ -75,6 +77,7 @@ static void write_frames(writer *page)
         fg_data_names(data, NULL, &page->frames, row);
         fg_data_text(data, NULL, fg_kind_spellings[function->kind].name);
         fg_data_number(data, NULL, frame->category);
+        fg_data_number(data, NULL, standings[frame->function]);
         fg_data_number(data, NULL, number_of(&page->objects, function->object));
         fg_data_number(data, NULL, number_of(&page->files, function->file));
         fg_data_number(data, NULL, function->line);
@@ -83,6 +86,7 @@ static void write_frames(writer *page)
         fg_data_close(data, ']');
     }
     fg_data_close(data, ']');
+    fg_host_release(standings);
 }
 
 static void write_nodes(writer *page)

@@ -52,8 +52,8 @@
  * @typedef {object} Stacks
  * @property {number} mergedStacks
  * @property {number} narrowFrame
- * @property {[string[], string, number, number, number, number, ThemedColor][]} frames
- *   names, kind, category, object, file, line and colours, in order of name
+ * @property {[string[], string, number, number, number, number, number, ThemedColor][]} frames
+ *   names, kind, category, standing, object, file, line and colours, in order of name
  * @property {number} nodeCount
  * @property {number[]} parentDistances
  * @property {number[]} nodeFrames

@@ -118,6 +118,11 @@ export class Graph {
     const end = Math.min(this.rows.length, Math.ceil((this.offset + clientHeight) / ROW_HEIGHT));
     for (let depth = Math.floor(this.offset / ROW_HEIGHT); depth < end; depth++)
       this.painter.paintRow(this.scene, this.rows[depth], this.topOf(depth));
+    byId("beyond").hidden = end === this.rows.length;
+    fill(
+      byId("beyond"),
+      `${this.scene.state.icicle ? "↓" : "↑"} ${rounded(this.rows.length - end)} more`,
+    );
   }
 
   /** @param {MouseEvent} event */

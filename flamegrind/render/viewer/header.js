@@ -46,6 +46,7 @@ export function startHeader(controller) {
         : "before and after"),
     about.isNormalized && "normalized",
     facts.get("trigger") === "snapshot" && `snapshot ${facts.get("snapshot") ?? ""}`,
+    facts.has("merged") && `the sum of ${facts.get("merged")} profiles`,
     facts.get("filters"),
   ];
   fill(byId("title"), about.title);

@@ -26,11 +26,12 @@ export function termList(rows) {
 }
 
 /**
+ * @param {string} kind its class
  * @param {string} heading
  * @param {[string, Metric][]} parts
  * @param {Reading} read
  */
-function breakdown(heading, parts, read) {
+function breakdown(kind, heading, parts, read) {
   const whole = parts.reduce((sum, [, metric]) => sum + read(metric.column), 0);
   const items = parts.map(([label, metric]) => {
     const figures = [exactText(metric, read), percent(read(metric.column), whole, 1)];
@@ -39,7 +40,8 @@ function breakdown(heading, parts, read) {
     return element("li", {}, element("div.row", attributes, element("span", {}, label), cells));
   });
   return (
-    whole > 0 && element("section", {}, element("h3", {}, heading), element("ul.rows", {}, items))
+    whole > 0 &&
+    element(`section.${kind}`, {}, element("h3", {}, heading), element("ul.rows", {}, items))
   );
 }
 
@@ -66,7 +68,7 @@ function churn(profile, read) {
     ["Temporary", temporary && withShare(temporary)],
     ["Reallocations", reallocs && withShare(reallocs)],
   ]);
-  return element("section", {}, element("h3", {}, "Heap churn"), terms);
+  return element("section.churn", {}, element("h3", {}, "Heap churn"), terms);
 }
 
 /**
@@ -81,11 +83,13 @@ export function heapSections(profile, read) {
   return [
     churn(profile, read),
     breakdown(
+      "sizes",
       "Allocations by size",
       range.map((metric) => [metric.description, metric]),
       read,
     ),
     breakdown(
+      "leaks",
       "Bytes live at the end",
       leaks.map((metric) => [LEAK_CLASSES.get(metric.name) ?? "", metric]),
       read,

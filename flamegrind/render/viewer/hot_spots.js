@@ -17,19 +17,18 @@ const knownOwners = new WeakMap();
 
 /**
  * For each recorded node: the frame to charge, and the node by which that entered a library, or 0.
- * Library code that none of the program's own has called is charged to itself.
+ * As in the text reports, the frame is the innermost of those that stand highest.
  * @param {Tree} tree
  */
 export function findOwners(tree) {
   const known = knownOwners.get(tree);
   if (known) return known;
   const { size, parents, nodeFrames, frames } = tree.profile;
-  const isOwn = frames.map((frame) => !frame.isLibrary && !frame.isSynthetic);
+  const standings = frames.map((frame) => frame.standing);
   const [owners, entries] = [new Int32Array(size), new Int32Array(size)];
   for (let node = 1; node < size; node++) {
     const [parent, frame] = [parents[node], nodeFrames[node]];
-    const isShown = tree.isShown(node);
-    if (isOwn[frame] ? isShown : !isOwn[owners[parent]] && isShown) {
+    if (standings[frame] >= standings[owners[parent]] && tree.isShown(node)) {
       owners[node] = frame;
     } else {
       owners[node] = owners[parent];

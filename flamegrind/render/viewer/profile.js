@@ -29,7 +29,8 @@ export function exactly(column, read) {
   return (BigInt(read(column.high)) << 32n) + BigInt(read(column.low));
 }
 
-const LIBRARY_CATEGORIES = ["standard", "libc", "library", "allocator", "kernel"];
+/** How close code is to the reader, as in analyze/report/owner.h. */
+export const STANDING = { none: 0, runtime: 1, library: 2, own: 3 };
 
 export class Frame {
   /**
@@ -37,7 +38,7 @@ export class Frame {
    * @param {Stacks} stacks
    * @param {About} about
    */
-  constructor([names, kind, category, object, file, line, colors], stacks, about) {
+  constructor([names, kind, category, standing, object, file, line, colors], stacks, about) {
     this.names = names;
     this.name = names[0];
     this.kind = kind;
@@ -48,9 +49,8 @@ export class Frame {
     this.colors = colors;
     this.isInlined = kind === "inlined";
     this.isSynthetic = this.category.name === "synthetic";
-    this.isLibrary =
-      LIBRARY_CATEGORIES.includes(this.category.name) ||
-      (this.category.name === "unnamed" && this.name.includes(".so"));
+    this.standing = standing;
+    this.isLibrary = !this.isSynthetic && standing < STANDING.own;
   }
 
   /** The name for a sentence or a list: with its scope, but no signature or template arguments. */

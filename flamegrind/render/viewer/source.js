@@ -75,6 +75,9 @@ export function showSource(controller) {
   reuse("source", [place?.file, place?.line, metric], () => {
     const source = place && profile.sources.get(place.file);
     const problem = source ? source.problem : place ? "is not in this page" : "";
+    const caveat = profile.facts.has("partial-lines")
+      ? "; the filters leave some self costs out"
+      : "";
     const lines = element(
       "div.lines",
       { tabindex: 0 },
@@ -85,7 +88,7 @@ export function showSource(controller) {
       {},
       element("code", {}, place?.file ?? "This frame has no line information."),
       problem && element("span.problem", {}, problem),
-      element("span.muted", {}, `${metric.name}, in ${metric.unit}, over all stacks`),
+      element("span.muted", {}, `${metric.name}, in ${metric.unit}, over all stacks${caveat}`),
       button(
         ".icon",
         { "aria-label": "Close the source view" },

@@ -1,4 +1,5 @@
-// Finds the frames that run before a program's or a thread's own code, so that they can share a row.
+// Finds the frames that run before a program's or a thread's own code, to give them one row.
+import { STANDING } from "./profile.js";
 
 /** @import {Tree} from "./tree.js" */
 
@@ -31,9 +32,9 @@ function startUpRow(tree, first) {
   let entry = 0;
   for (let node, pending = [first]; (node = pending.pop());) {
     if (entry && weigh(node) <= weigh(entry)) continue;
-    const { isLibrary, isSynthetic } = tree.profile.frames[tree.frames[node]];
+    const { standing } = tree.profile.frames[tree.frames[node]];
     if (isStartUp(tree, node, node === first)) pending = pending.concat(tree.children(node));
-    else if (!isSynthetic && !isLibrary) entry = node;
+    else if (standing >= STANDING.library) entry = node;
   }
   const row = [];
   for (let node = entry; node && node !== first;) row.push((node = tree.parents[node]));

@@ -1,0 +1,64 @@
+// Drives Chromium for support/browser.py: a JSON request on each line of input, and a JSON answer on
+// each line of output. Usage: node browser.js CHROMIUM
+const readline = require("readline");
+const { chromium } = require("playwright-core");
+
+// Runs in the page. It notes each box that the canvas is given, so that tests see what users see.
+function watchCanvas() {
+  const proto = CanvasRenderingContext2D.prototype;
+  const watch = (name, note) => {
+    const original = proto[name];
+    proto[name] = function (...values) {
+      note(this, values);
+      return original.apply(this, values);
+    };
+  };
+  const last = () => window.painted.at(-1);
+  watch("scale", () => (window.painted = []));
+  watch("roundRect", ({ fillStyle, globalAlpha }, [x, y, width]) =>
+    window.painted.push({ x, y, width, color: fillStyle, alpha: globalAlpha, label: "" }),
+  );
+  watch("fillText", ({ font }, [label]) => Object.assign(last(), { label, font }));
+  watch("strokeRect", () => (last().outlined = true));
+  watch("clip", () => (last().hatched = true));
+}
+
+let page;
+let problems;
+
+async function open(browser, url, options) {
+  await page?.close();
+  page = await browser.newPage({ reducedMotion: "reduce", ...options });
+  problems = [];
+  page.setDefaultTimeout(60000);
+  page.on("console", (message) => problems.push(`console: ${message.text()}`));
+  page.on("pageerror", (error) => problems.push(`error: ${error.stack}`));
+  page.on("request", (request) => {
+    if (request.url() !== url.split("#")[0]) problems.push(`request: ${request.url()}`);
+  });
+  await page.addInitScript(watchCanvas);
+  await page.goto(url);
+}
+
+async function answer(browser, [method, ...values]) {
+  if (method === "open") return open(browser, ...values);
+  if (method === "problems") return problems.splice(0);
+  if (method === "answerPrompt") return void page.once("dialog", (box) => box.accept(values[0]));
+  const [owner, name] = method.includes(".") ? method.split(".") : [null, method];
+  const result = await (owner ? page[owner] : page)[name](...values);
+  return name === "evaluate" ? result : null;
+}
+
+async function serve() {
+  const browser = await chromium.launch({ executablePath: process.argv[2] });
+  for await (const line of readline.createInterface({ input: process.stdin })) {
+    const reply = await answer(browser, JSON.parse(line)).then(
+      (value) => ({ value }),
+      (error) => ({ error: error.message }),
+    );
+    console.log(JSON.stringify(reply));
+  }
+  await browser.close();
+}
+
+serve();

@@ -1,0 +1,20 @@
+"""Fixtures for the tests of the page and the SVG."""
+
+import pytest
+
+from support.browser import Browser
+from support.drawn_profiles import DEMO
+
+
+@pytest.fixture
+def browser(flamegrind, tmp_path):
+    """A test fails if its page logs anything, throws, or asks for another file."""
+    opened = Browser(flamegrind, tmp_path)
+    yield opened
+    opened.check()
+
+
+@pytest.fixture
+def page(browser):
+    """The demo profile's page, wide enough for whole names."""
+    return browser.render(DEMO, width=2000)
