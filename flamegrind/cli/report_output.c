@@ -71,13 +71,9 @@ bool fg_report_output_find_sources(const fg_texts *folders)
 
 bool fg_report_output_align(const fg_input *pair, bool normalize, fg_diff *diff)
 {
-    fg_chars error = {0};
-    fg_diff_options options = {.normalize = normalize};
-    bool succeeded = fg_diff_align(diff, &pair->before, &pair->profile, options, &error);
-    if (!succeeded)
-        fg_print_error("%s", error.items);
-    FG_RELEASE(&error);
-    return succeeded;
+    fg_messages messages = {0};
+    fg_diff_align(diff, &pair->before, &pair->profile, normalize, &messages);
+    return fg_print_messages(&messages);
 }
 
 void fg_report_output_name_pair(const fg_texts *paths, const char *names[2])

@@ -62,7 +62,7 @@ static void scale_to(fg_column *column, uint64_t total)
     }
 }
 
-static void normalize(fg_metric *metric, fg_column *before)
+static void scale_before(fg_metric *metric, fg_column *before)
 {
     // Whole numbers are too coarse for the scaled counts of a few samples.
     enum { FEW = 1000000, EXTRA_DECIMALS = 2 };
@@ -91,7 +91,7 @@ static bool add_metric(fg_diff *diff, const fg_metric *old, const fg_metric *new
         !add_decimals(before, metric->decimals - old->decimals))
         return false;
     if (diff->is_normalized)
-        normalize(metric, before);
+        scale_before(metric, before);
     return true;
 }
 
@@ -218,16 +218,16 @@ static void describe(fg_diff *diff, const fg_profile *before, const fg_profile *
                         "builds: profile builds that are not stripped");
 }
 
-bool fg_diff_align(fg_diff *diff, const fg_profile *before, const fg_profile *after,
-                   fg_diff_options options, fg_chars *error)
+bool fg_diff_align(fg_diff *diff, const fg_profile *before, const fg_profile *after, bool normalize,
+                   fg_messages *messages)
 {
-    *diff = (fg_diff){.is_normalized = options.normalize};
+    *diff = (fg_diff){.is_normalized = normalize};
     fg_profile_init(&diff->profile, after->symbols);
     describe(diff, before, after);
     bool fits = align_values(diff, before, after);
     if (!fits) {
-        fg_chars_append_text(error, "the counts of one file do not fit in 64 bits when given as "
-                                    "many decimals as the other's");
+        fg_messages_fail(messages, "the counts of one file do not fit in 64 bits when given as "
+                                   "many decimals as the other's");
         fg_diff_release(diff);
     }
     return fits;

@@ -2,12 +2,8 @@
 #ifndef FG_ANALYZE_REPORT_DIFF_H
 #define FG_ANALYZE_REPORT_DIFF_H
 
+#include "analyze/messages.h"
 #include "profile/profile.h"
-
-typedef struct {
-    const char *metric; // the metric of interest, or NULL. A folded file's one metric pairs with it
-    bool normalize;     // scale each metric of BEFORE to the total of AFTER
-} fg_diff_options;
 
 enum { FG_IN_BEFORE = 1, FG_IN_AFTER = 2 };
 
@@ -23,10 +19,10 @@ typedef struct fg_diff {
     bool is_normalized;
 } fg_diff;
 
-// The profiles must share their symbols, and may be released afterwards. On failure the reason is
-// appended to `error` and there is nothing to release.
-bool fg_diff_align(fg_diff *diff, const fg_profile *before, const fg_profile *after,
-                   fg_diff_options options, fg_chars *error);
+// The profiles must share their symbols, and may be released afterwards. `normalize` scales each
+// metric of BEFORE to AFTER's total. On failure there is nothing to release.
+bool fg_diff_align(fg_diff *diff, const fg_profile *before, const fg_profile *after, bool normalize,
+                   fg_messages *messages);
 void fg_diff_release(fg_diff *diff);
 
 // One of `diff->profile`'s metrics with BEFORE's values, for fg_profile_totals and the like. The
