@@ -1,0 +1,43 @@
+// What differs between processors: registers, calling conventions and a few instructions.
+#ifndef FG_TOOL_ARCH_H
+#define FG_TOOL_ARCH_H
+
+#include "tool/compat.h"
+
+#if defined(VGA_amd64)
+#define FG_PLATFORM "amd64-linux"
+#define FG_SP guest_RSP
+#define FG_FP guest_RBP
+#define FG_RESULT guest_RAX
+#define FG_CALL_SIZE 8
+#elif defined(VGA_x86)
+#define FG_PLATFORM "x86-linux"
+#define FG_SP guest_ESP
+#define FG_FP guest_EBP
+#define FG_RESULT guest_EAX
+#define FG_CALL_SIZE 4
+#elif defined(VGA_arm64)
+#define FG_PLATFORM "arm64-linux"
+#define FG_SP guest_XSP
+#define FG_FP guest_X29
+#define FG_RESULT guest_X0
+#define FG_CALL_SIZE 0
+#else
+#error "Flamegrind supports amd64, x86 and arm64"
+#endif
+
+enum { FG_MAX_ARGUMENTS = 6 };
+
+// An integer argument, counted from 0, at a function's first instruction.
+UWord fg_arch_argument(const VexGuestArchState *guest, unsigned index);
+
+// Whether an instruction that VEX takes for a call makes one that will return.
+bool fg_arch_is_call(Addr address, unsigned length, Addr direct_target);
+
+// How many bytes of arguments a return instruction pops.
+unsigned fg_arch_popped_bytes(Addr address, unsigned length);
+
+// Whether the code at a call's target is of a kind that only does a chore for its caller.
+bool fg_arch_is_thunk(Addr address);
+
+#endif

@@ -1,0 +1,64 @@
+// amd64 and x86.
+#include "tool/arch.h"
+
+#if defined(VGA_amd64) || defined(VGA_x86)
+
+static bool has_bytes(Addr address, const char *bytes, size_t length)
+{
+    return fg_client_can_read(address, length) && !fg_compare((const void *)address, bytes, length);
+}
+
+UWord fg_arch_argument(const VexGuestArchState *guest, unsigned index)
+{
+#if defined(VGA_amd64)
+    switch (index) {
+    case 0:
+        return guest->guest_RDI;
+    case 1:
+        return guest->guest_RSI;
+    case 2:
+        return guest->guest_RDX;
+    case 3:
+        return guest->guest_RCX;
+    case 4:
+        return guest->guest_R8;
+    default:
+        return guest->guest_R9;
+    }
+#else
+    Addr slot = guest->guest_ESP + (index + 1) * sizeof(UWord);
+    return fg_client_can_read(slot, sizeof(UWord)) ? *(const UWord *)slot : 0;
+#endif
+}
+
+// A retpoline's call is followed by "pause; lfence", which only speculation reaches.
+static bool is_speculation_trap(Addr address)
+{
+    return has_bytes(address, "\xf3\x90\x0f\xae\xe8", 5);
+}
+
+bool fg_arch_is_call(Addr address, unsigned length, Addr direct_target)
+{
+    Addr next = address + length;
+    bool is_near = direct_target >= next && direct_target - next < 32;
+    return !is_near || (direct_target != next && !is_speculation_trap(next));
+}
+
+unsigned fg_arch_popped_bytes(Addr address, unsigned length)
+{
+    const UChar *end = (const UChar *)address + length;
+    return length >= 3 && end[-3] == 0xc2 ? end[-2] | end[-1] << 8 : 0;
+}
+
+bool fg_arch_is_thunk(Addr address)
+{
+#if defined(VGA_x86)
+    // "mov (%esp), REGISTER; ret" is how position-independent code finds its own address.
+    if (has_bytes(address, "\x8b", 1) && has_bytes(address + 2, "\x24\xc3", 2) &&
+        (*(const UChar *)(address + 1) & 0xc7) == 4)
+        return true;
+#endif
+    return has_bytes(address, "\xe8", 1) && is_speculation_trap(address + 5);
+}
+
+#endif

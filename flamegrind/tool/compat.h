@@ -1,0 +1,64 @@
+// Valgrind's headers, and every private symbol and version difference that the tool relies on.
+#ifndef FG_TOOL_COMPAT_H
+#define FG_TOOL_COMPAT_H
+
+#include "config.h"
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_clientstate.h"
+#include "pub_tool_clreq.h"
+#include "pub_tool_debuginfo.h"
+#include "pub_tool_gdbserver.h"
+#include "pub_tool_guest.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_machine.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
+#include "pub_tool_threadstate.h"
+#include "pub_tool_tooliface.h"
+#include "pub_tool_transtab.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
+#include "pub_tool_xarray.h"
+
+#include "base/host.h"
+
+// Not in the installed headers, but in the core's archive, and unchanged from 3.19 to 3.27.
+extern Bool VG_(clo_demangle);
+extern Bool VG_(clo_read_inline_info);
+void VG_(demangle)(Bool as_cxx, Bool as_z, const HChar *name, const HChar **result);
+Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);
+void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *address, UInt *size,
+                                const HChar **name, const HChar ***aliases, Bool *is_text,
+                                Bool *is_ifunc, Bool *is_global);
+Bool VG_(is_exiting)(ThreadId tid);
+SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
+Int VG_(access)(const HChar *path, Bool to_read, Bool to_write, Bool to_execute);
+const HChar *VG_(signame)(Int signal);
+const HChar *VG_(strerror)(UWord error);
+
+// The core's InlIPCursor. It is only read to recognise a range of inlined code that has been seen
+// before, and only after its first two fields have been found to hold what they should.
+typedef struct {
+    Addr address;
+    const DebugInfo *info;
+    Word first_range, last_range;
+    Int level;
+    Word current_range, next_range;
+} fg_inline_cursor;
+
+// Before 3.20, Valgrind finds no inlined calls in DWARF 5 as clang writes it.
+#define FG_READS_CLANG_DWARF5 (__VALGRIND_MAJOR__ > 3 || __VALGRIND_MINOR__ >= 20)
+
+static inline bool fg_client_can_read(Addr address, SizeT size)
+{
+    return VG_(am_is_valid_for_client)(address, size, VKI_PROT_READ);
+}
+
+#endif

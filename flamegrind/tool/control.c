@@ -1,0 +1,174 @@
+#include "tool/control.h"
+
+#include "base/text.h"
+#include "tool/dump.h"
+#include "tool/heap_hooks.h"
+#include "tool/segments.h"
+#include "tool/state.h"
+#include "tool/threads.h"
+#include "tool/waits.h"
+#include "tool/warnings.h"
+
+#include "callgrind.h"
+#include "flamegrind.h"
+
+static bool has_unmatched_pop, has_unreadable_name;
+
+// The program's string, or NULL. Valid until the next call.
+static const char *read_name(Addr address)
+{
+    static fg_chars name;
+    name.count = 0;
+    for (const char *at = (const char *)address; at; at++) {
+        if ((at == (const char *)address || VG_IS_PAGE_ALIGNED(at)) &&
+            !fg_client_can_read((Addr)at, 1)) {
+            has_unreadable_name = true;
+            break;
+        }
+        fg_chars_append(&name, at, 1);
+        if (!*at)
+            return name.items;
+    }
+    return NULL;
+}
+
+// Until collection is first stopped, lines are counted in a cheaper way that cannot leave any out.
+static void prepare_to_mute(void)
+{
+    if (fg_segments_count_by_context())
+        VG_(discard_translations_safely)(VKI_PAGE_SIZE, ~(SizeT)0 - VKI_PAGE_SIZE, "flamegrind");
+}
+
+static void set_collecting(bool is_on)
+{
+    if (!is_on)
+        prepare_to_mute();
+    fg_threads_mute_all(!is_on);
+}
+
+static void reset(void)
+{
+    fg_dump_reset();
+    fg_waits_zero(0);
+}
+
+static void push_frame(fg_thread *thread, const char *name)
+{
+    fg_tracker *tracker = fg_state.tracker;
+    fg_function_id label =
+        fg_symbols_named(tracker->symbols, name && name[0] ? name : "[no name]", FG_KIND_LABEL);
+    fg_stack_push_label(thread->stack, &tracker->contexts, label);
+    thread->stack->context->calls++;
+}
+
+static void print_status(void)
+{
+    char instructions[FG_NUMBER_SIZE], live[FG_NUMBER_SIZE], stacks[FG_NUMBER_SIZE];
+    const fg_tracker *tracker = fg_state.tracker;
+    fg_text_grouped_number(instructions, tracker->clock, 0);
+    fg_text_grouped_number(live, tracker->heap.live, 0);
+    fg_text_grouped_number(stacks, tracker->contexts.tree.contexts.count - 1, 0);
+    VG_(gdb_printf)("%s instructions, %s bytes live, %s stacks\n", instructions, live, stacks);
+}
+
+static void print_commands(void)
+{
+    static const char help[] = "flamegrind monitor commands:\n"
+                               "  snapshot [NAME]  write all that has been counted, and go on\n"
+                               "  reset            forget all that has been counted\n"
+                               "  start, stop      start or stop counting\n"
+                               "  status           show the totals so far\n";
+    VG_(gdb_printf)("%s", help);
+}
+
+static void snapshot_for_monitor(const char *name)
+{
+    const char *path = fg_dump_snapshot(name[0] ? name : NULL);
+    if (path)
+        VG_(gdb_printf)("wrote %s\n", path);
+    else
+        VG_(gdb_printf)("the snapshot could not be written; Valgrind's log says why\n");
+}
+
+static bool run_monitor_command(const char *line)
+{
+    enum { AMBIGUOUS = -2, UNKNOWN, HELP, SNAPSHOT, RESET, START, STOP, STATUS };
+    line += VG_(strspn)(line, " ");
+    fg_chars word = {0};
+    fg_chars_append(&word, line, VG_(strcspn)(line, " "));
+    const char *rest = line + word.count + VG_(strspn)(line + word.count, " ");
+    Int command = VG_(keyword_id)("help snapshot reset start stop status", word.items,
+                                  kwd_report_duplicated_matches);
+    FG_RELEASE(&word);
+    if (command == HELP)
+        print_commands();
+    else if (command == SNAPSHOT)
+        snapshot_for_monitor(rest);
+    else if (command == RESET)
+        reset();
+    else if (command == START || command == STOP)
+        set_collecting(command == START);
+    else if (command == STATUS)
+        print_status();
+    return command != UNKNOWN;
+}
+
+static bool run_request(fg_thread *thread, UWord request, Addr text)
+{
+    switch (request) {
+    case FLAMEGRIND_REQUEST_START:
+    case VG_USERREQ__START_INSTRUMENTATION:
+        set_collecting(true);
+        return true;
+    case FLAMEGRIND_REQUEST_STOP:
+    case VG_USERREQ__STOP_INSTRUMENTATION:
+        set_collecting(false);
+        return true;
+    case VG_USERREQ__TOGGLE_COLLECT: // Callgrind toggles one thread
+        prepare_to_mute();
+        fg_tracker_mute(fg_state.tracker, thread, !thread->is_muted);
+        return true;
+    case FLAMEGRIND_REQUEST_RESET:
+    case VG_USERREQ__ZERO_STATS:
+        reset();
+        return true;
+    case FLAMEGRIND_REQUEST_SNAPSHOT:
+        fg_dump_snapshot(read_name(text));
+        return true;
+    case VG_USERREQ__DUMP_STATS: // Callgrind's dumps also zero
+    case VG_USERREQ__DUMP_STATS_AT:
+        fg_dump_snapshot(request == VG_USERREQ__DUMP_STATS ? NULL : read_name(text));
+        reset();
+        return true;
+    case FLAMEGRIND_REQUEST_PUSH_FRAME:
+        push_frame(thread, read_name(text));
+        return true;
+    case FLAMEGRIND_REQUEST_POP_FRAME:
+        has_unmatched_pop |= !fg_stack_pop_label(thread->stack, &fg_state.tracker->contexts);
+        return true;
+    default:
+        return false;
+    }
+}
+
+Bool fg_control_request(ThreadId tid, UWord *arguments, UWord *result)
+{
+    if (arguments[0] == VG_USERREQ__GDB_MONITOR_COMMAND) {
+        *result = run_monitor_command((const char *)arguments[1]);
+        return (Bool)*result;
+    }
+    if (!run_request(fg_threads_find(tid), arguments[0], arguments[1]))
+        return fg_heap_hooks_request(tid, arguments, result);
+    *result = 0;
+    return True;
+}
+
+void fg_control_warn(fg_profile *profile)
+{
+    if (has_unmatched_pop)
+        fg_warnings_add(profile, "FLAMEGRIND_POP_FRAME was called with no frame pushed on that "
+                                 "stack, and did nothing.");
+    if (has_unreadable_name)
+        fg_warnings_add(profile, "The name of a frame or snapshot was not readable memory, and "
+                                 "was left out.");
+}

@@ -1,0 +1,19 @@
+// Writes the profile and the folded files, and tells the user about them.
+#ifndef FG_TOOL_DUMP_H
+#define FG_TOOL_DUMP_H
+
+#include "base/array.h"
+
+// As the process ends, or is about to be replaced by an exec.
+void fg_dump_final(const char *trigger);
+
+// Writes the next snapshot, whose name may be NULL. Returns its path, or NULL if that failed.
+const char *fg_dump_snapshot(const char *name);
+
+// Forgets all that has been counted.
+void fg_dump_reset(void);
+
+// To be called in the child of a fork.
+void fg_dump_fork(void);
+
+#endif

@@ -1,0 +1,37 @@
+// The host interface inside Valgrind, whose core has no C library.
+#include "tool/compat.h"
+
+int memcmp(const void *a, const void *b, size_t length);
+size_t strlen(const char *text);
+
+int memcmp(const void *a, const void *b, size_t length)
+{
+    return VG_(memcmp)(a, b, length);
+}
+
+size_t strlen(const char *text)
+{
+    return VG_(strlen)(text);
+}
+
+void fg_host_out_of_memory(void)
+{
+    VG_(fmsg)("flamegrind: out of memory; a lower --max-contexts needs less\n");
+    VG_(exit)(1);
+}
+
+void *fg_host_allocate(size_t size)
+{
+    return VG_(calloc)("flamegrind", 1, size ? size : 1);
+}
+
+void *fg_host_resize(void *block, size_t size)
+{
+    return VG_(realloc)("flamegrind", block, size ? size : 1);
+}
+
+void fg_host_release(void *block)
+{
+    if (block)
+        VG_(free)(block);
+}

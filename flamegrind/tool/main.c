@@ -1,0 +1,148 @@
+// Registers the tool with Valgrind, and passes on the events that concern the whole process.
+#include "tool/arch.h"
+#include "tool/control.h"
+#include "tool/dump.h"
+#include "tool/facts.h"
+#include "tool/heap_hooks.h"
+#include "tool/instrument.h"
+#include "tool/lineage.h"
+#include "tool/places.h"
+#include "tool/segments.h"
+#include "tool/simulate.h"
+#include "tool/state.h"
+#include "tool/status.h"
+#include "tool/threads.h"
+#include "tool/transfers.h"
+#include "tool/waits.h"
+
+fg_tool_state fg_state;
+
+enum { AVERAGE_TRANSLATION_SIZE = 260 };
+
+static bool has_ended;
+
+// Another library can be loaded at the same address.
+static void forget_code(Addr start, SizeT size)
+{
+    if (!fg_objects_forget(start, size))
+        return;
+    fg_routines_forget();
+    fg_places_forget();
+    fg_transfers_forget();
+}
+
+static void after_unmapping(Addr start, SizeT size)
+{
+    forget_code(start, size);
+    fg_tracker_forget_memory(fg_state.tracker, start, size);
+    fg_heap_hooks_unmap(start, size);
+}
+
+static void after_mapping(Addr start, SizeT size, Bool can_read, Bool can_write, Bool can_run,
+                          ULong debug_info)
+{
+    (void)can_read, (void)can_write, (void)can_run, (void)debug_info;
+    forget_code(start, size);
+    fg_heap_hooks_map(start, size);
+}
+
+// A search of PATH tries many names, and a profile need not be written for each.
+static bool may_exec(UInt number, const UWord *arguments)
+{
+    if (number != __NR_execve)
+        return number == __NR_execveat;
+    struct vg_stat status;
+    return !sr_isError(VG_(stat)((const HChar *)arguments[0], &status));
+}
+
+// An exec that succeeds ends this image with no other notice.
+static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt count)
+{
+    (void)count;
+    fg_threads_note_system_call(tid);
+    fg_waits_begin(tid, number);
+    if (may_exec(number, arguments))
+        fg_dump_final("exec");
+}
+
+static void after_system_call(ThreadId tid, UInt number, UWord *arguments, UInt count,
+                              SysRes result)
+{
+    (void)number, (void)arguments, (void)count, (void)result;
+    fg_waits_end(tid);
+}
+
+static void in_forked_child(ThreadId tid)
+{
+    fg_threads_keep_only(tid);
+    fg_dump_fork();
+    fg_waits_zero(tid);
+}
+
+static void end_process(void)
+{
+    if (!has_ended)
+        fg_dump_final("exit");
+    has_ended = true;
+}
+
+static void finish(Int status)
+{
+    (void)status;
+    end_process();
+}
+
+static void configure_translation(void)
+{
+    // With chasing, VEX keeps the marks of instructions that it has only speculated on.
+    VG_(clo_vex_control).guest_chase = False;
+    // Counting up to a fault needs its exact address.
+    if (VG_(clo_vex_control).iropt_register_updates_default == VexRegUpdSpAtMemAccess)
+        VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdUnwindregsAtMemAccess;
+    if (VG_(clo_px_file_backed) == VexRegUpdSpAtMemAccess)
+        VG_(clo_px_file_backed) = VexRegUpdUnwindregsAtMemAccess;
+    if (fg_options.collect_in.count || !fg_options.collect_at_start)
+        fg_segments_count_by_context();
+}
+
+static void start(void)
+{
+    fg_options_check();
+    fg_lineage_init();
+    fg_status_init();
+    fg_facts_init();
+    configure_translation();
+
+    fg_state.tracker = fg_tracker_create(
+        (fg_tracker_settings){fg_options.max_depth, fg_options.max_contexts, FG_CALL_SIZE});
+    for (size_t i = 0; i < fg_options.collect_in.count; i++)
+        FG_PUSH(&fg_state.tracker->contexts.selections,
+                (fg_selection){fg_options.collect_in.items[i], false});
+    fg_transfers_init();
+    fg_heap_hooks_init();
+    fg_simulate_init();
+    fg_threads_init();
+    fg_threads_at_last_exit(end_process);
+    VG_(track_new_mem_mmap)(after_mapping);
+    VG_(track_die_mem_munmap)(after_unmapping);
+    VG_(atfork)(NULL, NULL, in_forked_child);
+}
+
+static void introduce(void)
+{
+    VG_(details_name)("Flamegrind");
+    VG_(details_version)(PACKAGE_VERSION);
+    VG_(details_description)("exact CPU and heap flame graphs");
+    VG_(details_copyright_author)
+    ("GNU GPL'd, by the Flamegrind developers. Built against Valgrind " FG_VALGRIND_VERSION ".");
+    VG_(details_bug_reports_to)("the Flamegrind developers");
+    VG_(details_avg_translation_sizeB)(AVERAGE_TRANSLATION_SIZE);
+
+    VG_(basic_tool_funcs)(start, fg_instrument_block, finish);
+    VG_(needs_client_requests)(fg_control_request);
+    VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
+    fg_options_init();
+    VG_(clo_read_inline_info) = True;
+}
+
+VG_DETERMINE_INTERFACE_VERSION(introduce)

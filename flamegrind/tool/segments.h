@@ -1,0 +1,24 @@
+// Counts the runs of each segment: a stretch of a block that has no exit before its end.
+#ifndef FG_TOOL_SEGMENTS_H
+#define FG_TOOL_SEGMENTS_H
+
+#include "tool/compat.h"
+#include "track/costs.h"
+
+// Adds to the segment that is being translated. Each instruction adds 1 to cpu.
+void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount);
+
+// Emits the code that counts it, and starts the next. Returns the clock, or NULL if it stood still.
+IRExpr *fg_segments_end(IRSB *ir);
+
+// Makes later translations count every line by context, so that collection can leave some out.
+// Returns false if they did already.
+bool fg_segments_count_by_context(void);
+
+// Hands the runs counted so far to the tracker.
+void fg_segments_flush(void);
+
+// Forgets them instead.
+void fg_segments_discard(void);
+
+#endif

@@ -1,0 +1,22 @@
+// Counts system calls, and the time spent in them.
+#ifndef FG_TOOL_WAITS_H
+#define FG_TOOL_WAITS_H
+
+#include "tool/options.h"
+#include "track/export.h"
+
+extern const fg_option fg_waits_options[];
+
+// The metrics that the options ask for.
+fg_metric_set fg_waits_metrics(void);
+
+void fg_waits_begin(ThreadId tid, UInt number);
+void fg_waits_end(ThreadId tid);
+
+// Charges the calls that are still under way with their time so far.
+void fg_waits_flush(void);
+
+// The counters have been zeroed. After a fork, only `survivor` is left; otherwise it is 0.
+void fg_waits_zero(ThreadId survivor);
+
+#endif

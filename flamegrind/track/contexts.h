@@ -1,0 +1,96 @@
+// The calling-context tree while it is being recorded: finds the context for each call, within
+// the limits on depth and size.
+#ifndef FG_TRACK_CONTEXTS_H
+#define FG_TRACK_CONTEXTS_H
+
+#include "profile/tree.h"
+
+// How a context was reached. These bits are part of its identity.
+enum {
+    FG_EDGE_TAIL = 1 << 0,      // it shares its parent's activation: a tail call, or a label
+    FG_EDGE_HIDDEN = 1 << 1,    // no frame of its own: the profile gives its costs to its parent
+    FG_EDGE_RELAY = 1 << 2,     // what it jumps to takes its place: a PLT stub, the lazy resolver
+    FG_EDGE_RECURSIVE = 1 << 3, // its function was on the stack already, so it has no call site
+    FG_EDGE_BITS = 4
+};
+
+enum {
+    FG_NODE_MUTED = 1 << 0,     // inherited: recorded while collection was stopped
+    FG_NODE_SELECTED = 1 << 1,  // inherited: under a function that --collect-in names
+    FG_NODE_TRUNCATED = 1 << 2, // stands for all the stacks that there was no room for
+    FG_NODE_SWITCHING = 1 << 3, // the stack pointer was replaced, and the reason is not yet known
+};
+
+// A context's counters. Generated code holds its address, so it never moves.
+typedef struct {
+    uint64_t cpu, calls;
+    fg_context_id id;
+    uint32_t depth : 24; // in visible frames
+    uint32_t flags : 8;
+} fg_node;
+
+typedef struct {
+    fg_function_id function;
+    fg_location_id call_site;
+    unsigned bits;
+} fg_edge;
+
+typedef struct {
+    const char *glob;
+    bool has_matched;
+} fg_selection;
+
+typedef struct {
+    fg_symbols *symbols;
+    fg_tree tree;               // call sites are stored shifted, above their FG_EDGE bits
+    FG_ARRAY(fg_node *) chunks; // the nodes, by id
+    uint32_t max_depth, max_contexts;
+    uint32_t deepest;
+    bool has_folded, has_truncated;
+    fg_function_id truncated;
+    FG_ARRAY(fg_selection) selections; // to be filled before the first call
+    FG_ARRAY(uint8_t) is_selected;     // by function: 0 if not yet known, or 1 + the answer
+} fg_contexts;
+
+enum { FG_CHUNK_NODES = 1 << 13 };
+
+void fg_contexts_init(fg_contexts *contexts, fg_symbols *symbols, uint32_t max_depth,
+                      uint32_t max_contexts);
+void fg_contexts_release(fg_contexts *contexts);
+
+// Node 0 is the root.
+static inline fg_node *fg_contexts_node(const fg_contexts *contexts, fg_context_id id)
+{
+    return &contexts->chunks.items[id / FG_CHUNK_NODES][id % FG_CHUNK_NODES];
+}
+
+static inline fg_node *fg_contexts_parent(const fg_contexts *contexts, const fg_node *node)
+{
+    return fg_contexts_node(contexts, contexts->tree.contexts.items[node->id].parent);
+}
+
+static inline fg_edge fg_contexts_edge(const fg_contexts *contexts, const fg_node *node)
+{
+    const fg_context *row = &contexts->tree.contexts.items[node->id];
+    return (fg_edge){row->function, row->call_site >> FG_EDGE_BITS,
+                     row->call_site & ((1 << FG_EDGE_BITS) - 1)};
+}
+
+static inline bool fg_contexts_is_collected(const fg_contexts *contexts, const fg_node *node)
+{
+    return !(node->flags & FG_NODE_MUTED) &&
+           (!contexts->selections.count || node->flags & FG_NODE_SELECTED);
+}
+
+// The context for `edge` on top of `parent`. At a limit it is an ancestor or a [truncated] leaf.
+fg_node *fg_contexts_child(fg_contexts *contexts, fg_node *parent, fg_edge edge);
+
+// A hidden child that adds `flags`. No limit applies, since a context has few of them.
+fg_node *fg_contexts_marker(fg_contexts *contexts, fg_node *parent, unsigned flags);
+
+// The path from `from` to `node`, repeated from `to`. NULL if `node` is not under `from`.
+fg_node *fg_contexts_graft(fg_contexts *contexts, fg_node *node, const fg_node *from, fg_node *to);
+
+void fg_contexts_zero(fg_contexts *contexts);
+
+#endif

@@ -1,0 +1,20 @@
+// Turns what has been recorded into a profile. Recording can go on afterwards.
+#ifndef FG_TRACK_EXPORT_H
+#define FG_TRACK_EXPORT_H
+
+#include "track/tracker.h"
+
+// The metrics that a profile is to have, as bits.
+typedef uint64_t fg_metric_set;
+#define FG_METRIC_BIT(metric) ((fg_metric_set)1 << (metric))
+
+// Values that are worked out just before the export, by metric and then by heap site.
+typedef struct {
+    fg_column by_site[FG_KNOWN_METRICS];
+} fg_export_extras;
+
+// Fills an empty profile that shares the tracker's symbols.
+void fg_export_profile(fg_tracker *tracker, fg_metric_set metrics, const fg_export_extras *extras,
+                       fg_profile *profile);
+
+#endif

@@ -1,0 +1,126 @@
+#include "track/switch.h"
+
+#define NOT_FOUND SIZE_MAX
+
+enum {
+    // Stacks can lie inside others, as local arrays, so the nearest base may not be the one.
+    STACKS_TO_TRY = 8,
+    // Arguments that were pushed for setjmp can be popped before the call that longjmp leaves.
+    ARGUMENT_SLACK = 256
+};
+
+static bool is_same_function(const fg_symbols *symbols, fg_function_id function, fg_code code)
+{
+    // A cold part is known only by its name.
+    const fg_function *functions = symbols->functions.items;
+    return function == code.function || (!(code.traits & FG_CODE_ENTRY) &&
+                                         functions[function].name == functions[code.function].name);
+}
+
+fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, fg_code code)
+{
+    for (;; node = fg_contexts_parent(&tracker->contexts, node)) {
+        fg_edge edge = fg_contexts_edge(&tracker->contexts, node);
+        if (is_same_function(tracker->symbols, edge.function, code))
+            return node;
+        if (!(edge.bits & FG_EDGE_TAIL))
+            return NULL;
+    }
+}
+
+static bool runs(const fg_tracker *tracker, const fg_stack *stack, size_t depth, fg_code code)
+{
+    fg_node *context = fg_stack_context_at(stack, depth);
+    return context->flags & FG_NODE_TRUNCATED ||
+           fg_switch_find_in_activation(tracker, context, code);
+}
+
+// The depth of the call that owns `sp` and can be at `code`. Each call is tried by its own range,
+// because a handler's calls on an alternate stack can lie above those that it interrupted.
+static size_t find_call(const fg_tracker *tracker, const fg_stack *stack, fg_code code,
+                        uintptr_t sp)
+{
+    const fg_frame *frames = stack->frames.items;
+    size_t top = fg_stack_depth(stack);
+    if (code.traits & FG_CODE_ENTRY) {
+        // Only a tail call enters a function on a stack that is in use. At the base, it is a new
+        // fiber in the place of an old one.
+        bool is_tail_call = top && sp + tracker->settings.call_size == fg_frame_sp(&frames[top]);
+        return is_tail_call && sp + FG_BASE_SLACK != fg_stack_base(stack) ? top : NOT_FOUND;
+    }
+    if (sp < stack->low - FG_MIN(stack->low, ARGUMENT_SLACK) &&
+        !fg_stack_find_mark(stack, FG_MARK_SIGNAL))
+        return NOT_FOUND;
+    for (size_t depth = top + 1; depth--;) {
+        uintptr_t low = depth == top ? stack->low : fg_frame_sp(&frames[depth + 1]);
+        uintptr_t high = fg_frame_sp(&frames[depth]);
+        if (fg_stack_has_mark(stack, depth, FG_MARK_SIGNAL)) {
+            if (sp == low && depth < top)
+                return depth;
+        } else if (sp < high && sp + ARGUMENT_SLACK >= low) {
+            if ((sp == low && depth < top) || runs(tracker, stack, depth, code))
+                return depth;
+        }
+    }
+    return NOT_FOUND;
+}
+
+static void move_to(fg_tracker *tracker, fg_thread *thread, fg_stack *stack)
+{
+    thread->stack->is_running = false;
+    thread->stack = stack;
+    stack->is_running = true;
+    fg_stack_set_root(stack, &tracker->contexts, fg_tracker_root(tracker, thread));
+}
+
+static bool try_stack(fg_tracker *tracker, fg_thread *thread, fg_stack *stack, fg_code code,
+                      uintptr_t sp)
+{
+    if (stack->is_running && stack != thread->stack)
+        return false;
+    size_t depth = find_call(tracker, stack, code, sp);
+    if (depth == NOT_FOUND)
+        return false;
+    if (stack != thread->stack)
+        move_to(tracker, thread, stack);
+    fg_stack_unwind(stack, depth, &tracker->contexts, &tracker->heap.blocks);
+    return true;
+}
+
+static void start_fiber(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp)
+{
+    uintptr_t base = sp + FG_BASE_SLACK;
+    fg_stack *stack = fg_stack_create(base, fg_tracker_root(tracker, thread));
+    move_to(tracker, thread, stack);
+    fg_fibers_drop(&tracker->fibers, base - ARGUMENT_SLACK, base + ARGUMENT_SLACK,
+                   &tracker->heap.blocks);
+    fg_fibers_add(&tracker->fibers, stack);
+
+    // A fiber that starts in the middle of a function is in its library's trampoline.
+    bool is_entry = code.traits & FG_CODE_ENTRY && !(code.traits & FG_CODE_STUB);
+    fg_edge edge = {code.function, 0, is_entry ? 0 : FG_EDGE_HIDDEN | FG_EDGE_RELAY};
+    stack->context = fg_contexts_child(&tracker->contexts, stack->context, edge);
+    stack->context->calls += is_entry;
+}
+
+bool fg_switch_settle(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp)
+{
+    fg_stack *current = thread->stack;
+    current->context = fg_contexts_parent(&tracker->contexts, current->context);
+
+    const fg_fibers *fibers = &tracker->fibers;
+    size_t first = fg_fibers_search(fibers, sp);
+    for (size_t i = first; i < fibers->count && i < first + STACKS_TO_TRY; i++)
+        if (try_stack(tracker, thread, fibers->items[i], code, sp))
+            return true;
+    if (try_stack(tracker, thread, current, code, sp) ||
+        try_stack(tracker, thread, thread->home, code, sp))
+        return true;
+
+    // Nothing lives below a thread's own stack pointer, so this is a frame, however large.
+    if (current == thread->home && sp < current->low && sp >= thread->home_limit &&
+        !(code.traits & FG_CODE_ENTRY))
+        return true;
+    start_fiber(tracker, thread, code, sp);
+    return false;
+}

@@ -1,0 +1,15 @@
+// Works out what a replaced stack pointer meant: a longjmp or an exception, a switch to a
+// suspended fiber, or the start of a new one.
+#ifndef FG_TRACK_SWITCH_H
+#define FG_TRACK_SWITCH_H
+
+#include "track/flow.h"
+
+// The context of `code`'s function among those that share `node`'s activation, or NULL.
+fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, fg_code code);
+
+// Puts the thread on the stack, and in the call, that it reaches `code` in with `sp`.
+// Returns false if that is a new fiber, whose first context is then `code`'s.
+bool fg_switch_settle(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp);
+
+#endif
