@@ -29,7 +29,7 @@ static void append_bare_type(fg_chars *out, fg_span type)
     append_without(&plain, type, '<');
     size_t word_start = out->count;
     for (const char *at = plain.items; *at; at++) {
-        if (at[0] == ':' && at[1] == ':') {
+        if (at[0] == ':' && at[1] == ':' && at[2]) {
             out->count = word_start;
             at++;
             continue;
@@ -46,7 +46,8 @@ static void append_head(fg_chars *out, fg_span head, fg_name_form form)
 {
     if (*head.start == '{')
         append_without(out, head, '(');
-    else if (*head.start == '<' && form >= FG_NAME_ONE_SCOPE && fg_span_length(head) > 2)
+    else if (*head.start == '<' && form >= FG_NAME_ONE_SCOPE &&
+             fg_span_length(fg_name_parts_self_type(head)))
         append_bare_type(out, fg_name_parts_self_type(head));
     else if (form >= FG_NAME_NO_TEMPLATES &&
              (*head.start == '<' || fg_span_starts_with(head, "operator ")))

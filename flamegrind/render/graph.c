@@ -25,6 +25,18 @@ static fg_function_id *stand_ins(const fg_symbols *symbols, bool matches_by_name
     return chosen;
 }
 
+static void find_shared_call_sites(fg_graph *graph, const fg_tree *tree)
+{
+    fg_context_id newest = 0;
+    for (size_t id = 1; id < graph->context_count; id++) {
+        fg_location_id site = tree->contexts.items[id].call_site;
+        fg_context *node = &graph->tree.contexts.items[graph->node_of[id]];
+        bool is_first = graph->node_of[id] > newest;
+        node->call_site = is_first || node->call_site == site ? site : 0;
+        newest += is_first;
+    }
+}
+
 fg_graph fg_graph_merge(const fg_profile *profile, fg_graph_options options)
 {
     fg_graph graph = {.context_count = profile->tree.contexts.count};
@@ -38,6 +50,8 @@ fg_graph fg_graph_merge(const fg_profile *profile, fg_graph_options options)
         graph.node_of[id] = fg_tree_intern(&graph.tree, node);
     }
     FG_RELEASE(&graph.tree.links);
+    if (!options.keeps_call_sites)
+        find_shared_call_sites(&graph, &profile->tree);
     fg_host_release(chosen);
     return graph;
 }

@@ -11,8 +11,8 @@ typedef struct {
 } fg_graph;
 
 typedef struct {
-    bool keeps_call_sites;
-    bool matches_by_name; // functions of one name are one function, as they are in a diff
+    bool keeps_call_sites; // otherwise a node has one only if all its contexts have the same
+    bool matches_by_name;  // functions of one name are one function, as they are in a diff
 } fg_graph_options;
 
 fg_graph fg_graph_merge(const fg_profile *profile, fg_graph_options options);

@@ -13,9 +13,11 @@
 // A browser opens this many stacks in about a second. The size keeps the whole page under 10 MB.
 enum { MOST_STACKS = 250000, FEWEST_STACKS = 1000, LARGEST_DATA = 9600000 };
 
-static void pack_stacks(const fg_subject *subject, size_t room, fg_chars *packed)
+static void pack_graph(const fg_subject *subject, bool keeps_call_sites, size_t room,
+                       fg_chars *packed)
 {
-    fg_graph graph = fg_graph_merge(subject->profile, (fg_graph_options){true, subject->diff});
+    fg_graph graph =
+        fg_graph_merge(subject->profile, (fg_graph_options){keeps_call_sites, subject->diff});
     float *ranks = fg_prune_rank(subject, &graph);
     for (size_t budget = MOST_STACKS;;) {
         packed->count = 0;
@@ -23,7 +25,7 @@ static void pack_stacks(const fg_subject *subject, size_t room, fg_chars *packed
         fg_page_stacks_write(subject, &graph, ranks, budget, &output);
         fg_output_close(&output);
         fg_pack(packed);
-        if (packed->count <= room || budget <= FEWEST_STACKS)
+        if (keeps_call_sites || packed->count <= room || budget <= FEWEST_STACKS)
             break;
         double fitting = 0.85 * (double)room / (double)packed->count;
         budget = (size_t)((double)FG_MIN(budget, fg_graph_size(&graph)) * fitting);
@@ -31,6 +33,17 @@ static void pack_stacks(const fg_subject *subject, size_t room, fg_chars *packed
     }
     fg_host_release(ranks);
     fg_graph_release(&graph);
+}
+
+// A box is all of a stack's call sites. Merging some of them away would make its total too low, so
+// stacks are split by call site only when they all fit.
+static void pack_stacks(const fg_subject *subject, size_t room, fg_chars *packed)
+{
+    bool may_fit = subject->profile->tree.contexts.count <= MOST_STACKS;
+    if (may_fit)
+        pack_graph(subject, true, room, packed);
+    if (!may_fit || packed->count > room)
+        pack_graph(subject, false, room, packed);
 }
 
 // Copies the template up to its next {{slot}}, and returns what follows that.

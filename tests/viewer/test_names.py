@@ -44,7 +44,7 @@ FORMS = [
     ["libc.so.1`malloc", "malloc"],
     ["run (app.py:12)", "run"],
     *[[name] for name in ("libfoo.so.1+0x1a20", "[signal SIGINT]", "GC Thread 1", "(below main)",
-                          "f.part.0", "/usr/bin/a.out", "a<", "f(", "::", "<>")],
+                          "f.part.0", "/usr/bin/a.out", "a<", "f(", "::", "<>", "<impl >")],
 ]
 
 # name, kind, object, file

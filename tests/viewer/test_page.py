@@ -102,7 +102,9 @@ def test_search_counts_nested_matches_once_and_steps_through_them(page):
     assert {box.label for box in page.boxes() if box.color == "#b5179e"} == {WALK, HASH}
     page.press("Enter")
     assert (page.text("#position"), page.text("#full-name")) == ("1/2", WALK)
-    page.press("n")
+    page.press("Enter")
+    assert page.text("#position") == "2/2"
+    page.press("Escape", "n", "n")
     assert (page.text("#position"), page.text("#full-name")) == ("2/2", HASH)
     page.click("#previous")
     assert page.text("#position") == "1/2"
@@ -110,7 +112,7 @@ def test_search_counts_nested_matches_once_and_steps_through_them(page):
                            ("^mix$", "13.00% 1,300 instructions"), ("all$", "No match")]:
         page.search(query)
         assert page.text("#matched") == matched
-        page.press("Escape")
+        page.press("Escape", "Escape")
     assert page.texts("#matched") == []
 
 

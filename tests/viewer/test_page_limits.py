@@ -68,12 +68,19 @@ def test_a_huge_profile_is_merged_with_exact_totals(browser, tmp_path):
     page.press("Escape")
     page.search("^(leaf3|c7)$")
     assert page.text("#matched").startswith("at least")
-    page.press("Enter", "3")
+    page.press("Escape", "3")
     assert page.table()["leaf3"][0] == f"{cost_of('leaf3'):,}"
     assert page.table()["c7"][2] == f"{cost_of('c7'):,}"
     page.press("Escape", "2")
     page.hover_box("leaf3")
     assert f"Self {cost_of('leaf3'):,} " in page.text("#tooltip")
+
+
+def test_a_box_keeps_its_narrow_call_sites_when_stacks_are_merged(browser):
+    cheap = {f"main;walk@{line}": {"cpu": 1} for line in range(2, 260000)}
+    page = browser.render(make_profile({"main;walk@1": {"cpu": 10**9}, **cheap}))
+    page.hover_box("walk")
+    assert "Total 1,000,259,998 " in page.text("#tooltip")
 
 
 def test_the_shops_problems_are_named(browser, flamegrind, shop_profile):

@@ -35,7 +35,7 @@ def test_the_table_counts_recursion_once_and_sorts(page):
     assert page.text("#full-name") == "mix"
     page.search("^app::[hw]")
     assert list(page.table()) == [HASH, WALK]
-    page.press("Enter", "Enter")
+    page.press("Escape", "Enter")
     assert page.shares()[-1] == [("mix", 100)]
 
 
@@ -111,6 +111,9 @@ def test_threads_are_shown_apart_merged_or_alone(browser):
     page.call("selectOption", "[data-key=Thread]", {"label": "thread 2 worker"})
     assert page.text("#total") == "90 instructions in these stacks"
     assert page.shares()[2] == [(PARSE, 33), (WALK, 67)]
+    page.press("2")
+    page.click_box("parse")
+    assert page.shares()[1:] == [[(PARSE, 100)], [("[thread 2 worker]", 100)]]
 
 
 def test_a_point_of_the_timeline_shows_what_was_live_then(page):

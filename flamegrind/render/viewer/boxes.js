@@ -64,8 +64,8 @@ export class Box {
    * @param {string} address
    */
   find(address) {
-    const { positions, sizes, targets } = this.tree;
-    const at = positions[targets[Number(address)]] ?? 0;
+    const { positions, sizes, homes } = this.tree;
+    const at = positions[homes[Number(address)]] ?? 0;
     const holdsIt = (/** @type {Box} */ { nodes: [node] }) =>
       positions[node] <= at && at < positions[node] + sizes[node];
     let box = /** @type {Box} */ (this);
@@ -147,9 +147,9 @@ export class CallerBox extends Box {
   /** @param {string} address */
   find(address) {
     const [recorded, depth] = address.split(".").map(Number);
-    const { frames, parents, targets } = this.tree;
+    const { frames, parents, homes } = this.tree;
     let box = /** @type {Box} */ (this);
-    for (let node = targets[recorded]; node > 0 && box.depth < depth; node = parents[node])
+    for (let node = homes[recorded]; node > 0 && box.depth < depth; node = parents[node])
       box = box.children.find((child) => child.frame === frames[node]) ?? box;
     return box;
   }

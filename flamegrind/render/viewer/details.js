@@ -232,7 +232,12 @@ function neighbourSection(controller, heading) {
   );
   return (
     items.length > 0 &&
-    section(heading.toLowerCase(), heading, element("ul.rows", {}, items), rest.length > 0 && more)
+    section(
+      heading.toLowerCase(),
+      heading + (profile.mergedStacks ? ", at least" : ""),
+      element("ul.rows", {}, items),
+      rest.length > 0 && more,
+    )
   );
 }
 

@@ -56,8 +56,10 @@ export function startHeader(controller) {
   input.addEventListener("input", () => controller.change({ search: input.value }));
   input.addEventListener("keydown", (event) => {
     if (event.key === "Enter") controller.stepThroughMatches(event.shiftKey ? -1 : 1);
-    if (event.key === "Escape") controller.change({ search: "" });
-    if (event.key === "Enter" || event.key === "Escape") input.blur();
+    if (event.key !== "Escape") return;
+    // The first Escape only gives the keys back to the graph. The browser would clear the text.
+    event.preventDefault();
+    input.blur();
   });
   byId("next").addEventListener("click", () => controller.stepThroughMatches(1));
   byId("previous").addEventListener("click", () => controller.stepThroughMatches(-1));

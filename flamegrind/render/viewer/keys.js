@@ -87,10 +87,10 @@ function bindingsFor(controller, table) {
         "Zoom out one step",
         () => controller.zoomTo(controller.scene.zoomed.parent ?? controller.scene.root),
       ],
-      [["Escape"], "Clear the search, then the zoom", () => stepBack(controller)],
+      [["Escape"], "Leave the search, clear it, reset the zoom", () => stepBack(controller)],
       [
         ["/"],
-        "Search for a regular expression",
+        "Search by regex; Enter steps on",
         () => /** @type {HTMLInputElement} */ (byId("search")).select(),
       ],
       [

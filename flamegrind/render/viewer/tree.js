@@ -63,9 +63,10 @@ export class Tree {
     this.frames = new Int32Array(profile.size);
     /** By node: the first recorded node that is this one, which names it in the URL. */
     this.origins = new Int32Array(profile.size);
-    /** By recorded node: the node that takes its values, or -1 if it is filtered out. */
-    this.targets = new Int32Array(profile.size);
-    this.addStacks();
+    /** By recorded node: the node that it has become or merged into. */
+    this.homes = new Int32Array(profile.size);
+    /** The same, but -1 if its values are filtered out. */
+    this.targets = this.addStacks();
     /** The nodes in depth-first order, each node's position there, and its subtree's size. */
     this.order = new Int32Array(this.size);
     this.positions = new Int32Array(this.size);
@@ -76,7 +77,7 @@ export class Tree {
   }
 
   addStacks() {
-    const { profile, filters, targets } = this;
+    const { profile, filters, homes } = this;
     const { thread, focus, endsAtFocus, foldsLibraries } = filters;
     const [IN_THREAD, IN_FOCUS, UNDER_OWN] = [1, 2, 4];
     const wanted = (thread > 0 ? IN_THREAD : 0) | (focus ? IN_FOCUS : 0);
@@ -97,8 +98,9 @@ export class Tree {
       else if (focus && endsAtFocus) isShown = false;
       states[node] = above | (id === thread ? IN_THREAD : 0) | (id === focus ? IN_FOCUS : 0);
       if (isShown && !isLibrary && !isSynthetic) states[node] |= UNDER_OWN;
-      targets[node] = isShown ? this.follow(calls, targets[parent], node) : targets[parent];
+      homes[node] = isShown ? this.follow(calls, homes[parent], node) : homes[parent];
     }
+    const targets = homes.slice();
     for (let node = 1; node < profile.size; node++) {
       const isResidue = node >= profile.firstResidue;
       const isUnused = filters.splitsNarrow
@@ -106,6 +108,7 @@ export class Tree {
         : isResidue;
       if (isUnused || (states[node] & wanted) !== wanted) targets[node] = -1;
     }
+    return targets;
   }
 
   /**
@@ -124,8 +127,8 @@ export class Tree {
       node = this.size++;
       this.parents[node] = caller;
       this.frames[node] = frame;
+      this.origins[node] = recorded;
     }
-    this.origins[node] ||= recorded;
     calls.slots[at] = node;
     return node;
   }
@@ -140,9 +143,6 @@ export class Tree {
       next[node] = positions[node] + 1;
       this.order[positions[node]] = node;
     }
-    // A node's origin must pass the filters, which the first stack to reach it may not.
-    for (let recorded = this.profile.size - 1; recorded > 0; recorded--)
-      if (this.isShown(recorded)) this.origins[this.targets[recorded]] = recorded;
   }
 
   /**
