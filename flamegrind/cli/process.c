@@ -99,13 +99,13 @@ static int wait_for(pid_t child, const sigset_t *signals, fg_process_tick *tick,
     return status;
 }
 
-int fg_process_run(const char *const *words, fg_process_tick *tick, void *data)
+int fg_process_run(const char *const *words, int *pid, fg_process_tick *tick, void *data)
 {
     enum { NOT_STARTED = 127 };
     sigset_t signals = watched_signals(), inherited_mask;
     sigprocmask(SIG_BLOCK, &signals, &inherited_mask);
     sighandler_t inherited = signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
+    pid_t child = *pid = fork();
     if (!child) {
         (void)signal(SIGCHLD, inherited);
         sigprocmask(SIG_SETMASK, &inherited_mask, NULL);

@@ -14,7 +14,7 @@ typedef void fg_process_tick(void *data, bool is_pausing);
 
 // Runs a program as if in this one's place: it gets our files, and the signals that others send us.
 // Returns its wait status, or -1 after printing why it did not start.
-int fg_process_run(const char *const *words, fg_process_tick *tick, void *data);
+int fg_process_run(const char *const *words, int *pid, fg_process_tick *tick, void *data);
 
 // Ends as the program did: dies of its signal, or else returns its exit status.
 int fg_process_imitate(int wait_status);

@@ -8,6 +8,7 @@
 #include "cli/print.h"
 #include "cli/process.h"
 #include "cli/run_options.h"
+#include "cli/run_others.h"
 #include "cli/run_page.h"
 #include "cli/run_progress.h"
 
@@ -51,28 +52,19 @@ static int record(const fg_invocation *invocation, run_watch *watch)
     for (size_t i = 0; i < invocation->operands.count; i++)
         FG_PUSH(&words, invocation->operands.items[i]);
     FG_PUSH(&words, NULL);
-    int wait_status = fg_process_run(words.items, tick, watch);
+    int wait_status = fg_process_run(words.items, &watch->status.first_pid, tick, watch);
+    watch->status.outliving = fg_run_others_await(status_option.items);
+    fg_run_status_update(&watch->status);
     FG_RELEASE(&words);
     FG_RELEASE(&status_option);
     return wait_status;
 }
 
-static bool write_page(const fg_invocation *invocation, const fg_run_status *status)
-{
-    fg_run_page page = ((const run_settings *)invocation->settings)->page;
-    fg_chars command = {0};
-    for (size_t i = 0; i < invocation->operands.count; i++)
-        fg_chars_format(&command, "%s%s", i ? " " : "", invocation->operands.items[i]);
-    page.command = command.items;
-    bool succeeded = fg_run_page_write(status, &page);
-    FG_RELEASE(&command);
-    return succeeded;
-}
-
 // Returns whether `run` should end as the program did, and not with an error of its own.
 static bool conclude(const fg_invocation *invocation, const fg_run_status *status, int wait_status)
 {
-    bool has_page = status->profiles.count && write_page(invocation, status);
+    const run_settings *settings = invocation->settings;
+    bool has_page = status->profiles.count && fg_run_page_write(status, &settings->page);
     for (size_t i = 0; i < status->failed.count; i++)
         fg_print_error("could not write %s", status->failed.items[i]);
     if (status->profiles.count || status->failed.count)

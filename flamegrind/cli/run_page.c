@@ -11,6 +11,7 @@
 #include "render/render.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -24,40 +25,93 @@ static const char *shortened(const char *path)
     return is_inside ? path + length + 1 : path;
 }
 
-static bool read_profile(const char *path, fg_symbols *symbols, fg_profile *profile)
+// The first process's first program: the tool's other names are longer, or have another pid.
+static const char *first_profile(const fg_run_status *status)
 {
-    return fg_input_read_unfiltered(&(fg_input_options){0}, path, symbols, profile);
+    char pid[FG_NUMBER_SIZE];
+    fg_text_number(pid, (uint64_t)status->first_pid, 0);
+    const char *best = NULL;
+    size_t best_rank = SIZE_MAX;
+    for (size_t i = 0; i < status->profiles.count; i++) {
+        const char *path = status->profiles.items[i];
+        size_t rank = strlen(path) + (strstr(path, pid) ? 0 : PATH_MAX);
+        if (rank < best_rank) {
+            best = path;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+typedef struct {
+    fg_merge merge;
+    fg_map endings; // by pid
+    size_t unfollowed_execs;
+} run_reader;
+
+// A process none of whose profiles was written at its exit went on as a program that we do not see.
+static void note_ending(run_reader *reader, const fg_profile *profile)
+{
+    enum { EXEC = 1, EXIT };
+    const char *pid = fg_profile_fact(profile, "pid"),
+               *trigger = fg_profile_fact(profile, "trigger");
+    if (!pid || !trigger)
+        return;
+    uint64_t key = strtoull(pid, NULL, 10);
+    uint32_t known = fg_map_get(&reader->endings, key);
+    uint32_t ending = FG_MAX(known, fg_text_equal(trigger, "exec") ? EXEC : EXIT);
+    fg_map_set(&reader->endings, key, ending);
+    reader->unfollowed_execs += (size_t)(ending == EXEC) - (known == EXEC);
 }
 
 // Processes that run the same program share a root, so that a build's compilers add up.
-static bool add_process(fg_merge *merge, const char *path)
+static bool add_process(run_reader *reader, const char *path, bool is_alone)
 {
-    fg_profile part;
-    fg_messages messages = {0};
-    bool succeeded = read_profile(path, merge->profile.symbols, &part);
-    if (succeeded) {
-        const char *program = fg_profile_fact(&part, "executable");
-        fg_chars root = {0};
-        fg_chars_format(&root, "process %s", fg_text_base_name(program ? program : path));
-        fg_merge_add(merge, &part, path, root.items, &messages);
-        FG_RELEASE(&root);
+    fg_profile part, *sum = &reader->merge.profile;
+    if (!fg_input_read_unfiltered(&(fg_input_options){0}, path, sum->symbols, &part)) {
+        fg_profile_release(&part);
+        return false;
     }
+    note_ending(reader, &part);
+    if (is_alone) {
+        fg_profile_release(sum);
+        *sum = part;
+        return true;
+    }
+    const char *program = fg_profile_fact(&part, "executable");
+    fg_chars root = {0};
+    fg_chars_format(&root, "process %s", fg_text_base_name(program ? program : path));
+    fg_messages messages = {0};
+    fg_merge_add(&reader->merge, &part, path, root.items, &messages);
+    FG_RELEASE(&root);
     fg_profile_release(&part);
-    return fg_print_messages(&messages) && succeeded;
+    return fg_print_messages(&messages);
 }
 
-static bool read_run(const fg_run_status *status, const char *main_path, fg_merge *merge)
+static void warn_of_missing(fg_profile *profile, size_t count, const char *why)
 {
-    if (status->profiles.count == 1) {
-        fg_symbols *symbols = merge->profile.symbols;
-        fg_profile_release(&merge->profile);
-        return read_profile(main_path, symbols, &merge->profile);
-    }
-    bool succeeded = add_process(merge, main_path);
+    if (!count)
+        return;
+    fg_chars warning = {0};
+    fg_chars_format(&warning, "%zu process%s %s", count, count == 1 ? "" : "es", why);
+    fg_profile_warn(profile, warning.items);
+    fg_print_warning("%s", warning.items);
+    FG_RELEASE(&warning);
+}
+
+static bool read_run(const fg_run_status *status, const char *main_path, run_reader *reader)
+{
+    bool succeeded = add_process(reader, main_path, status->profiles.count == 1);
     for (size_t i = 0; succeeded && i < status->profiles.count; i++)
         if (status->profiles.items[i] != main_path)
-            succeeded = add_process(merge, status->profiles.items[i]);
-    fg_merge_finish(merge);
+            succeeded = add_process(reader, status->profiles.items[i], false);
+    fg_merge_finish(&reader->merge);
+    warn_of_missing(&reader->merge.profile, reader->unfollowed_execs,
+                    "went on to run a program that is not in the profile; --trace-children=yes"
+                    " includes it");
+    warn_of_missing(&reader->merge.profile, status->outliving,
+                    "still ran when the page was made without them; each writes its own profile"
+                    " when it ends");
     return succeeded;
 }
 
@@ -98,7 +152,7 @@ static void name_page(const char *path, size_t source_files)
 
 bool fg_run_page_write(const fg_run_status *status, const fg_run_page *page)
 {
-    const char *main_path = FG_LAST(&status->profiles);
+    const char *main_path = first_profile(status);
     struct stat file;
     if (!stat(main_path, &file) && !S_ISREG(file.st_mode)) {
         fg_print_note("no page: the profile went to %s, which cannot be read back", main_path);
@@ -107,21 +161,21 @@ bool fg_run_page_write(const fg_run_status *status, const fg_run_page *page)
     fg_chars path = {0};
     fg_chars_format(&path, "%s%s", page->path ? page->path : main_path, page->path ? "" : ".html");
     fg_symbols *symbols = fg_symbols_create();
-    fg_merge merge;
-    fg_merge_init(&merge, symbols);
+    run_reader reader = {0};
+    fg_merge_init(&reader.merge, symbols);
+    const fg_profile *profile = &reader.merge.profile;
     size_t source_files = 0;
-    bool is_read = read_run(status, main_path, &merge);
-    if (is_read && merge.parts)
-        fg_profile_set_fact(&merge.profile, "command", page->command);
+    bool is_read = read_run(status, main_path, &reader);
     // The page comes first, since printing ends this process if nobody reads any more.
-    bool is_written = is_read && write_page(&merge.profile, page, path.items, &source_files);
+    bool is_written = is_read && write_page(profile, page, path.items, &source_files);
     if (is_read && !page->is_quiet)
-        fg_summary_print(&merge.profile, stderr);
+        fg_summary_print(profile, stderr);
     if (!page->is_quiet || !is_written)
         name_profiles(status, main_path);
     if (is_written && (!page->is_quiet || source_files))
         name_page(path.items, source_files);
-    fg_merge_release(&merge);
+    fg_map_release(&reader.endings);
+    fg_merge_release(&reader.merge);
     fg_symbols_destroy(symbols);
     FG_RELEASE(&path);
     return is_written;

@@ -5,8 +5,7 @@
 #include "cli/run_status.h"
 
 typedef struct {
-    const char *path;    // NULL puts it beside the last profile written
-    const char *command; // names a page of several processes
+    const char *path; // NULL puts it beside the first process's profile
     bool without_source, is_quiet;
 } fg_run_page;
 

@@ -14,7 +14,6 @@
 #define RESTORE_CURSOR "\0338"
 #define MAKE_ROOM_BELOW "\033D\033M" // down, scrolling if need be, and up again
 #define SCROLL_DOWN_TO_ROW "\033[1;%ur"
-#define SCROLL_ALL_ROWS "\033[r"
 #define CLEAR_ROW "\033[%u;1H\033[0m\033[2K"
 #define SAVE_TITLE "\033[22;2t"
 #define RESTORE_TITLE "\033[23;2t"
@@ -48,7 +47,7 @@ void fg_progress_hide(fg_progress *progress)
     struct winsize size = {0};
     if (progress->row) {
         ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-        fg_chars_append_text(&sequence, SAVE_CURSOR SCROLL_ALL_ROWS);
+        fg_chars_format(&sequence, SAVE_CURSOR SCROLL_DOWN_TO_ROW, (unsigned)size.ws_row);
         if (progress->row <= size.ws_row) // a smaller window has cut the row off
             fg_chars_format(&sequence, CLEAR_ROW, progress->row);
         fg_chars_append_text(&sequence, RESTORE_CURSOR);

@@ -15,7 +15,7 @@
 bool fg_run_status_open(fg_run_status *status)
 {
     const char *folder = getenv("TMPDIR");
-    if (!folder || *folder != '/') // the program may change its working folder
+    if (!folder || *folder != '/' || strchr(folder, '%')) // the tool would expand those
         folder = "/tmp";
     fg_chars path = {0};
     fg_chars_format(&path, "%s/flamegrind-status-XXXXXX", folder);
@@ -54,27 +54,15 @@ static char *copy_of(const char *text)
     return copy.items;
 }
 
-static void note_withdrawn(fg_run_status *status, const char *path)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < status->profiles.count; i++) {
-        if (fg_text_equal(status->profiles.items[i], path))
-            fg_host_release(status->profiles.items[i]);
-        else
-            status->profiles.items[kept++] = status->profiles.items[i];
-    }
-    status->profiles.count = kept;
-}
-
 static void note_profile(fg_run_status *status, const char *path)
 {
-    const char *suffix = strrchr(path, '.');
-    if (suffix && fg_text_starts_with(suffix, ".snapshot-")) {
-        status->snapshots++;
-        return;
-    }
-    note_withdrawn(status, path);
     FG_PUSH(&status->profiles, copy_of(path));
+}
+
+static void note_snapshot(fg_run_status *status, const char *path)
+{
+    (void)path;
+    status->snapshots++;
 }
 
 static void note_failed(fg_run_status *status, const char *path)
@@ -106,7 +94,7 @@ static void note_line(fg_run_status *status, const char *line)
         const char *start;
         void (*note)(fg_run_status *status, const char *rest);
     } kinds[] = {{"profile\t", note_profile},
-                 {"withdrawn\t", note_withdrawn},
+                 {"snapshot\t", note_snapshot},
                  {"failed\t", note_failed},
                  {"progress\t", note_progress}};
     for (size_t i = 0; i < FG_COUNT_OF(kinds); i++)

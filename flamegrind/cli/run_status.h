@@ -12,12 +12,14 @@ typedef struct {
 typedef struct {
     char *path;
     int descriptor;
+    int first_pid;
     fg_chars unread;
     FG_ARRAY(char *) profiles; // in the order they were written, without snapshots
     FG_ARRAY(char *) failed;
     size_t snapshots;
     FG_ARRAY(fg_run_process) processes; // those that still run
     uint64_t ended_instructions;
+    size_t outliving; // processes that had not ended when the run did
 } fg_run_status;
 
 // Creates the file, or prints why it cannot.
