@@ -11,9 +11,13 @@ extern const fg_option fg_waits_options[];
 fg_metric_set fg_waits_metrics(void);
 
 void fg_waits_begin(ThreadId tid, UInt number);
+
+// The thread's call is over, if it was making one. Valgrind gives no notice of that when a call is
+// left for a signal handler and restarted later, or when the thread is killed.
 void fg_waits_end(ThreadId tid);
 
-// Charges the calls that are still under way with their time so far.
+// Charges the calls that are still under way with their time so far. Must also follow a change
+// in what is collected.
 void fg_waits_flush(void);
 
 // The counters have been zeroed. After a fork, only `survivor` is left; otherwise it is 0.

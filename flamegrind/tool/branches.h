@@ -1,0 +1,14 @@
+// Feeds a block's conditional and indirect branches to the simulated predictor.
+#ifndef FG_TOOL_BRANCHES_H
+#define FG_TOOL_BRANCHES_H
+
+#include "tool/compat.h"
+#include "track/costs.h"
+
+// Emits what must precede a statement. `place` is the instruction's.
+void fg_branches_statement(IRSB *ir, const IRStmt *statement, fg_place place);
+
+// The same for the block's final jump.
+void fg_branches_end_block(IRSB *ir, fg_place place);
+
+#endif
