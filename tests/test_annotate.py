@@ -121,3 +121,10 @@ def test_it_says_when_a_filter_hides_self_costs(flamegrind, tmp_path):
     result = as_json(flamegrind, "annotate", "--include=b", profile.write(tmp_path / "p"))
     assert "filters keep only in part" in result["warnings"][0]
     assert picked(result["lines"], "line", "total") == [(3, 2), (7, 2)]
+
+
+def test_lines_of_libraries_alone_are_not_passed_off_as_the_programs(flamegrind, tmp_path):
+    profile = SmallProfile().declare("app", within="/src/app")
+    profile.declare("sort", file="/usr/include/c++/12/algorithm").add("app;sort:9", cpu=1)
+    result = flamegrind("annotate", profile.write(tmp_path / "p"), status=2)
+    assert "only libraries have source lines" in result.stderr

@@ -96,3 +96,11 @@ def test_a_graph_is_chosen_by_the_outputs_name(flamegrind, pair, tmp_path, name,
 def test_files_with_no_metric_in_common_are_refused(flamegrind, pair, tmp_path):
     heap = SmallProfile().add("main;malloc", alloc=1).write(tmp_path / "heap")
     assert "has no metric" in flamegrind("diff", pair[0], heap, status=2).stderr
+
+
+def test_it_warns_that_stripped_builds_do_not_match(flamegrind, tmp_path):
+    for name in ("old", "new"):
+        profile = SmallProfile().declare("code", f"{name}+0x10", "unnamed", within=f"/src/{name}")
+        profile.add("code", cpu=1).write(tmp_path / name)
+    assert "matched by its offset" in as_json(flamegrind, "diff", "old", "new")["warnings"][0]
+    assert as_json(flamegrind, "diff", "old", "old")["warnings"] == []

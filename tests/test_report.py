@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from support.reports import as_json, as_text, picked, section, words
 from support.small_profiles import SmallProfile
 
+LIBDB = "/usr/lib/libdb.so.1"
+
 
 @pytest.fixture
 def demo(tmp_path):
@@ -101,6 +103,14 @@ def test_functions_of_one_name_in_two_files_stay_apart(flamegrind, tmp_path):
         ("init", "/src/demo.c", 7), ("init", "/src/b.c", 3)]
 
 
+def test_code_without_symbols_is_charged_to_whoever_is_nearest_the_user(flamegrind, tmp_path):
+    profile = SmallProfile().declare("run", within="/usr/bin/db").declare("step", within=LIBDB)
+    profile.declare("inner", "libdb.so.1+0x40", "unnamed", within=LIBDB)
+    profile.add("run;step;inner;memcpy", cpu=70).add("run;step;plugin:4;inner", cpu=30)
+    rows = section(as_text(flamegrind, "report", profile.write(tmp_path / "p")), "Hot spots")
+    assert rows[1:] == ["70 70.0% libdb.so.1+0x40 via step", "30 30.0% plugin demo.c:4"]
+
+
 def test_sorting_by_calls(flamegrind, demo):
     rows = as_json(flamegrind, "report", "--sort=calls", demo)["functions"]
     assert picked(rows, "function", "calls") == [
@@ -111,8 +121,8 @@ def test_wrappers_do_not_crowd_out_the_functions_that_matter(flamegrind):
     chain = "main;" + ";".join(f"wrapper{number}" for number in range(12))
     folded = f"{chain};work;a 60\n{chain};work;b 40\n"
     rows = section(as_text(flamegrind, "report", "-", input=folded), "Functions by total cost")
-    assert [row.split()[-1] for row in rows[1:]] == ["main", "work", "a", "b", "more"]
-    assert rows[-1] == "and 12 more"
+    assert [row.split()[-1] for row in rows[1:-1]] == ["main", "work", "a", "b"]
+    assert rows[-1] == "and 12 more, mere wrappers among them"
 
 
 @given(st.dictionaries(st.lists(st.sampled_from("abcd"), min_size=1, max_size=7).map(tuple),

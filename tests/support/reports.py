@@ -37,8 +37,8 @@ def words(text):
 
 
 def section(text, title):
-    """The lines under the heading that starts with `title`, each with single spaces."""
-    (found,) = [part for part in text.split("\n\n") if part.startswith(title)]
+    """The lines under the first heading that starts with `title`, each with single spaces."""
+    found = next(part for part in text.split("\n\n") if part.startswith(title))
     return [words(line) for line in found.splitlines()[1:]]
 
 

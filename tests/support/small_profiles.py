@@ -44,11 +44,16 @@ class SmallProfile:
         self.warnings, self.timeline = [], []
         self.files, self.locations, self.functions = Table(), Table(), Table()
         self.contexts, self.values, self.lines = Table(), {}, []
-        self.declared = {}
+        self.declared, self.objects = {}, Table()
+        self.objects.id_of("/src/demo", "aa", 0)
+        self.objects.id_of(LIBC, "bb", 0)
 
-    def declare(self, frame, name=None, kind="function", file=None, line=1):
-        """Makes `frame` stand for a function that differs from the usual."""
-        self.declared[frame] = (name or frame, kind, 1, self.file(file or self.source), line)
+    def declare(self, frame, name=None, kind="function", file=None, line=1, within=None):
+        """Makes `frame` stand for another function. One `within` an object has no source."""
+        place = (1, self.file(file or self.source), line)
+        if within:
+            place = (self.objects.id_of(within, "cc", 0), 0, 0)
+        self.declared[frame] = (name or frame, kind, *place)
         return self
 
     def file(self, path):
@@ -104,7 +109,7 @@ class SmallProfile:
             "facts": [(key, escaped(value)) for key, value in self.facts.items()],
             "warnings": [(escaped(text),) for text in self.warnings],
             "metrics": map(self.metric_row, names),
-            "objects": [("/src/demo", "aa", 0), (LIBC, "bb", 0)],
+            "objects": self.objects,
             "files": self.files, "locations": self.locations, "functions": self.functions,
             "contexts": [(*row, *(self.values[name].get(number, 0) for name in names))
                          for row, number in self.contexts.items()],

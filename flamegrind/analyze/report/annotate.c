@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum { CHOSEN, BYTES, METRICS };
-enum { USUAL_FILES = 10, HOT_SPOTS = 5, ROOMY = 120, HOT_PERCENT = 5 };
+enum { USUAL_FILES = 10, HOT_SPOTS = 5, ROOMY = 120 };
+enum { HOT_PART = 20, COLD_PART = 1000 }; // of the whole
 
 // Line 0 stands for the lines that are left out between two others.
 typedef struct {
@@ -43,7 +44,9 @@ static void add_cost(const listing *from, fg_row *row, const char *key, size_t m
     for (size_t i = 0; i < FG_COUNT_OF(cells); i++) {
         cells[i].hides_zero = true;
         cells[i].is_rounded = style->format == FG_AS_TEXT && style->width < ROOMY;
-        cells[i].tone = (double)value * 100 >= (double)whole * HOT_PERCENT ? FG_WORSE : FG_PLAIN;
+        cells[i].tone = value > whole / HOT_PART    ? FG_WORSE
+                        : value > whole / COLD_PART ? FG_PLAIN
+                                                    : FG_FAINT;
     }
     fg_row_add(row, key, key, need, cells[0]);
     fg_row_add(row, fg_row_format(row, "%s_percent", key), fg_row_format(row, "%s%%", key),
@@ -193,18 +196,13 @@ static size_t keep_wanted(const listing *from, const bool *is_users, uint64_t *h
 {
     const fg_texts *globs = &from->options->files;
     size_t count = from->symbols->files.count, cleared = 0;
-    bool has_users = false;
-    for (size_t file = 1; file < count; file++)
-        has_users = has_users || (is_users[file] && heat[file]);
     for (fg_file_id file = 1; file < count; file++) {
-        bool is_wanted = !globs->count && (is_users[file] || !has_users);
+        bool is_wanted = !globs->count && is_users[file];
         for (size_t i = 0; i < globs->count; i++)
             is_wanted = is_wanted || matches_file(globs->items[i], path_of(from, file));
         cleared += !is_wanted && heat[file];
         heat[file] = is_wanted ? heat[file] : 0;
     }
-    if (!globs->count && !has_users && from->costly.count)
-        return SIZE_MAX;
     return cleared;
 }
 
@@ -253,16 +251,18 @@ static bool write_listing(listing *from, fg_groups *spots, fg_messages *messages
     fg_table_rank(&files, heat, count, options->top == FG_USUAL_TOP ? usual : options->top);
     fg_host_release(is_users);
     fg_host_release(heat);
+    if (!files.ids.count && !unwanted)
+        return fg_messages_fail(messages, "%s: " FG_NO_LINES, options->name);
+    if (!files.ids.count && options->files.count)
+        return fg_messages_fail(messages, "no source file with a cost matches --file");
     if (!files.ids.count)
-        return unwanted && unwanted != SIZE_MAX
-                   ? fg_messages_fail(messages, "no source file with a cost matches --file")
-                   : fg_messages_fail(messages, "%s: " FG_NO_LINES, options->name);
+        return fg_messages_fail(messages,
+                                "%s: only libraries have source lines. Build the program with -g "
+                                "and do not strip it, or give --file='*' to see theirs",
+                                options->name);
     write_opening(from, spots);
-    if (unwanted == SIZE_MAX)
-        fg_document_say(from->document, FG_PROSE_WARNING,
-                        "only libraries have line information: build the program with -g");
     write_files(from, &files.ids);
-    write_rest(from->document, files.omitted, unwanted == SIZE_MAX ? 0 : unwanted);
+    write_rest(from->document, files.omitted, unwanted);
     FG_RELEASE(&files.ids);
     return true;
 }

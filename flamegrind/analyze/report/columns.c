@@ -5,8 +5,8 @@
 #include "analyze/report/stack.h"
 #include "base/text.h"
 
-// The widths that text columns get in turn, while there is room. Columns are given up, least needed
-// first, until every one that is left can have its second width.
+// The widths that text columns get in turn, while there is room. Columns are taken, most needed
+// first, if they can have their second width.
 enum { WIDTH_STEPS = 5, READABLE_STEP = 1 };
 
 static size_t width_at(const fg_table_column *column, size_t step)
@@ -14,7 +14,7 @@ static size_t width_at(const fg_table_column *column, size_t step)
     static const size_t steps[][WIDTH_STEPS] = {[FG_CELL_WORDS] = {12, 44, 60, 60, FG_WIDEST},
                                                 [FG_CELL_CODE] = {8, 18, 18, 60, FG_WIDEST},
                                                 [FG_CELL_SOURCE] = {8, 30, 60, 80, FG_WIDEST},
-                                                [FG_CELL_PLACE] = {8, 18, 28, 40, FG_WIDEST},
+                                                [FG_CELL_PLACE] = {8, 22, 28, 40, FG_WIDEST},
                                                 [FG_CELL_NAME] = {10, 20, 32, 48, 80}};
     bool is_text = column->type >= FG_CELL_WORDS && column->type <= FG_CELL_NAME;
     return is_text ? FG_MIN(column->natural, steps[column->type][step]) : column->natural;
@@ -90,17 +90,21 @@ static size_t table_width_at(const fg_columns *layout, size_t step)
     return width;
 }
 
-static bool give_up_column(fg_columns *layout)
+static void choose_columns(fg_columns *layout, size_t width)
 {
-    fg_table_column *least = NULL;
-    for (size_t i = 0; i < layout->columns.count; i++) {
-        fg_table_column *column = &layout->columns.items[i];
-        if (column->natural && column->need && (!least || column->need >= least->need))
-            least = column;
+    size_t used = 0;
+    for (unsigned need = FG_ESSENTIAL; need <= FG_SPARE; need++) {
+        for (size_t i = 0; i < layout->columns.count; i++) {
+            fg_table_column *column = &layout->columns.items[i];
+            size_t wanted = used + FG_COLUMN_GAP + width_at(column, READABLE_STEP);
+            if (column->need != need || !column->natural)
+                continue;
+            if (need == FG_ESSENTIAL || wanted <= width)
+                used = wanted;
+            else
+                column->natural = 0;
+        }
     }
-    if (least)
-        least->natural = 0;
-    return least != NULL;
 }
 
 static void share_room(fg_columns *layout, size_t width)
@@ -110,7 +114,9 @@ static void share_room(fg_columns *layout, size_t width)
         layout->columns.items[i].width = width_at(&layout->columns.items[i], 0);
     for (size_t step = 1; step < WIDTH_STEPS; step++) {
         for (size_t i = 0; i < layout->columns.count && used < width; i++) {
-            fg_table_column *column = &layout->columns.items[i];
+            // A row's line is worth more than the last letters of its function's name.
+            size_t turn = step == READABLE_STEP ? layout->columns.count - 1 - i : i;
+            fg_table_column *column = &layout->columns.items[turn];
             size_t extra = FG_MIN(width_at(column, step) - column->width, width - used);
             column->width += extra;
             used += extra;
@@ -123,8 +129,7 @@ fg_columns fg_columns_create(const fg_document *document, const fg_table *table)
     fg_columns layout = {0};
     size_t width = document->style.full_names ? SIZE_MAX : document->style.width;
     measure(&layout, document, table);
-    while (table_width_at(&layout, READABLE_STEP) > width && give_up_column(&layout))
-        continue;
+    choose_columns(&layout, width);
     share_room(&layout, width);
     return layout;
 }

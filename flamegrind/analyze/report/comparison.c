@@ -83,7 +83,7 @@ static void write_causes(view *from, size_t top)
     from->causes = fg_changes_find_causes(&from->changes, from->metric, NULL, false);
     from->main_stacks = fg_changes_main_stacks(&from->changes, &from->causes);
     fg_table table = {.key = "causes",
-                      .title = "Causes: functions with the library code they call",
+                      .title = "Causes, library calls included",
                       .metric = from->metric,
                       .fill = fill_cause,
                       .data = from};
@@ -128,14 +128,15 @@ static void write_functions(view *from, size_t top)
 
     fg_table table = {.key = "functions", .metric = from->metric, .fill = fill_function};
     table.data = from;
-    table.title = dropped ? "Functions by change in total cost, without mere wrappers"
-                          : "Functions by change in total cost";
+    table.title = "Functions by change in total cost";
+    table.omits_wrappers = dropped;
     from->shows_total = true;
     fg_table_rank(&table, by_total, count, top);
     table.omitted += dropped;
     fg_document_table(from->document, &table);
     if (for_people) {
         table.title = "Functions by change in self cost";
+        table.omits_wrappers = false;
         from->shows_total = false;
         fg_table_rank(&table, by_self, count, top);
         fg_document_table(from->document, &table);

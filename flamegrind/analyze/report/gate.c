@@ -138,7 +138,20 @@ static void write_culprits(fg_document *document, culprits *found, const char *k
     FG_RELEASE(&title);
 }
 
-// People get two tables for each exceeded limit, and programs two in all.
+// Whether each function has one stack, so that the table of functions would add nothing.
+static bool say_the_same(const culprits *functions, const culprits *stacks)
+{
+    bool same = functions->table.ids.count == stacks->table.ids.count;
+    for (size_t i = 0; same && i < stacks->table.ids.count; i++) {
+        culprit function = functions->rows.items[functions->table.ids.items[i]];
+        culprit stack = stacks->rows.items[stacks->table.ids.items[i]];
+        same = stacks->changes->functions.of_context[stack.id] == function.id &&
+               stack.after - stack.before == function.after - function.before;
+    }
+    return same;
+}
+
+// People get tables for each exceeded limit, and programs two in all.
 static void write_responsible(fg_document *document, const fg_diff *diff,
                               const fg_gate_results *results)
 {
@@ -158,7 +171,9 @@ static void write_responsible(fg_document *document, const fg_diff *diff,
                      diff->profile.tree.contexts.count, top);
         fg_changes_release_causes(&causes);
         if (fg_document_is_for_people(document)) {
-            write_culprits(document, &functions, "Functions", verdict);
+            if (!say_the_same(&functions, &stacks))
+                write_culprits(document, &functions, "Functions", verdict);
+            functions.table.ids.count = functions.table.omitted = 0;
             write_culprits(document, &stacks, "Stacks", verdict);
         }
     }
@@ -166,6 +181,7 @@ static void write_responsible(fg_document *document, const fg_diff *diff,
         write_culprits(document, &functions, NULL, NULL);
         write_culprits(document, &stacks, NULL, NULL);
     }
+    FG_RELEASE(&functions.table.ids);
     FG_RELEASE(&functions.rows);
     FG_RELEASE(&stacks.rows);
     fg_changes_release(&changes);

@@ -15,18 +15,18 @@ static const struct {
     [FG_CALLS] = {"function calls", NULL, {0}},
     [FG_READS] = {"data reads", NULL, {0}},
     [FG_WRITES] = {"data writes", NULL, {0}},
-    [FG_I1_MISSES] = {"simulated", "instructions", {FG_CPU, NONE}},
-    [FG_D1_MISSES] = {"simulated", "reads and writes", {FG_READS, FG_WRITES}},
-    [FG_LL_MISSES] = {"simulated", "first-level misses", {FG_I1_MISSES, FG_D1_MISSES}},
-    [FG_MISPREDICTS] = {"simulated", "branches", {FG_BRANCHES, NONE}},
+    [FG_I1_MISSES] = {NULL, "instructions", {FG_CPU, NONE}},
+    [FG_D1_MISSES] = {NULL, "reads and writes", {FG_READS, FG_WRITES}},
+    [FG_LL_MISSES] = {NULL, "first-level misses", {FG_I1_MISSES, FG_D1_MISSES}},
+    [FG_MISPREDICTS] = {NULL, "branches", {FG_BRANCHES, NONE}},
     [FG_BRANCHES] = {"conditional and indirect", NULL, {0}},
     [FG_CYCLES] = {"estimated", NULL, {0}},
     [FG_ALLOC] = {"bytes requested", NULL, {0}},
-    [FG_PEAK] = {"bytes live at the peak", NULL, {0}},
-    [FG_LIVE] = {"bytes live at the end", NULL, {0}},
+    [FG_PEAK] = {"bytes at the peak", NULL, {0}},
+    [FG_LIVE] = {"bytes at the end", NULL, {0}},
     [FG_LEAKED] = {"bytes out of reach", NULL, {0}},
-    [FG_TEMPORARY] = {"freed before the next", "allocations", {FG_ALLOCS, NONE}},
-    [FG_REALLOCS] = {"resized a block", "allocations", {FG_ALLOCS, NONE}},
+    [FG_TEMPORARY] = {NULL, "allocations", {FG_ALLOCS, NONE}},
+    [FG_REALLOCS] = {NULL, "allocations", {FG_ALLOCS, NONE}},
 };
 
 uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric)
@@ -78,8 +78,9 @@ static const char *explain(const fg_document *document, const fg_metric *metric,
     fg_cell rate = rate_of(document->profile, known, total);
     fg_cell per_cycle = instructions_per_cycle(document->profile);
     if (!rate.is_unknown)
-        return fg_row_format(row, "%.2f%% of %s, %s", 100 * (double)total / (double)rate.base,
-                             wordings[known].whole_words, words);
+        return fg_row_format(row, "%.2f%% of %s%s", 100 * (double)total / (double)rate.base,
+                             wordings[known].whole_words,
+                             metric->flags & FG_METRIC_HEAP ? "" : ", simulated");
     if (known == FG_CYCLES && !per_cycle.is_unknown)
         return fg_row_format(row, "estimated: %.2f instructions per cycle",
                              (double)per_cycle.value / 100);

@@ -2,6 +2,7 @@
 
 #include "analyze/report/churn.h"
 #include "analyze/report/lines.h"
+#include "analyze/report/stack.h"
 
 // The arrays are by row id.
 typedef struct {
@@ -16,22 +17,19 @@ typedef struct {
     fg_churn churn;
 } view;
 
-static void add_self(const view *from, uint32_t id, fg_row *row)
+// `order` is FG_SORT_SELF or FG_SORT_TOTAL.
+static void add_cost(const view *from, fg_sort order, uint32_t id, fg_row *row)
 {
-    bool leads = from->sort == FG_SORT_SELF;
-    fg_row_add(row, "self", "self", leads ? FG_ESSENTIAL : FG_OPTIONAL,
-               fg_cell_amount(from->metric, from->self[id]));
-    fg_row_add(row, "self_percent", "self%", leads ? FG_ESSENTIAL : FG_USEFUL,
-               fg_cell_share(from->self[id], from->whole));
-}
-
-static void add_total(const view *from, uint32_t id, fg_row *row)
-{
-    bool leads = from->sort == FG_SORT_TOTAL;
-    fg_row_add(row, "total", "total", leads ? FG_ESSENTIAL : FG_OPTIONAL,
-               fg_cell_amount(from->metric, from->total[id]));
-    fg_row_add(row, "total_percent", "total%", leads ? FG_ESSENTIAL : FG_USEFUL,
-               fg_cell_share(from->total[id], from->whole));
+    static const fg_field columns[][2] = {
+        [FG_SORT_SELF] = {{"self", "self", FG_SPARE, {0}},
+                          {"self_percent", "self%", FG_OPTIONAL, {0}}},
+        [FG_SORT_TOTAL] = {{"total", "total", FG_OPTIONAL, {0}},
+                           {"total_percent", "total%", FG_USEFUL, {0}}}};
+    uint64_t value = order == FG_SORT_SELF ? from->self[id] : from->total[id];
+    fg_cell cells[] = {fg_cell_amount(from->metric, value), fg_cell_share(value, from->whole)};
+    for (size_t i = 0; i < FG_COUNT_OF(cells); i++)
+        fg_row_add(row, columns[order][i].key, columns[order][i].heading,
+                   from->sort == order ? FG_ESSENTIAL : columns[order][i].need, cells[i]);
 }
 
 static bool is_inlined(const view *from, fg_function_id function)
@@ -56,8 +54,8 @@ static void fill_function(void *data, uint32_t id, fg_row *row)
 {
     const view *from = data;
     fg_function_id function = from->groups->rows.items[id].function;
-    add_self(from, id, row);
-    add_total(from, id, row);
+    add_cost(from, FG_SORT_SELF, id, row);
+    add_cost(from, FG_SORT_TOTAL, id, row);
     add_calls(from, id, row);
     add_name(from, "function", function, row);
     fg_places_add(from->document, row, FG_USEFUL, function, 0);
@@ -67,7 +65,7 @@ static void fill_function(void *data, uint32_t id, fg_row *row)
 static void fill_edge(void *data, uint32_t id, fg_row *row)
 {
     const view *from = data;
-    add_total(from, id, row);
+    add_cost(from, FG_SORT_TOTAL, id, row);
     add_calls(from, id, row);
     add_name(from, "caller", from->groups->rows.items[id].caller, row);
     add_name(from, "callee", from->groups->rows.items[id].function, row);
@@ -76,8 +74,8 @@ static void fill_edge(void *data, uint32_t id, fg_row *row)
 static void fill_path(const view *from, uint32_t id, const char *key, fg_string_id path,
                       fg_row *row)
 {
-    add_self(from, id, row);
-    add_total(from, id, row);
+    add_cost(from, FG_SORT_SELF, id, row);
+    add_cost(from, FG_SORT_TOTAL, id, row);
     fg_cell cell = fg_places_path(from->document, row, path);
     fg_row_add(row, key, NULL, FG_ESSENTIAL, cell);
     fg_row_add(row, NULL, key, FG_ESSENTIAL,
@@ -121,15 +119,38 @@ static void fill_stack(void *data, uint32_t id, fg_row *row)
 {
     const view *from = data;
     fg_context_id context = from->groups->rows.items[id].context;
-    add_self(from, id, row);
+    add_cost(from, FG_SORT_SELF, id, row);
     if (from->total)
-        add_total(from, id, row);
+        add_cost(from, FG_SORT_TOTAL, id, row);
     add_calls(from, id, row);
     add_name(from, "function", from->document->profile->tree.contexts.items[context].function, row);
     add_owners_place(from, context, row);
     fg_churn_add_columns(&from->churn, &from->document->style, id, false, row);
     fg_row_add(row, "stack", "called from", FG_ESSENTIAL, fg_cell_stack(context));
     fg_churn_add_remark(&from->churn, id, row);
+}
+
+// An offset says nothing, so code without a symbol is shown with the nearest caller that has one.
+static void add_named_caller(const fg_document *document, fg_group spot, fg_row *row)
+{
+    const fg_context *contexts = document->profile->tree.contexts.items;
+    const fg_function *functions = document->profile->symbols->functions.items;
+    fg_context_id id = spot.context;
+    while (id && contexts[id].function != spot.function)
+        id = contexts[id].parent;
+    fg_context_id caller = id;
+    while (functions[contexts[caller].function].kind == FG_KIND_UNNAMED)
+        caller = contexts[caller].parent;
+    bool helps = caller != id && document->standings[contexts[caller].function] >=
+                                     document->standings[contexts[id].function];
+    const char *name = fg_symbols_name(document->profile->symbols, contexts[caller].function);
+    fg_chars text = {0};
+    fg_chars_append_text(&text, "via ");
+    fg_stack_append_name(&document->style, name, false, FG_WIDEST, &text);
+    fg_row_add(row, NULL, "named caller", FG_USEFUL,
+               fg_cell_text(FG_CELL_CODE, FG_FAINT,
+                            helps && caller ? fg_row_format(row, "%s", text.items) : NULL));
+    FG_RELEASE(&text);
 }
 
 static void fill_hot_spot(void *data, uint32_t id, fg_row *row)
@@ -144,6 +165,7 @@ static void fill_hot_spot(void *data, uint32_t id, fg_row *row)
     fg_row_add(row, "percent", "share", FG_ESSENTIAL, fg_cell_share(from->self[id], from->whole));
     add_name(from, "function", spot.function, row);
     fg_places_add(document, row, FG_ESSENTIAL, spot.function, spot.location);
+    add_named_caller(document, spot, row);
     fg_places_add_excerpt(document, from->places, row, spot.location);
     fg_churn_add_columns(&from->churn, &document->style, id, false, row);
 }
@@ -151,8 +173,8 @@ static void fill_hot_spot(void *data, uint32_t id, fg_row *row)
 static void fill_line(void *data, uint32_t id, fg_row *row)
 {
     const view *from = data;
-    add_self(from, id, row);
-    add_total(from, id, row);
+    add_cost(from, FG_SORT_SELF, id, row);
+    add_cost(from, FG_SORT_TOTAL, id, row);
     fg_row_add(row, "function", "function", FG_USEFUL,
                fg_places_name(from->document, from->line_functions[id]));
     fg_places_add(from->document, row, FG_ESSENTIAL, from->line_functions[id], id);
@@ -173,7 +195,7 @@ static const struct {
     [FG_BY_OBJECT] = {"objects", {"Objects by self cost", "Objects by total cost"}, fill_object},
     [FG_BY_FILE] = {"files", {"Files by self cost", "Files by total cost"}, fill_file},
     [FG_BY_LINE] = {"lines", {"Lines by self cost", "Lines by total cost"}, fill_line},
-    [FG_BY_HOT_SPOT] = {"hot_spots", {"Hot spots, with the library code they call"}, fill_hot_spot},
+    [FG_BY_HOT_SPOT] = {"hot_spots", {"Hot spots, library calls included"}, fill_hot_spot},
 };
 
 bool fg_ranking_can_sort(fg_grouping by, fg_sort sort)
@@ -243,8 +265,7 @@ static void rank_without_wrappers(fg_table *table, const view *from, fg_ranking 
                                              ranking.top, ranks);
     fg_table_rank(table, ranks, count, ranking.top);
     table->omitted += dropped;
-    if (dropped)
-        table->title = "Functions by total cost, without mere wrappers";
+    table->omits_wrappers = dropped;
     fg_host_release(totals);
     fg_host_release(ranks);
 }
@@ -259,7 +280,7 @@ void fg_ranking_write(fg_document *document, fg_places *places, fg_groups *group
     from.calls = fg_groups_self(groups, from.calls_metric);
     if (by != FG_BY_HOT_SPOT && (by != FG_BY_STACK || from.sort == FG_SORT_TOTAL))
         from.total = fg_groups_total(groups, from.metric);
-    if (by == FG_BY_STACK)
+    if (by == FG_BY_STACK || by == FG_BY_HOT_SPOT)
         fg_groups_choose_contexts(groups, &from.metric->self);
     if ((by == FG_BY_STACK || by == FG_BY_HOT_SPOT) && (from.metric->flags & FG_METRIC_HEAP))
         from.churn = fg_churn_measure(groups);

@@ -27,7 +27,12 @@ void fg_stack_append_name(const fg_style *style, const char *name, bool is_ambig
         if (style->full_names || fg_names_columns(form.items) <= columns)
             break;
     }
-    fg_style_append_start(style, form.items, columns, out);
+    // The offset is what tells code without symbols apart.
+    const char *offset = fg_text_equal(form.items, name) ? strstr(name, "+0x") : NULL;
+    size_t kept = offset && strlen(offset) + 4 <= columns ? strlen(offset) : 0;
+    form.items[form.count - kept] = '\0';
+    fg_style_append_start(style, form.items, columns - kept, out);
+    fg_chars_append_text(out, kept ? offset : "");
     FG_RELEASE(&form);
 }
 
@@ -43,13 +48,27 @@ static fg_standing standing_at(const callers *stack, size_t position)
     return stack->document->standings[stack->functions.items[position]];
 }
 
+// A thread, a signal or a label says where a stack is, though it has no code.
+static bool is_marker(const callers *stack, size_t position)
+{
+    const fg_symbols *symbols = stack->document->profile->symbols;
+    fg_function_kind kind = symbols->functions.items[stack->functions.items[position]].kind;
+    return kind == FG_KIND_SYNTHETIC || kind == FG_KIND_THREAD || kind == FG_KIND_LABEL;
+}
+
+static bool is_incidental(const callers *stack, size_t position)
+{
+    return position < stack->functions.count && standing_at(stack, position) < stack->highest &&
+           !is_marker(stack, position);
+}
+
 // Appends the next step: a frame, its repeats, or the inner frames of a call into a library.
 static void append_step(callers *stack, size_t columns, fg_chars *out)
 {
     const fg_style *style = &stack->document->style;
     const fg_ids *functions = &stack->functions;
     size_t start = stack->next, end = start;
-    while (end < functions->count && standing_at(stack, end) < stack->highest)
+    while (is_incidental(stack, end))
         end++;
     if (!style->full_names && end - start >= SHORTEST_RUN) {
         stack->next = end - 1;
@@ -77,6 +96,11 @@ void fg_stack_append_callers(const fg_document *document, fg_context_id context,
     callers stack = {document, fg_stack_functions(document->profile, context), 0, 1};
     for (size_t i = 0; i < stack.functions.count; i++)
         stack.highest = FG_MAX(stack.highest, standing_at(&stack, i));
+
+    // How a program or a thread starts is the same in every stack.
+    while (!style->full_names && stack.functions.count > 1 &&
+           is_incidental(&stack, stack.functions.count - 1))
+        stack.functions.count--;
 
     size_t room = columns - 1 - fg_names_columns(ellipsis), used = 0;
     fg_chars step = {0};

@@ -8,7 +8,8 @@
 fg_ids fg_stack_functions(const fg_profile *profile, fg_context_id context);
 
 // Appends the callers, nearest first, as "← a ← b", in at most `line_count` lines of `columns`.
-// Unless names are to be full, repeats and long runs of library frames are counted, not listed.
+// Unless names are to be full, repeats and long runs of library frames are counted, not listed,
+// and the library frames at the root are left out.
 void fg_stack_append_callers(const fg_document *document, fg_context_id context, size_t columns,
                              size_t line_count, fg_chars *out);
 

@@ -34,7 +34,7 @@ typedef struct {
     const char *text;
 } fg_cell;
 
-// The order in which a narrow terminal gives columns up, last first.
+// The order in which columns get room on a narrow terminal.
 typedef enum { FG_ESSENTIAL, FG_IMPORTANT, FG_USEFUL, FG_OPTIONAL, FG_SPARE } fg_need;
 
 typedef struct {
@@ -58,8 +58,9 @@ typedef struct {
     const fg_metric *metric; // that the title speaks of, or NULL
     fg_row_filler *fill;
     void *data;
-    fg_ids ids;     // of the rows
-    size_t omitted; // how many more there are
+    fg_ids ids;          // of the rows
+    size_t omitted;      // how many more there are
+    bool omits_wrappers; // some of those rank higher, but only pass their cost on
 } fg_table;
 
 #define FG_USUAL_TOP SIZE_MAX // as a number of rows: as many as suit the table

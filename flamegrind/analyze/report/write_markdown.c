@@ -139,8 +139,9 @@ static void write_table(fg_document *document, const fg_table *table)
     else
         write_prose(document, FG_PROSE_NOTE, "None.");
     if (table->omitted)
-        fg_document_say(document, FG_PROSE_NOTE, "And %s more.",
-                        fg_numbers_amount(NULL, table->omitted).text);
+        fg_document_say(document, FG_PROSE_NOTE, "And %s more%s.",
+                        fg_numbers_amount(NULL, table->omitted).text,
+                        table->omits_wrappers ? ", mere wrappers among them" : "");
 }
 
 const fg_writer fg_markdown_writer = {.prose = write_prose, .table = write_table};

@@ -136,7 +136,8 @@ static void write_table(fg_document *document, const fg_table *table)
 
     text.count = 0;
     if (table->omitted)
-        fg_chars_format(&text, "  and %s more", fg_numbers_amount(NULL, table->omitted).text);
+        fg_chars_format(&text, "  and %s more%s", fg_numbers_amount(NULL, table->omitted).text,
+                        table->omits_wrappers ? ", mere wrappers among them" : "");
     else if (!table->ids.count)
         fg_chars_append_text(&text, "  none");
     if (text.count && !document->is_compact)
