@@ -62,7 +62,8 @@ const fg_command fg_annotate_command = {
     .description =
         "Prints source lines, hottest file first, with their self cost, their total cost and the"
         " bytes allocated under them. The total includes what the line inlines and calls. A"
-        " recursion is charged once, to the line that entered it. Files that are missing, or have"
+        " recursion is charged once, to the line that entered it; a line that also runs under"
+        " itself may get less than its full total, but never more. Files that are missing, or have"
         " changed since the run, are reported. Below 120 columns amounts are rounded.\n"
         "It needs the profile of a program built with -g.",
     .options = options,

@@ -75,7 +75,9 @@ const fg_command fg_report_command = {
         " default the functions.\n"
         "Self is a function's own cost, and total includes its callees, with recursion counted"
         " once. A hot spot is a line of your code with the library code that it calls, so hot spots"
-        " add up to the whole. Calls of inlined code are not known.",
+        " add up to the whole. Code without a symbol is shown 'via' the nearest named caller on "
+        "its heaviest stack. A stack's place is its deepest line of your code, or if it was called "
+        "from several, the heaviest. Calls of inlined code are not known.",
     .options = options,
     .settings_size = sizeof(report_settings),
     .defaults = &(const report_settings){.output = FG_REPORT_DEFAULTS,

@@ -143,7 +143,7 @@ static void add_calls(const fg_changes *changes, uint32_t function, fg_row *row)
     uint64_t before = is_known ? changes->calls.on[FG_BEFORE][function] : 0;
     uint64_t after = is_known ? changes->calls.on[FG_AFTER][function] : 0;
     fg_cell change = fg_cell_change(FG_CELL_CHANGE, NULL, before, after);
-    fg_row_add(row, NULL, "calls", FG_SPARE, fg_cell_known_if(before || after, change));
+    fg_row_add(row, NULL, "calls +/-", FG_SPARE, fg_cell_known_if(before != after, change));
     fg_row_add(row, "calls_before", NULL, FG_SPARE,
                fg_cell_known_if(is_known, fg_cell_amount(NULL, before)));
     fg_row_add(row, "calls_after", NULL, FG_SPARE,

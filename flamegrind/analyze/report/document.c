@@ -91,7 +91,7 @@ void fg_document_warnings(fg_document *document)
                         fg_document_string(document, profile->warnings.items[i]));
     fg_document_text_field(document, "filters", filters);
     if (filters)
-        fg_document_say(document, FG_PROSE_NOTE, "Figures are of what passes %s", filters);
+        fg_document_say(document, FG_PROSE_NOTE, "Filtered by %s", filters);
 }
 
 void fg_document_caveat(fg_document *document, const fg_metric *metric)

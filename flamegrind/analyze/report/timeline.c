@@ -108,13 +108,15 @@ static void fill_holder(void *data, uint32_t id, fg_row *row)
     fg_places_add_spot(from->document, row, spot.function, spot.location);
 }
 
-// By hot spot: the most that it is known to have held at one time.
+// By hot spot: the most that it is known to have held at one time. Small amounts that are held
+// only in passing, which the chart cannot show, do not count.
 static uint64_t *most_held(const holders *from)
 {
     const fg_groups *spots = from->spots;
     const fg_profile *profile = spots->profile;
     uint64_t *most = fg_host_allocate(spots->rows.count * sizeof *most);
     uint64_t *held = fg_host_allocate(spots->rows.count * sizeof *held);
+    uint64_t noticeable = fg_overview_total(profile, FG_PEAK) / CHART_HEIGHT / 8;
     for (size_t id = 0; id < spots->rows.count; id++)
         most[id] = FG_MAX(from->at_peak[id], from->at_end[id]);
     for (size_t i = 0; i < profile->timeline.count; i++) {
@@ -123,7 +125,8 @@ static uint64_t *most_held(const holders *from)
         for (size_t j = first; j < end; j++) {
             uint32_t spot = spots->of_context[profile->holdings.items[j].context];
             held[spot] += profile->holdings.items[j].bytes;
-            most[spot] = FG_MAX(most[spot], held[spot]);
+            if (held[spot] > noticeable)
+                most[spot] = FG_MAX(most[spot], held[spot]);
         }
         for (size_t j = first; j < end; j++)
             held[spots->of_context[profile->holdings.items[j].context]] = 0;
@@ -165,7 +168,8 @@ void fg_timeline_write(fg_document *document, const fg_groups *spots, size_t top
     from.most = most_held(&from);
     fg_table table = {.key = "holders", .fill = fill_holder, .data = &from};
     fg_table_rank(&table, from.most, spots->rows.count, top);
-    fg_document_table(document, &table);
+    if (table.ids.count || !fg_document_is_for_people(document))
+        fg_document_table(document, &table);
     fg_host_release(from.most);
     fg_host_release(from.at_peak);
     fg_host_release(from.at_end);
