@@ -51,7 +51,7 @@ def test_a_heap_metrics_self_cost_is_on_the_line_that_calls_the_allocator(flameg
 
 
 def test_libraries_are_shown_on_request(flamegrind, demo):
-    assert "Other files, such as libraries': 1." in as_text(flamegrind, "annotate", demo)
+    assert "1 of libraries" in as_text(flamegrind, "annotate", demo)
     assert costs(flamegrind, "--file=12/string", demo) == {900: (250, 250), 901: (0, 600)}
     assert set(costs(flamegrind, "--file=*", demo)) == {3, 4, 20, 900, 901}
     assert "matches --file" in flamegrind("annotate", "--file=emo.c", demo, status=2).stderr

@@ -108,7 +108,16 @@ def test_code_without_symbols_is_charged_to_whoever_is_nearest_the_user(flamegri
     profile.declare("inner", "libdb.so.1+0x40", "unnamed", within=LIBDB)
     profile.add("run;step;inner;memcpy", cpu=70).add("run;step;plugin:4;inner", cpu=30)
     rows = section(as_text(flamegrind, "report", profile.write(tmp_path / "p")), "Hot spots")
-    assert rows[1:] == ["70 70.0% libdb.so.1+0x40 via step", "30 30.0% plugin demo.c:4"]
+    assert rows[1:] == ["70 70.0% libdb.so.1+0x40 calling memcpy, via step",
+                        "30 30.0% plugin demo.c:4"]
+
+
+def test_without_lines_a_hot_spot_is_a_function_and_what_it_calls(flamegrind, tmp_path):
+    profile = SmallProfile().declare("main", within="/src/app").add("main", cpu=1)
+    path = profile.add("main;qsort;memcpy", cpu=5).add("main;memcpy", cpu=3).write(tmp_path / "p")
+    assert picked(as_json(flamegrind, "report", path)["hot_spots"], "callee", "cost") == [
+        ("qsort", 5), ("memcpy", 3), (None, 1)]
+    assert "Build with -g" in as_text(flamegrind, "report", path)
 
 
 def test_sorting_by_calls(flamegrind, demo):

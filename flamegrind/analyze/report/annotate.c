@@ -229,13 +229,13 @@ static void write_rest(fg_document *document, size_t omitted, size_t unwanted)
 {
     fg_document_field(document, "files_omitted", fg_cell_amount(NULL, omitted + unwanted));
     if (omitted || unwanted)
-        fg_document_say(document, FG_PROSE_HEADING, "Not shown");
+        fg_document_say(document, FG_PROSE_HEADING, "Files not shown");
     if (omitted)
-        fg_document_say(document, FG_PROSE_NOTE, "Files with less cost: %s. --top=0 shows all.",
+        fg_document_say(document, FG_PROSE_NOTE, "%s with less cost; --top=0 shows them.",
                         fg_numbers_amount(NULL, omitted).text);
     if (unwanted)
         fg_document_say(document, FG_PROSE_NOTE,
-                        "Other files, such as libraries': %s. --file='*' shows all.",
+                        "%s of libraries, or not asked for; --file='*' shows them.",
                         fg_numbers_amount(NULL, unwanted).text);
 }
 

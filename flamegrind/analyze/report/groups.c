@@ -91,7 +91,7 @@ static void group_edges(fg_groups *groups, const fg_function_id *chosen)
                          chosen[tree->contexts.items[context.parent].function], 0, id};
         if (context.parent)
             groups->of_context[id] =
-                group_of(groups, &ids, fg_map_pair(edge.caller, edge.function), edge);
+                group_of(groups, &ids, fg_map_pair(edge.other, edge.function), edge);
     }
     fg_map_release(&ids);
 }
@@ -129,20 +129,25 @@ static void group_hot_spots(fg_groups *groups, const fg_function_id *chosen,
     const fg_context *contexts = profile->tree.contexts.items;
     fg_context_id *owners = fg_owner_of_contexts(profile, standings);
     bool *is_ever_owned = fg_host_allocate(profile->symbols->functions.count * sizeof(bool));
-    fg_map ids = {0};
+    fg_map ids = {0}, calls = {0};
     for (fg_context_id id = 1; id < profile->tree.contexts.count; id++) {
         fg_context_id owner = owners[id], parent = contexts[id].parent;
-        fg_function_id function = chosen[contexts[owner].function];
+        fg_function_id function = chosen[contexts[owner].function],
+                       callee = chosen[contexts[id].function];
         if (owner == id)
             groups->of_context[id] = spot_at(groups, &ids, function, 0, id);
-        else if (owner == parent)
+        else if (owner != parent)
+            groups->of_context[id] = groups->of_context[parent];
+        else if (contexts[id].call_site)
             groups->of_context[id] = spot_at(groups, &ids, function, contexts[id].call_site, owner);
         else
-            groups->of_context[id] = groups->of_context[parent];
+            groups->of_context[id] = group_of(groups, &calls, fg_map_pair(function, callee),
+                                              (fg_group){function, callee, 0, owner});
         is_ever_owned[contexts[id].function] |= owner != id;
     }
     split_by_line(groups, &ids, chosen, is_ever_owned);
     fg_map_release(&ids);
+    fg_map_release(&calls);
     fg_host_release(is_ever_owned);
     fg_host_release(owners);
 }

@@ -17,9 +17,10 @@ typedef enum {
 } fg_grouping;
 
 typedef struct {
-    fg_function_id function, caller; // the caller is only for an edge
-    fg_location_id location;         // only for a hot spot, and 0 if only its function is known
-    fg_context_id context;           // one of the group's
+    fg_function_id function;
+    fg_function_id other;    // an edge's caller, or what a hot spot calls if it has no line to show
+    fg_location_id location; // only for a hot spot, and 0 if only its function is known
+    fg_context_id context;   // one of the group's
 } fg_group;
 
 typedef struct {

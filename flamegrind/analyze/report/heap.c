@@ -21,7 +21,8 @@ static void fill_churn(void *data, uint32_t id, fg_row *row)
     const view *from = data;
     fg_group spot = from->spots->rows.items[id];
     fg_churn_add_columns(&from->churn, &from->document->style, id, true, row);
-    fg_places_add_spot(from->document, row, spot.function, spot.location);
+    fg_places_add_spot(from->document, row, spot);
+    fg_places_add_hint(from->document, row, spot);
 }
 
 static void write_churn(fg_document *document, view *from, size_t top)
@@ -49,8 +50,9 @@ static void fill_leak(void *data, uint32_t id, fg_row *row)
         fg_row_add(row, fg_metric_definitions[FG_DEFINITELY_LOST + i].name, headings[i],
                    FG_ESSENTIAL, cell);
     }
-    fg_places_add_spot(from->document, row, spot.function, spot.location);
+    fg_places_add_spot(from->document, row, spot);
     fg_places_add_excerpt(from->document, from->places, row, spot.location);
+    fg_places_add_hint(from->document, row, spot);
 }
 
 static void fill_class(void *data, uint32_t id, fg_row *row)

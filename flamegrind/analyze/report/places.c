@@ -1,5 +1,6 @@
 #include "analyze/report/places.h"
 
+#include "analyze/report/stack.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -83,13 +84,12 @@ void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_fu
                fg_places_path(document, row, object_path(symbols, function)));
 }
 
-void fg_places_add_spot(const fg_document *document, fg_row *row, fg_function_id function,
-                        fg_location_id location)
+void fg_places_add_spot(const fg_document *document, fg_row *row, fg_group spot)
 {
-    bool has_line = fg_places_locate(document->profile->symbols, function, location).file;
+    bool has_line = fg_places_locate(document->profile->symbols, spot.function, spot.location).file;
     fg_row_add(row, "function", "function", has_line ? FG_USEFUL : FG_ESSENTIAL,
-               fg_places_name(document, function));
-    fg_places_add(document, row, FG_ESSENTIAL, function, location);
+               fg_places_name(document, spot.function));
+    fg_places_add(document, row, FG_ESSENTIAL, spot.function, spot.location);
 }
 
 void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_row *row,
@@ -106,4 +106,54 @@ void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_ro
     const char *code = fg_row_format(row, "%s", text.items + strspn(text.items, " "));
     fg_row_add(row, NULL, "source", FG_USEFUL, fg_cell_text(FG_CELL_CODE, FG_FAINT, code));
     FG_RELEASE(&text);
+}
+
+// The nearest caller that has a symbol, unless it is further from the user's code than the spot.
+static fg_function_id named_caller(const fg_document *document, fg_group spot)
+{
+    const fg_context *contexts = document->profile->tree.contexts.items;
+    const fg_function *functions = document->profile->symbols->functions.items;
+    fg_context_id id = spot.context;
+    while (id && contexts[id].function != spot.function)
+        id = contexts[id].parent;
+    while (functions[contexts[id].function].kind == FG_KIND_UNNAMED)
+        id = contexts[id].parent;
+    fg_function_id caller = contexts[id].function;
+    return document->standings[caller] >= document->standings[spot.function] ? caller : 0;
+}
+
+void fg_places_add_hint(const fg_document *document, fg_row *row, fg_group spot)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    bool is_unnamed = symbols->functions.items[spot.function].kind == FG_KIND_UNNAMED;
+    fg_function_id caller = is_unnamed ? named_caller(document, spot) : 0;
+    fg_chars text = {0};
+    fg_chars_append_text(&text, spot.other ? "calling " : "");
+    if (spot.other)
+        fg_stack_append_name(&document->style, fg_symbols_name(symbols, spot.other), false,
+                             FG_WIDEST, &text);
+    if (caller) {
+        fg_chars_append_text(&text, spot.other ? ", via " : "via ");
+        fg_stack_append_name(&document->style, fg_symbols_name(symbols, caller), false, FG_WIDEST,
+                             &text);
+    }
+    fg_row_add(row, NULL, "", FG_OPTIONAL,
+               fg_cell_text(FG_CELL_CODE, FG_FAINT, fg_row_format(row, "%s", text.items)));
+    fg_row_add(row, "callee", NULL, FG_USEFUL, fg_places_name(document, spot.other));
+    FG_RELEASE(&text);
+}
+
+bool fg_places_lacks_lines(const fg_document *document)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    bool has_symbols = false;
+    for (size_t id = 1; id < symbols->functions.count; id++) {
+        const fg_function *function = &symbols->functions.items[id];
+        if (document->standings[id] != FG_STANDING_USER)
+            continue;
+        if (function->file)
+            return false;
+        has_symbols = has_symbols || (function->object && function->kind == FG_KIND_FUNCTION);
+    }
+    return has_symbols;
 }

@@ -3,6 +3,7 @@
 #define FG_ANALYZE_REPORT_PLACES_H
 
 #include "analyze/report/document.h"
+#include "analyze/report/groups.h"
 #include "analyze/report/source.h"
 
 // Reads each source file once. Zero `files` to start.
@@ -34,8 +35,13 @@ void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_fu
                    fg_location_id location);
 
 // The function and its place. A narrow terminal keeps the line if there is one, or else the name.
-void fg_places_add_spot(const fg_document *document, fg_row *row, fg_function_id function,
-                        fg_location_id location);
+void fg_places_add_spot(const fg_document *document, fg_row *row, fg_group spot);
+
+// Without a line, what a hot spot calls says where it is. Without a symbol, so does its caller.
+void fg_places_add_hint(const fg_document *document, fg_row *row, fg_group spot);
+
+// Whether the user's own code has symbols but no line information.
+bool fg_places_lacks_lines(const fg_document *document);
 
 // The text of the line, for people, if its file is there and has not changed.
 void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_row *row,

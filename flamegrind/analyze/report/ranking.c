@@ -2,7 +2,6 @@
 
 #include "analyze/report/churn.h"
 #include "analyze/report/lines.h"
-#include "analyze/report/stack.h"
 
 // The arrays are by row id.
 typedef struct {
@@ -67,7 +66,7 @@ static void fill_edge(void *data, uint32_t id, fg_row *row)
     const view *from = data;
     add_cost(from, FG_SORT_TOTAL, id, row);
     add_calls(from, id, row);
-    add_name(from, "caller", from->groups->rows.items[id].caller, row);
+    add_name(from, "caller", from->groups->rows.items[id].other, row);
     add_name(from, "callee", from->groups->rows.items[id].function, row);
 }
 
@@ -99,11 +98,12 @@ static void fill_file(void *data, uint32_t id, fg_row *row)
 }
 
 // The place of a stack is that of its owner: where it is, or where it calls the frames above it.
+// If the owner has no lines, it is that of the top frame.
 static void add_owners_place(const view *from, fg_context_id id, fg_row *row)
 {
     const fg_context *contexts = from->document->profile->tree.contexts.items;
     const fg_standing *standings = from->document->standings;
-    fg_function_id owner = contexts[id].function;
+    fg_function_id leaf = contexts[id].function, owner = leaf;
     fg_location_id location = 0;
     for (; contexts[id].parent; id = contexts[id].parent) {
         fg_function_id caller = contexts[contexts[id].parent].function;
@@ -112,7 +112,8 @@ static void add_owners_place(const view *from, fg_context_id id, fg_row *row)
             location = contexts[id].call_site;
         }
     }
-    fg_places_add(from->document, row, FG_ESSENTIAL, owner, location);
+    bool has_line = fg_places_locate(from->document->profile->symbols, owner, location).file;
+    fg_places_add(from->document, row, FG_ESSENTIAL, has_line ? owner : leaf, location);
 }
 
 static void fill_stack(void *data, uint32_t id, fg_row *row)
@@ -130,29 +131,6 @@ static void fill_stack(void *data, uint32_t id, fg_row *row)
     fg_churn_add_remark(&from->churn, id, row);
 }
 
-// An offset says nothing, so code without a symbol is shown with the nearest caller that has one.
-static void add_named_caller(const fg_document *document, fg_group spot, fg_row *row)
-{
-    const fg_context *contexts = document->profile->tree.contexts.items;
-    const fg_function *functions = document->profile->symbols->functions.items;
-    fg_context_id id = spot.context;
-    while (id && contexts[id].function != spot.function)
-        id = contexts[id].parent;
-    fg_context_id caller = id;
-    while (functions[contexts[caller].function].kind == FG_KIND_UNNAMED)
-        caller = contexts[caller].parent;
-    bool helps = caller != id && document->standings[contexts[caller].function] >=
-                                     document->standings[contexts[id].function];
-    const char *name = fg_symbols_name(document->profile->symbols, contexts[caller].function);
-    fg_chars text = {0};
-    fg_chars_append_text(&text, "via ");
-    fg_stack_append_name(&document->style, name, false, FG_WIDEST, &text);
-    fg_row_add(row, NULL, "named caller", FG_USEFUL,
-               fg_cell_text(FG_CELL_CODE, FG_FAINT,
-                            helps && caller ? fg_row_format(row, "%s", text.items) : NULL));
-    FG_RELEASE(&text);
-}
-
 static void fill_hot_spot(void *data, uint32_t id, fg_row *row)
 {
     const view *from = data;
@@ -165,8 +143,8 @@ static void fill_hot_spot(void *data, uint32_t id, fg_row *row)
     fg_row_add(row, "percent", "share", FG_ESSENTIAL, fg_cell_share(from->self[id], from->whole));
     add_name(from, "function", spot.function, row);
     fg_places_add(document, row, FG_ESSENTIAL, spot.function, spot.location);
-    add_named_caller(document, spot, row);
     fg_places_add_excerpt(document, from->places, row, spot.location);
+    fg_places_add_hint(document, row, spot);
     fg_churn_add_columns(&from->churn, &document->style, id, false, row);
 }
 
@@ -237,6 +215,8 @@ static void rank(fg_table *table, const view *from, const uint64_t *ranks, size_
                  fg_ranking ranking)
 {
     fg_table_rank(table, ranks, count, ranking.top);
+    for (; table->ids.count > 1 && ranks[FG_LAST(&table->ids)] < ranking.least; table->omitted++)
+        table->ids.count--;
     if (from->sort != FG_SORT_SELF || !from->total || ranking.is_brief)
         return;
     fg_table rest = {0};

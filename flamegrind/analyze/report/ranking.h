@@ -12,6 +12,7 @@ typedef struct {
     fg_sort sort;
     size_t top;              // 0 for all
     const char *key, *title; // NULL for the usual ones
+    uint64_t least;          // rows after the first need this much self cost
     bool is_brief;           // leave out rows that say little: wrappers, or those without self cost
 } fg_ranking;
 

@@ -60,6 +60,8 @@ static void write_everything(fg_document *document, fg_places *places,
     // Names alone, as in a folded file, say too little of whose code is whose.
     if (is_heap || profile->symbols->objects.count > 1 || profile->symbols->files.count > 1)
         fg_ranking_write(document, places, &spots, FG_BY_HOT_SPOT, ranking);
+    if (fg_places_lacks_lines(document))
+        fg_document_say(document, FG_PROSE_LEGEND, "Build with -g to see your source lines.");
     write_functions(document, places, ranking);
     ranking.top = rows(options, FEW_ROWS);
     write_grouped(document, places, FG_BY_STACK, ranking);

@@ -4,12 +4,14 @@
 #include "analyze/report/overview.h"
 #include "analyze/report/ranking.h"
 
-enum { LINES = 10, ALLOC_ROWS = 3, MOST_ROWS = 5 };
+enum { LINES = 10, ALLOC_ROWS = 3, MOST_ROWS = 5, SMALLEST_PART = 200 };
 
 static void write_spots(fg_document *document, fg_groups *spots, fg_known_metric metric, size_t top)
 {
     fg_places places = {.symbols = document->profile->symbols};
-    fg_ranking ranking = {.metric = fg_overview_metric(document->profile, metric), .top = top};
+    fg_ranking ranking = {.metric = fg_overview_metric(document->profile, metric),
+                          .top = top,
+                          .least = fg_overview_total(document->profile, metric) / SMALLEST_PART};
     if (ranking.metric)
         fg_ranking_write(document, &places, spots, FG_BY_HOT_SPOT, ranking);
     fg_places_release(&places);
@@ -23,8 +25,9 @@ static void write_instructions(fg_document *document, fg_groups *spots, size_t t
         fg_document_say(document, FG_PROSE_HEADING, "%s instructions collected, %s of the run",
                         fg_numbers_amount(NULL, total).text, fg_numbers_share(total, run).text);
     else
-        fg_document_say(document, FG_PROSE_HEADING, "%s instructions",
-                        fg_numbers_amount(NULL, total).text);
+        fg_document_say(
+            document, FG_PROSE_HEADING, "%s instructions%s", fg_numbers_amount(NULL, total).text,
+            fg_places_lacks_lines(document) ? " (build with -g to see your lines)" : "");
     write_spots(document, spots, FG_CPU, top);
 }
 

@@ -105,7 +105,8 @@ static void fill_holder(void *data, uint32_t id, fg_row *row)
                fg_cell_known_if(fg_overview_metric(profile, FG_LIVE),
                                 fg_cell_amount(NULL, from->at_end[id])));
     fg_row_add(row, NULL, "over time", FG_ESSENTIAL, spark_line(from, id, row));
-    fg_places_add_spot(from->document, row, spot.function, spot.location);
+    fg_places_add_spot(from->document, row, spot);
+    fg_places_add_hint(from->document, row, spot);
 }
 
 // By hot spot: the most that it is known to have held at one time. Small amounts that are held
