@@ -120,6 +120,16 @@ def test_without_lines_a_hot_spot_is_a_function_and_what_it_calls(flamegrind, tm
     assert "Build with -g" in as_text(flamegrind, "report", path)
 
 
+def test_a_stack_keeps_its_thread_and_loses_the_start_up(flamegrind, tmp_path):
+    profile = SmallProfile(merged=2).declare("root", "[thread 2 io]", "thread", within="/src/app")
+    path = profile.add("root;start_thread;serve;read_all", cpu=1).write(tmp_path / "p")
+    text = as_text(flamegrind, "report", path)
+    assert section(text, "Stacks")[2] == "in [thread 2 io] ← serve"
+    assert "The sum of 2 profiles." in text
+    whole = as_text(flamegrind, "report", "--full-names", path)
+    assert section(whole, "Stacks")[2] == "← serve ← start_thread ← [thread 2 io]"
+
+
 def test_sorting_by_calls(flamegrind, demo):
     rows = as_json(flamegrind, "report", "--sort=calls", demo)["functions"]
     assert picked(rows, "function", "calls") == [

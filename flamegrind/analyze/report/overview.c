@@ -159,6 +159,7 @@ void fg_overview_write_title(fg_document *document, const char *kind, const char
 {
     const char *command = fg_profile_fact(document->profile, "command");
     const char *trigger = fg_profile_fact(document->profile, "trigger");
+    const char *merged = fg_profile_fact(document->profile, "merged");
     const char *snapshot = fg_profile_fact(document->profile, "snapshot");
     fg_document_say(document, FG_PROSE_TITLE, "%s of %s", kind, command ? command : name);
     fg_document_text_field(document, "command", command);
@@ -167,5 +168,10 @@ void fg_overview_write_title(fg_document *document, const char *kind, const char
                         snapshot ? ": " : ".", snapshot ? snapshot : "");
     if (trigger && fg_text_equal(trigger, "exec"))
         fg_document_say(document, FG_PROSE_NOTE, "Up to the process's call of exec.");
+    if (merged)
+        fg_document_say(document, FG_PROSE_NOTE, "The sum of %s profiles.%s", merged,
+                        fg_overview_metric(document->profile, FG_PEAK)
+                            ? " Its peak adds up their own peaks, so it is an upper bound."
+                            : "");
     fg_document_warnings(document);
 }

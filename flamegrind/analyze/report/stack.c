@@ -88,6 +88,21 @@ static void append_step(callers *stack, size_t columns, fg_chars *out)
     FG_RELEASE(&repeats);
 }
 
+// How a program or a thread starts is the same in every stack, but which thread it is is not. So
+// that is moved to the front, where it cannot be cut off.
+static void trim_root(callers *stack, size_t columns, fg_chars *out)
+{
+    fg_ids *functions = &stack->functions;
+    if (functions->count > 1 && is_marker(stack, functions->count - 1)) {
+        const char *name = fg_symbols_name(stack->document->profile->symbols, FG_LAST(functions));
+        fg_chars_append_text(out, "in ");
+        fg_style_append_start(&stack->document->style, name, columns / 2, out);
+        functions->count--;
+    }
+    while (functions->count > 1 && is_incidental(stack, functions->count - 1))
+        functions->count--;
+}
+
 void fg_stack_append_callers(const fg_document *document, fg_context_id context, size_t columns,
                              size_t line_count, fg_chars *out)
 {
@@ -97,14 +112,13 @@ void fg_stack_append_callers(const fg_document *document, fg_context_id context,
     for (size_t i = 0; i < stack.functions.count; i++)
         stack.highest = FG_MAX(stack.highest, standing_at(&stack, i));
 
-    // How a program or a thread starts is the same in every stack.
-    while (!style->full_names && stack.functions.count > 1 &&
-           is_incidental(&stack, stack.functions.count - 1))
-        stack.functions.count--;
-
-    size_t room = columns - 1 - fg_names_columns(ellipsis), used = 0;
-    fg_chars step = {0};
+    size_t start = out->count;
     fg_chars_append_text(out, "");
+    if (!style->full_names)
+        trim_root(&stack, columns, out);
+    size_t room = columns - 1 - fg_names_columns(ellipsis),
+           used = fg_names_columns(out->items + start);
+    fg_chars step = {0};
     while (stack.next < stack.functions.count) {
         step.count = 0;
         fg_chars_format(&step, "%s ", arrow);
