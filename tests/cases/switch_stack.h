@@ -8,6 +8,10 @@
 // With LEAVE_BY_JUMP it leaves by an indirect jump instead of a return.
 ASM_DECLARE void switch_stack(void **save, void *load);
 
+#ifndef AFTER_LOAD
+#define AFTER_LOAD ""
+#endif
+
 #if defined __aarch64__
 enum { SAVED_WORDS = 12, RESUME_WORD = 11 };
 #define SWITCH                                                                                     \
@@ -27,7 +31,7 @@ enum { SAVED_WORDS = 6, RESUME_WORD = 4 };
 enum { SAVED_WORDS = 8, RESUME_WORD = 6 };
 #define SWITCH                                                                                     \
     "push %rbp\n push %rbx\n push %r12\n push %r13\n push %r14\n push %r15\n"                      \
-    "mov %rsp, (%rdi)\n mov %rsi, %rsp\n"                                                          \
+    "mov %rsp, (%rdi)\n mov %rsi, %rsp\n" AFTER_LOAD                                               \
     "pop %r15\n pop %r14\n pop %r13\n pop %r12\n pop %rbx\n pop %rbp\n"
 #define JUMP_BACK "pop %rcx\n jmp *%rcx"
 #endif

@@ -5,7 +5,7 @@ import random
 from generator import statements as s
 from generator.machine import Machine, Scope, TooLong
 
-LINKAGES = ["FN", "FN static", "__attribute__((noinline)) static"]  # the last may be cloned
+LINKAGES = ["FN", "FN static", "CLONABLE static"]
 
 
 class Program:

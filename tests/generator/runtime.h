@@ -15,6 +15,13 @@
 // No two are alike, so that the compiler can neither merge calls nor make them tail calls.
 #define MARK() __asm__ volatile("/* %0 */" : : "i"(__COUNTER__) : "memory")
 
+// Without symbols, a function and its clone could not be matched with one name.
+#ifdef STRIPPED
+#define CLONABLE FN
+#else
+#define CLONABLE __attribute__((noinline))
+#endif
+
 typedef void function(int depth, unsigned x);
 
 typedef struct {
