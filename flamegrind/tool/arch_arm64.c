@@ -31,4 +31,12 @@ bool fg_arch_is_thunk(Addr address)
     return false;
 }
 
+// Its stubs also set two registers.
+unsigned fg_arch_decode_stub(Addr address, Addr *slot)
+{
+    (void)address;
+    *slot = 0;
+    return 0;
+}
+
 #endif

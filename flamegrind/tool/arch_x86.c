@@ -61,4 +61,18 @@ bool fg_arch_is_thunk(Addr address)
     return has_bytes(address, "\xe8", 1) && is_speculation_trap(address + 5);
 }
 
+// "[endbr64;] [bnd] jmp *OFFSET(%rip)". On x86 the word's address is usually in a register.
+unsigned fg_arch_decode_stub(Addr address, Addr *slot)
+{
+    bool has_landing_pad = has_bytes(address, "\xf3\x0f\x1e\xfa", 4);
+    address += has_landing_pad ? 4 : 0;
+    address += has_bytes(address, "\xf2", 1);
+    if (VG_WORDSIZE != 8 || !fg_client_can_read(address, 6) || !has_bytes(address, "\xff\x25", 2))
+        return 0;
+    Int offset;
+    fg_copy(&offset, (const void *)(address + 2), sizeof offset);
+    *slot = address + 6 + offset;
+    return fg_client_can_read(*slot, sizeof(Addr)) ? 1 + has_landing_pad : 0;
+}
+
 #endif

@@ -75,36 +75,38 @@ static void print_commands(void)
 {
     static const char help[] = "flamegrind monitor commands:\n"
                                "  snapshot [NAME]  write all that has been counted, and go on\n"
+                               "  dump [NAME]      the same, and then reset if it was written\n"
                                "  reset            forget all that has been counted\n"
                                "  start, stop      start or stop counting\n"
                                "  status           show the totals so far\n";
     VG_(gdb_printf)("%s", help);
 }
 
-static void snapshot_for_monitor(const char *name)
+static bool snapshot_for_monitor(const char *name)
 {
     const char *path = fg_dump_snapshot(name[0] ? name : NULL);
     if (path)
         VG_(gdb_printf)("wrote %s\n", path);
     else
         VG_(gdb_printf)("the snapshot could not be written; Valgrind's log says why\n");
+    return path;
 }
 
 static bool run_monitor_command(const char *line)
 {
-    enum { AMBIGUOUS = -2, UNKNOWN, HELP, SNAPSHOT, RESET, START, STOP, STATUS };
+    enum { AMBIGUOUS = -2, UNKNOWN, HELP, SNAPSHOT, DUMP, RESET, START, STOP, STATUS };
     line += VG_(strspn)(line, " ");
     fg_chars word = {0};
     fg_chars_append(&word, line, VG_(strcspn)(line, " "));
     const char *rest = line + word.count + VG_(strspn)(line + word.count, " ");
-    Int command = VG_(keyword_id)("help snapshot reset start stop status", word.items,
+    Int command = VG_(keyword_id)("help snapshot dump reset start stop status", word.items,
                                   kwd_report_duplicated_matches);
     FG_RELEASE(&word);
     if (command == HELP)
         print_commands();
     else if (command == SNAPSHOT)
         snapshot_for_monitor(rest);
-    else if (command == RESET)
+    else if (command == RESET || (command == DUMP && snapshot_for_monitor(rest)))
         reset();
     else if (command == START || command == STOP)
         set_collecting(command == START);

@@ -198,10 +198,25 @@ static void copy_statement(block *code, Int index)
     addStmtToIRSB(code->out, statement);
 }
 
-static void end_with_jump(block *code)
+// Runs a PLT entry as part of the block that goes to it, which saves a block and a transfer.
+static bool run_stub_in_place(block *code, Addr target)
+{
+    Addr slot;
+    if (!target || code->is_simulated || fg_routine_holds(&code->routine, target) ||
+        !(fg_routines_code(target).traits & FG_CODE_STUB))
+        return false;
+    unsigned instructions = fg_arch_decode_stub(target, &slot);
+    if (!instructions)
+        return false;
+    fg_segments_add((fg_place){code->place.scope, code->place.function, 0}, FG_CPU, instructions);
+    code->out->next = fg_ir_load(code->out, FG_WORD, fg_ir_word(slot), 0);
+    return true;
+}
+
+static void end_with_jump(block *code, bool is_through_stub)
 {
     IRSB *out = code->out;
-    IRExpr *target = code->in->next;
+    IRExpr *target = out->next;
     bool is_direct = target->tag == Iex_Const;
     if (is_direct && !leaves_function(code, fg_ir_constant(target->Iex.Const.con))) {
         end_segment(code);
@@ -209,7 +224,7 @@ static void end_with_jump(block *code)
     }
     fg_transfer jump = end_segment_with(code, target);
     fg_range range = code->routine.range;
-    if (is_direct || code->routine.code.traits & FG_CODE_STUB) {
+    if (is_direct || is_through_stub || code->routine.code.traits & FG_CODE_STUB) {
         fg_transfers_jump(out, &jump);
     } else if (code->has_replaced_sp) {
         fg_transfers_jump_if(out, &jump, NULL);
@@ -227,6 +242,9 @@ static void end_block(block *code)
     Addr direct_target = target->tag == Iex_Const ? fg_ir_constant(target->Iex.Const.con) : 0;
     if (kind == Ijk_Call && !fg_arch_is_call(code->address, code->length, direct_target))
         kind = Ijk_Boring;
+    bool is_through_stub =
+        (kind == Ijk_Call || kind == Ijk_Boring) && run_stub_in_place(code, direct_target);
+    target = code->out->next;
 
     if (kind == Ijk_Call || kind == Ijk_NoRedir) {
         fg_transfer call = end_segment_with(code, target);
@@ -235,7 +253,7 @@ static void end_block(block *code)
         fg_transfer back = end_segment_with(code, target);
         fg_transfers_return(code->out, &back, fg_arch_popped_bytes(code->address, code->length));
     } else if (kind == Ijk_Boring) {
-        end_with_jump(code);
+        end_with_jump(code, is_through_stub);
     } else {
         end_segment(code);
     }

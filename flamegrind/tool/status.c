@@ -6,9 +6,9 @@
 enum { BLOCKS_BETWEEN_LOOKS = 500000, MILLISECONDS_BETWEEN_REPORTS = 500 };
 
 // The file is only open while it is written, so that the program cannot close or inherit it.
-static SysRes open_file(void)
+static SysRes open_file(Int flags)
 {
-    return VG_(open)(fg_options.status_file, VKI_O_WRONLY | VKI_O_APPEND | VKI_O_CREAT, 0666);
+    return VG_(open)(fg_options.status_file, VKI_O_WRONLY | VKI_O_APPEND | flags, 0666);
 }
 
 void fg_status_init(void)
@@ -16,7 +16,9 @@ void fg_status_init(void)
     if (!fg_options.status_file)
         return;
     fg_options.status_file = VG_(expand_file_name)("--status-file", fg_options.status_file);
-    SysRes file = open_file();
+    if (fg_options.lineage) // a daemon can outlive the run, and the file
+        return;
+    SysRes file = open_file(VKI_O_CREAT);
     if (sr_isError(file))
         fg_options_refuse("--status-file", fg_options.status_file, "%s",
                           VG_(strerror)(sr_Err(file)));
@@ -27,7 +29,7 @@ void fg_status_report(const char *event, const char *detail)
 {
     if (!fg_options.status_file)
         return;
-    SysRes file = open_file();
+    SysRes file = open_file(0);
     if (sr_isError(file))
         return;
     fg_chars line = {0};
