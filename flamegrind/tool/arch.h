@@ -10,18 +10,23 @@
 #define FG_FP guest_RBP
 #define FG_RESULT guest_RAX
 #define FG_CALL_SIZE 8
+#define FG_CALLEE_SAVED(each) each(RBX) each(RBP) each(R12) each(R13) each(R14) each(R15)
 #elif defined(VGA_x86)
 #define FG_PLATFORM "x86-linux"
 #define FG_SP guest_ESP
 #define FG_FP guest_EBP
 #define FG_RESULT guest_EAX
 #define FG_CALL_SIZE 4
+#define FG_CALLEE_SAVED(each) each(EBX) each(EBP) each(ESI) each(EDI)
 #elif defined(VGA_arm64)
 #define FG_PLATFORM "arm64-linux"
 #define FG_SP guest_XSP
 #define FG_FP guest_X29
 #define FG_RESULT guest_X0
 #define FG_CALL_SIZE 0
+#define FG_CALLEE_SAVED(each)                                                                      \
+    each(X19) each(X20) each(X21) each(X22) each(X23) each(X24) each(X25) each(X26) each(X27)      \
+        each(X28) each(X29)
 #else
 #error "Flamegrind supports amd64, x86 and arm64"
 #endif

@@ -69,6 +69,16 @@ void fg_heap_hooks_return(const VexGuestArchState *guest, fg_thread *thread, Add
     fg_requests_complete(fg_state.tracker, thread, address);
 }
 
+void fg_heap_hooks_exit(IRSB *ir)
+{
+    (void)ir;
+}
+
+void fg_heap_hooks_end_thread(ThreadId tid)
+{
+    (void)tid;
+}
+
 void fg_heap_hooks_map(Addr start, SizeT size)
 {
     (void)start, (void)size;

@@ -20,6 +20,12 @@ void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator);
 // Called before a return that leaves `sp` is followed, if its frame is watched.
 void fg_heap_hooks_return(const VexGuestArchState *guest, fg_thread *thread, Addr sp);
 
+// Emits the hook for the first instruction of exit.
+void fg_heap_hooks_exit(IRSB *ir);
+
+// A thread is ending, by itself or with the process.
+void fg_heap_hooks_end_thread(ThreadId tid);
+
 // The program has mapped or unmapped memory.
 void fg_heap_hooks_map(Addr start, SizeT size);
 void fg_heap_hooks_unmap(Addr start, SizeT size);

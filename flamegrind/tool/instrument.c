@@ -111,6 +111,8 @@ static void begin_instruction(block *code, Int index)
         code->routine = fg_routines_find(address);
         if (code->routine.allocator && address == code->routine.range.start)
             fg_heap_hooks_entry(code->out, code->routine.allocator);
+        if (code->routine.is_exit && address == code->routine.range.start)
+            fg_heap_hooks_exit(code->out);
     }
     code->place = fg_places_find(code->routine.object, code->routine.code.function, address);
 

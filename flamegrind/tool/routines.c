@@ -128,6 +128,7 @@ static void name_routine(fg_routine *routine, const symbol *found)
         return;
     }
     routine->is_cold = traits & FG_CLONE_COLD;
+    routine->is_exit = !traits && fg_text_equal(name.items, "exit");
     routine->code.function =
         add_function(routine->object, routine->range.start, fg_names_demangle(name.items),
                      routine->allocator ? FG_KIND_ALLOCATOR : FG_KIND_FUNCTION);

@@ -13,7 +13,8 @@ typedef struct {
     fg_mapped_object *object; // NULL for generated code
     const fg_allocator *allocator;
     bool is_cold;
-    bool is_gap; // it has no symbol and no unwind entry, so it may be many functions
+    bool is_exit; // the C library's exit
+    bool is_gap;  // it has no symbol and no unwind entry, so it may be many functions
 } fg_routine;
 
 static inline bool fg_routine_holds(const fg_routine *routine, Addr address)

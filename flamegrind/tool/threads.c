@@ -2,6 +2,7 @@
 
 #include "tool/arch.h"
 #include "tool/faults.h"
+#include "tool/heap_hooks.h"
 #include "tool/options.h"
 #include "tool/places.h"
 #include "tool/routines.h"
@@ -184,6 +185,7 @@ static void end_thread(ThreadId tid)
         return;
     correct_for_fault(tid);
     update_name(self);
+    fg_heap_hooks_end_thread(tid);
     if (thread_count == 1)
         at_last_exit();
     forget_thread(self);

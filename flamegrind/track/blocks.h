@@ -19,6 +19,15 @@ typedef struct {
     fg_block_id next; // in its bucket, or among the free records
 } fg_block;
 
+// An allocator call between its entry and its return.
+typedef struct {
+    uint32_t context;    // 0 if it is not collected
+    fg_block_id resized; // unlinked for as long as the call lasts
+    size_t size;
+    uintptr_t result_address; // where it stores the block's address; 0 if it returns it
+    fg_layer layer;
+} fg_request;
+
 // Chained, with a hash that keeps neighbours together and records that are reused at once, so
 // that the table is as kind to the processor's caches as the program's own heap is.
 typedef struct {

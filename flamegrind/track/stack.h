@@ -14,15 +14,6 @@ typedef struct {
     fg_node *caller; // the context to go back to
 } fg_frame;
 
-// An allocator call between its entry and its return.
-typedef struct {
-    fg_context_id context; // 0 if it is not collected
-    fg_block_id resized;   // unlinked for as long as the call lasts
-    size_t size;
-    uintptr_t result_address; // where it stores the block's address; 0 if it returns it
-    fg_layer layer;
-} fg_request;
-
 typedef enum { FG_MARK_REQUEST, FG_MARK_SIGNAL, FG_MARK_LABEL } fg_mark_kind;
 
 typedef struct {
