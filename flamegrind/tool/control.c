@@ -44,6 +44,7 @@ static void set_collecting(bool is_on)
     if (!is_on)
         prepare_to_mute();
     fg_threads_mute_all(!is_on);
+    fg_waits_flush();
 }
 
 static void reset(void)

@@ -25,6 +25,7 @@ static void make_profile(fg_profile *profile)
     fg_profile_init(profile, tracker->symbols);
     fg_threads_update_names();
     fg_segments_flush();
+    fg_simulate_flush();
     fg_waits_flush();
     fg_export_extras extras = {0};
     fg_heap_hooks_finish(profile, &extras);
@@ -115,6 +116,7 @@ const char *fg_dump_snapshot(const char *name)
 void fg_dump_reset(void)
 {
     fg_segments_discard();
+    fg_simulate_discard();
     fg_tracker_zero(fg_state.tracker);
 }
 

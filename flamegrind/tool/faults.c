@@ -2,6 +2,7 @@
 
 #include "tool/places.h"
 #include "tool/routines.h"
+#include "tool/simulate.h"
 #include "tool/state.h"
 
 // A new translation replaces the shape at its address, so nothing need be done for a discard.
@@ -22,6 +23,8 @@ static void count(fg_thread *thread, Addr address, uint64_t amount)
     tracker->clock += amount;
     thread->stack->context->cpu += amount;
     fg_costs_add(&tracker->costs, thread->stack->context, place, FG_CPU, amount);
+    if (amount == 1)
+        fg_simulate_make_up(thread->stack->context, place, address);
 }
 
 void fg_faults_correct(fg_thread *thread, Addr block, Addr address)

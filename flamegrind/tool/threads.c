@@ -8,6 +8,7 @@
 #include "tool/routines.h"
 #include "tool/state.h"
 #include "tool/status.h"
+#include "tool/waits.h"
 
 typedef struct {
     fg_thread track; // has no stack until the thread is about to run
@@ -132,6 +133,7 @@ static void begin_signal(ThreadId tid, Int signal, Bool is_on_alternate_stack)
     (void)is_on_alternate_stack;
     if (fg_state.running)
         read_cursor(tid);
+    fg_waits_end(tid);
     thread *self = prepared(tid);
     correct_for_fault(tid);
     Addr address = VG_(get_IP)(tid);
@@ -183,6 +185,7 @@ static void end_thread(ThreadId tid)
     thread *self = &threads[tid];
     if (!self->is_alive)
         return;
+    fg_waits_end(tid);
     correct_for_fault(tid);
     update_name(self);
     fg_heap_hooks_end_thread(tid);
