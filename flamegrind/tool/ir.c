@@ -1,5 +1,6 @@
 #include "tool/ir.h"
 
+#include "tool/arch.h"
 #include "tool/state.h"
 
 IRExpr *fg_ir_word(HWord value)
@@ -84,10 +85,10 @@ void fg_ir_increase(IRSB *ir, IRExpr *base, Word offset, IRExpr *amount)
 
 void fg_ir_call(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments)
 {
-    IRExpr **all = mkIRExprVec_4(IRExpr_GSPTR(), NULL, NULL, NULL);
+    IRExpr **all = mkIRExprVec_4(NULL, NULL, NULL, NULL);
     for (size_t i = 0; arguments[i]; i++)
         all[i + 1] = arguments[i];
-    IRDirty *call = unsafeIRDirty_0_N(0, name, VG_(fnptr_to_fnentry)(helper), all);
+    IRDirty *call = fg_arch_helper_call(name, helper, all);
     if (guard)
         call->guard = guard;
     call->nFxState = 1;
