@@ -58,7 +58,8 @@ static const rule name_rules[] = {
      "operator?new operator?new[] operator?delete operator?delete[] __libc_malloc __libc_calloc "
      "__libc_realloc __libc_free __GI___libc_malloc __GI___libc_free _int_malloc _int_free* "
      "_int_realloc _int_memalign malloc_consolidate sysmalloc systrim unlink_chunk* tcache_* "
-     "ptmalloc_init* arena_get2 je_* _rjem_* mi_malloc* mi_free* _mi_* __rust_alloc* "
+     "ptmalloc_init* arena_get2 arena_for_chunk heap_for_ptr checked_request2size *_perturb "
+     "munmap_chunk je_* _rjem_* mi_malloc* mi_free* _mi_* __rust_alloc* "
      "__rust_dealloc __rust_realloc __rdl_*"},
     {FG_CATEGORY_STANDARD, "_M_* _S_* __cxa_throw __cxa_*_exception __cxa_*_catch __cxa_guard_* "
                            "__gxx_personality* __dynamic_cast execute_native_thread_routine "
@@ -67,11 +68,28 @@ static const rule name_rules[] = {
      "_start (below?main) __libc_* __GI_* _IO_* _dl_* _Unwind_* __pthread_* pthread_* __lll_* "
      "__mem* __str* __wmem* __wcs* __*printf* __*scanf* __*_chk __cxa_* __tls_get_addr "
      "__run_exit_handlers __errno_location __ieee754_* __ctype_* __clone* __futex_* _itoa_word "
-     "dl_main clone clone3 start_thread exit _exit abort memcpy memmove memset memcmp memchr bcmp "
+     "elf_machine_* elf_dynamic_* do_lookup_x __stp* strxfrm* dl_main clone clone3 start_thread "
+     "exit _exit abort memcpy memmove memset memcmp memchr bcmp "
      "strlen strnlen strcmp strncmp strcpy strncpy strcat strchr strrchr strstr strdup strtol "
      "strtoul strtod atoi printf fprintf sprintf snprintf vfprintf vsnprintf puts fputs fgets "
      "fopen fclose fread fwrite fflush qsort qsort_r msort_with_tmp* mmap munmap brk sbrk syscall"},
 };
+
+// What the standard libraries of C++ and Rust commonly inline. Such a name has no scope.
+static const char inlined_standard_names[] =
+    "_* ~_* operator* {closure* basic_* ~basic_* regex_* vector ~vector deque ~deque list map set "
+    "stack ~stack pair tuple function ~function thread unordered_* *_ptr make_* lock_guard "
+    "~lock_guard lock unlock allocate* deallocate* construct* destroy* uninitialized_* push* pop* "
+    "emplace* append* assign insert* erase replace reserve* resize* clear swap size length "
+    "capacity "
+    "empty data c_str begin end front back top at find* count get get_* substr compare copy* fill* "
+    "move forward* min max sort* stable_* transform* accumulate distance advance for_each "
+    "use_facet "
+    "to_string to_vec* to_owned collect from* into* iter* next* fold try_* spec_* extend* call_* "
+    "clone* cmp partial_cmp eq lt hash* fmt write_fmt write_str new default with_capacity* alloc* "
+    "dealloc grow* drop* deref* as_* len add sub read write unwrap* catch_unwind do_call "
+    "wrapping_* "
+    "checked_* unchecked_* entry join";
 
 static bool matches_any(const char *patterns, const char *text, bool is_path)
 {
@@ -107,7 +125,7 @@ fg_category fg_category_of_path(const char *path)
     return APPLY(path_rules, path);
 }
 
-static fg_category of_object(const char *path)
+fg_category fg_category_of_object(const char *path)
 {
     const char *name = fg_text_base_name(path);
     fg_category category = APPLY(object_rules, name);
@@ -174,7 +192,7 @@ static fg_category of_code(const fg_symbols *symbols, const fg_function *functio
     const char *object = fg_symbols_text(symbols, symbols->objects.items[function->object].path);
     const char *file = fg_symbols_text(symbols, symbols->files.items[function->file].path);
     bool has_scope = false;
-    fg_category by_name = of_name(name, &has_scope), by_object = of_object(object);
+    fg_category by_name = of_name(name, &has_scope), by_object = fg_category_of_object(object);
     fg_category by_file = fg_category_of_path(file);
     if (by_file == FG_CATEGORY_ALLOCATOR || (by_name == FG_CATEGORY_ALLOCATOR && !function->file))
         return FG_CATEGORY_ALLOCATOR;
@@ -202,10 +220,33 @@ fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id)
     return category != FG_CATEGORY_USER ? category : of_code(symbols, function);
 }
 
+static bool is_standard_by_custom(const fg_symbols *symbols, const fg_function *function)
+{
+    if (function->kind != FG_KIND_INLINED || function->file || function->object)
+        return false;
+    const char *name = fg_symbols_text(symbols, function->name);
+    fg_name_parts parts = {0};
+    fg_chars word = {0};
+    fg_name_parts_split(&parts, name);
+    if (parts.count == 1)
+        fg_chars_append(&word, name, (size_t)(parts.items[0].head.end - name));
+    bool matches = word.count && matches_any(inlined_standard_names, word.items, false);
+    FG_RELEASE(&word);
+    FG_RELEASE(&parts);
+    return matches;
+}
+
 fg_category *fg_category_of_all(const fg_symbols *symbols)
 {
     fg_category *categories = fg_host_allocate(symbols->functions.count * sizeof *categories);
-    for (fg_function_id id = 0; id < symbols->functions.count; id++)
+    bool has_standard = false;
+    for (fg_function_id id = 0; id < symbols->functions.count; id++) {
         categories[id] = fg_category_of(symbols, id);
+        has_standard |= categories[id] == FG_CATEGORY_STANDARD;
+    }
+    for (fg_function_id id = 1; has_standard && id < symbols->functions.count; id++)
+        if (categories[id] == FG_CATEGORY_USER &&
+            is_standard_by_custom(symbols, &symbols->functions.items[id]))
+            categories[id] = FG_CATEGORY_STANDARD;
     return categories;
 }

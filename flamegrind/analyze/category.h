@@ -28,10 +28,14 @@ extern const fg_category_spelling fg_category_spellings[FG_CATEGORY_COUNT];
 // name, so ask once for each function, not for each context.
 fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id);
 
-// A new array of every function's category, by id.
+// A new array of every function's category, by id. Unlike fg_category_of, it knows whether there is
+// C++ or Rust in a folded file, where an inlined `push_back` is then the standard library's.
 fg_category *fg_category_of_all(const fg_symbols *symbols);
 
 // FG_CATEGORY_USER, unless the source file's path shows that it belongs to a library.
 fg_category fg_category_of_path(const char *path);
+
+// The same for the path of an executable or a shared library.
+fg_category fg_category_of_object(const char *path);
 
 #endif

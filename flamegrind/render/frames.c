@@ -4,11 +4,12 @@
 
 #include "base/sort.h"
 
-static void add_frame(fg_frames *frames, const fg_symbols *symbols, fg_function_id function)
+static void add_frame(fg_frames *frames, const fg_symbols *symbols, fg_function_id function,
+                      fg_category category)
 {
     const char *name = function ? fg_symbols_name(symbols, function) : "all";
     fg_frame frame = {.function = function,
-                      .category = fg_category_of(symbols, function),
+                      .category = category,
                       .is_inlined = symbols->functions.items[function].kind == FG_KIND_INLINED};
     fg_chars text = {0};
     for (fg_name_form form = FG_NAME_FULL; form < FG_NAME_FORMS; form++) {
@@ -37,10 +38,11 @@ fg_frames fg_frames_create(const fg_symbols *symbols, const bool *is_used)
 {
     fg_frames frames = {0};
     frames.row_of = fg_host_allocate(symbols->functions.count * sizeof *frames.row_of);
-    add_frame(&frames, symbols, 0);
-    for (fg_function_id id = 1; id < symbols->functions.count; id++)
-        if (is_used[id])
-            add_frame(&frames, symbols, id);
+    fg_category *categories = fg_category_of_all(symbols);
+    for (fg_function_id id = 0; id < symbols->functions.count; id++)
+        if (!id || is_used[id])
+            add_frame(&frames, symbols, id, categories[id]);
+    fg_host_release(categories);
 
     size_t count = frames.rows.count;
     uint32_t *order = fg_host_allocate(count * sizeof *order);

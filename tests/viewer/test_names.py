@@ -121,6 +121,12 @@ def test_other_tools_suffixes_are_understood(build):
     assert data["stacks"]["frames"][2][1] == "inlined"
 
 
+@pytest.mark.parametrize("callee, category", [("std::f()", "standard"), ("f", "user")])
+def test_a_bare_inlined_name_is_the_librarys_only_beside_its_language(build, callee, category):
+    found = dict(categories_of(page_data(build, f"scramble_[i];insert<int>_[i];{callee} 1\n")))
+    assert (found["scramble"], found["insert<int>"]) == ("user", category)
+
+
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISIONS = {
     "typical": [(1, 0, 0), (0, 1, 0), (0, 0, 1)],

@@ -28,10 +28,16 @@ def test_the_top_problem_is_the_users_function_with_its_library_calls(page):
     assert page.text("#headline") == ("Top problem app::parse runs 5,000 instructions (50.0%),"
                                       " mostly in std::vector::push_back at demo.cpp:2")
     assert page.texts("#findings [data-metric=leaked] .row") == ["app::keep 400 B 100.0%"]
-    assert "growing all through the run" in page.text("#findings [data-metric=live]")
+    assert "grows all through the run" in page.text("#findings [data-metric=live]")
     page.click("#findings [data-metric=leaked] .row")
     assert page.text("#total") == "400 bytes"
     assert page.text("#full-name") == "app::keep()"
+
+
+def test_an_inlined_hot_spot_is_named_with_its_function(browser):
+    page = browser.render(make_profile({f"{MAIN};walk;push;mix": {"cpu": 7}}))
+    assert page.text("#headline") == (
+        "Top problem mix in app::walk runs 7 instructions (100.0%) at demo.cpp:6")
 
 
 def test_hover_gives_exact_values_and_shares(page):

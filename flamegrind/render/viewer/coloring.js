@@ -100,7 +100,7 @@ function changeLegend({ profile, isDark }) {
       "li",
       {},
       element("span.swatch.hatched", { style: `background-color: ${colors[0]}` }),
-      element("s", {}, "Removed"),
+      "Removed",
     ),
     element(
       "li",

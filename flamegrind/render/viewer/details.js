@@ -300,11 +300,16 @@ function runDetails(controller) {
   /** @type {Reading} */
   const read = (column) => scene.whole(column);
   const facts = termList(profile.about.facts);
+  /** @type {[string, string][]} */
+  const totals = profile.graphMetrics.map((metric) => [
+    metric.name,
+    `${(metric.before ? changeText : exactText)(metric, read)} ${metric.unit}`,
+  ]);
   return [
     ...(scene.metric.flags.includes("heap") && !profile.about.isDiff
       ? heapSections(profile, read)
       : []),
-    metricsSection(controller, read),
+    profile.graphMetrics.length > 1 && section("totals", "Totals", termList(totals)),
     facts && element("details", { id: "facts" }, element("summary", {}, "About this run"), facts),
   ];
 }

@@ -32,7 +32,7 @@ function whereIn(controller, metric, { frame, callee, place }) {
   const parts = [
     callee > 0 && ["mostly in ", frameName(profile.frames[callee]), " "],
     place && ["at ", placeLink(controller, place)],
-    isGrowing && [place || callee ? ", and " : "", element("b", {}, "growing all through the run")],
+    isGrowing && [place || callee ? "; it " : "It ", element("b", {}, "grows all through the run")],
   ];
   return parts.flatMap((part) => part || []);
 }
@@ -74,6 +74,7 @@ export function showHeadline(controller) {
     element("span.tag", { title }, metric.before ? "Biggest change" : "Top problem"),
     " ",
     button(".link", { "data-key": "headline" }, reveal, frameName(profile.frames[spot.frame])),
+    spot.host > 0 && [" in ", frameName(profile.frames[spot.host])],
     " ",
     sentenceFor(controller, metric, spot),
   );
@@ -96,6 +97,12 @@ function findingItem(controller, metric, spot) {
     ? [`${amount > before ? "+" : "−"}${size}`, relativeChange(before, amount, 1)]
     : [size, percent(amount, whole, 1)];
   const where = metric.before ? [] : whereIn(controller, metric, spot);
+  if (spot.host)
+    where.unshift(
+      "inlined in ",
+      frameName(controller.profile.frames[spot.host]),
+      where.length ? ", " : "",
+    );
   const row = button(
     ".row",
     { style: barStyle(Math.abs(amount - before), whole) },

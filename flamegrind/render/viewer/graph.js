@@ -26,6 +26,7 @@ export class Graph {
     /** @type {Stretch} */
     this.stretch = { left: 0, right: 0 };
     this.animation = 0;
+    this.height = 0;
     new ResizeObserver(() => this.draw()).observe(this.scroller);
     addEventListener("resize", () => this.draw());
     this.scroller.addEventListener("scroll", () => this.paint());
@@ -50,7 +51,10 @@ export class Graph {
     const isSameGraph = last.root === scene.root && last.width === scene.width;
     this.stretch = to;
     this.draw();
-    if (last.zoomed !== scene.zoomed || last.box !== scene.box || !from.right)
+    const hasMoved = last.zoomed !== scene.zoomed || last.box !== scene.box;
+    const isResized = this.height !== this.scroller.clientHeight;
+    this.height = this.scroller.clientHeight;
+    if (hasMoved || isResized || last.state.icicle !== scene.state.icicle)
       this.scrollTo(scene.box ?? scene.zoomed);
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (isSameGraph && last.zoomed !== scene.zoomed && !isStill) this.animate(from, to);

@@ -8,6 +8,7 @@
  * @property {number} frame
  * @property {number} amount
  * @property {number} before in a diff
+ * @property {number} host for inlined code, the function of the program that has most of it, or 0
  * @property {number} callee the library function that has most of the amount, or 0
  * @property {Place | null} place of the call to that, or else of the function
  */
@@ -85,6 +86,24 @@ function explainSpot(tree, column, spot) {
 }
 
 /**
+ * An inlined name such as operator() says little without the function that it is in.
+ * @param {Tree} tree
+ * @param {Column} column
+ * @param {number} frame
+ */
+function findHost(tree, column, frame) {
+  const totals = tree.total(column);
+  let node = 0;
+  for (let each = 1; each < tree.size; each++)
+    if (tree.frames[each] === frame && totals[each] > (node && totals[node])) node = each;
+  for (; node; node = tree.parents[node]) {
+    const { isInlined, standing } = tree.profile.frames[tree.frames[node]];
+    if (!isInlined && standing >= tree.profile.frames[frame].standing) break;
+  }
+  return tree.frames[node];
+}
+
+/**
  * The dearest functions, or in a diff those that changed most.
  * @param {Tree} tree
  * @param {Metric} metric
@@ -100,8 +119,17 @@ export function findHotSpots(tree, { column, before }, count) {
     .sort((a, b) => weights[b] - weights[a])
     .slice(0, count)
     .map((frame) => {
-      const { place } = tree.profile.frames[frame];
-      const spot = { frame, amount: costs[frame], before: earlier?.[frame] ?? 0, callee: 0, place };
+      const { place, isInlined } = tree.profile.frames[frame];
+      const spot = {
+        frame,
+        amount: costs[frame],
+        before: earlier?.[frame] ?? 0,
+        host: 0,
+        callee: 0,
+        place,
+      };
+      if (isInlined)
+        spot.host = findHost(tree, before ?? column, frame) || findHost(tree, column, frame);
       return before ? spot : explainSpot(tree, column, spot);
     });
 }

@@ -76,5 +76,6 @@ export function percent(part, whole, digits = 2) {
 export function relativeChange(before, after, digits = 2) {
   if (before === after) return "no change";
   if (!before || !after) return after ? "new" : "removed";
-  return (after < before ? "−" : "+") + percent(Math.abs(after - before), before, digits);
+  const size = percent(Math.abs(after - before), before, digits);
+  return (after < before ? "−" : "+") + size.replace(">", "");
 }

@@ -121,7 +121,7 @@ export class Painter {
       context.moveTo(x, top + height);
       context.lineTo(x + height, top);
     }
-    context.globalAlpha *= 0.4;
+    context.globalAlpha *= 0.33;
     context.lineWidth = 2;
     context.strokeStyle = this.style.paper;
     context.stroke();

@@ -1,6 +1,6 @@
 // The table of functions. A recursive function's cost is counted once.
 import { changeClass, changeText, exactText } from "./amounts.js";
-import { barStyle, button, byId, element, fill, swatch } from "./elements.js";
+import { barStyle, baseName, button, byId, element, fill, swatch } from "./elements.js";
 import { fitLabel } from "./labels.js";
 import { percent, relativeChange, rounded } from "./numbers.js";
 import { reuse } from "./scene.js";
@@ -101,10 +101,16 @@ function callColumns({ profile, tree, metric }) {
  */
 function nameColumn({ profile, isDark }) {
   const cell = (/** @type {number} */ id) => {
-    const { name, names, colors, isInlined } = profile.frames[id];
+    const { name, names, colors, isInlined, place, object } = profile.frames[id];
     const label = fitLabel(names, 70 * 2, (text) => text.length * 2);
     const code = element(isInlined ? "code.inlined" : "code", {}, label);
-    return element("th", { scope: "row", title: name }, swatch(colors[Number(isDark)]), code);
+    const where = place ? `${baseName(place.file)}:${place.line}` : baseName(object);
+    return element(
+      "th",
+      { scope: "row", title: name, "data-where": where },
+      swatch(colors[Number(isDark)]),
+      code,
+    );
   };
   return { key: "name", heading: "Function", rank: (frame) => -frame, cell };
 }

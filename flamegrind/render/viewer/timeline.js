@@ -17,7 +17,9 @@ const INSTRUCTIONS = { unit: "instructions", decimals: 0 };
  */
 function findBands({ tree, profile: { timeline } }) {
   const area = (/** @type {number[]} */ bytes) => bytes.reduce((sum, value) => sum + value, 0);
+  const highest = timeline.reduce((most, { live }) => Math.max(most, live), 0);
   const bands = findHolders(tree)
+    .filter(({ most }) => most > highest / 100)
     .slice(0, BANDS)
     .sort((a, b) => area(b.bytes) - area(a.bytes))
     .map(({ frame, bytes }, i) => ({ frame, bytes, color: `var(--band-${i})` }));
@@ -178,9 +180,12 @@ export class Timeline {
    */
   listBands(bands, chosen) {
     const { profile } = this.controller;
-    const point = chosen < 0 ? profile.timeline.length - 1 : chosen;
-    const { live, instructions } = profile.timeline[point];
+
     const items = bands.map(({ frame, bytes, color }) => {
+      const point =
+        chosen >= 0
+          ? chosen
+          : bytes.reduce((best, value, i) => (value > bytes[best] ? i : best), 0);
       const content = [
         swatch(color),
         frame ? frameName(profile.frames[frame]) : element("span", {}, "Everything else"),
@@ -195,7 +200,10 @@ export class Timeline {
           : element("div.row", {}, content, amount),
       );
     });
-    const caption = `${brief(live, BYTES)} live after ${brief(instructions, INSTRUCTIONS)} instructions`;
+    const at = profile.timeline[chosen];
+    const caption = at
+      ? `${brief(at.live, BYTES)} live after ${brief(at.instructions, INSTRUCTIONS)} instructions`
+      : "The most that each held";
     fill(this.list, element("li.muted", {}, caption), items.reverse());
   }
 }
