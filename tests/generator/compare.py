@@ -27,7 +27,8 @@ MODELLED = {"cpu": r"(?:^|;)burn$", "calls": r"(?:^|;)(?:burn|f\d+)$"}
 
 def offset_names(program):
     """The names behind the frames of the program's stripped copy."""
-    rows = (line.split(" ", 2) for line in run(["nm", "-C", "-U", program]).stdout.splitlines())
+    listing = run(["nm", "--demangle", "--defined-only", program]).stdout
+    rows = (line.split(" ", 2) for line in listing.splitlines())
     return {f"program+{int(address, 16):#x}": plain_name(name) for address, _, name in rows}
 
 
