@@ -48,8 +48,8 @@ unsigned fg_arch_popped_bytes(Addr address, unsigned length);
 // Whether the code at a call's target is of a kind that only does a chore for its caller.
 bool fg_arch_is_thunk(Addr address);
 
-// If all that a PLT entry does is to jump through a fixed word of memory, sets `slot` to that word's
-// address and returns how many instructions it takes. Otherwise returns 0.
+// If all that a PLT entry does is to jump through a fixed word of memory, sets `slot` to that
+// word's address and returns how many instructions it takes. Otherwise returns 0.
 unsigned fg_arch_decode_stub(Addr address, Addr *slot);
 
 #endif

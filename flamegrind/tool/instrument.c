@@ -131,6 +131,9 @@ static void prepare_for_fault(block *code)
     if (!code->is_marked)
         fg_ir_put(code->out, FG_CURSOR_OFFSET(block), fg_ir_word(code->start));
     code->is_marked = true;
+    // VEX leaves the instruction pointer stale at the head of an unrolled loop's later turns.
+    if (code->is_repeating && code->address == code->start)
+        fg_ir_put(code->out, code->in->offsIP, fg_ir_word(code->start));
     if (!code->is_in_segment && !code->is_repeating && code->shape_length)
         code->shape[code->shape_length - 1] |= FG_SHAPE_COUNTED_EARLY;
 }
@@ -242,7 +245,11 @@ static void end_block(block *code)
     IRExpr *target = code->in->next;
     IRJumpKind kind = code->in->jumpkind;
     Addr direct_target = target->tag == Iex_Const ? fg_ir_constant(target->Iex.Const.con) : 0;
-    if (kind == Ijk_Call && !fg_arch_is_call(code->address, code->length, direct_target))
+    // The entries of lld's retpoline PLT call a part that they share.
+    bool stays_in_stubs =
+        code->routine.code.traits & FG_CODE_STUB && fg_routine_holds(&code->routine, direct_target);
+    if (kind == Ijk_Call &&
+        (stays_in_stubs || !fg_arch_is_call(code->address, code->length, direct_target)))
         kind = Ijk_Boring;
     bool is_through_stub =
         (kind == Ijk_Call || kind == Ijk_Boring) && run_stub_in_place(code, direct_target);

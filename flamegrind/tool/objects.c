@@ -104,5 +104,10 @@ void fg_objects_warn(fg_profile *profile)
                             "frames are missing. Compile with -gdwarf-4, or use Valgrind 3.20 "
                             "or later.",
                             path);
+        else if (object->lacks_inlined_names && object->elf.has_line_table)
+            fg_warnings_add(profile,
+                            "This Valgrind cannot read the names of some inlined functions in %s, "
+                            "so they are named after their files. Valgrind 3.26 or later can.",
+                            path);
     }
 }

@@ -12,7 +12,7 @@ typedef struct {
     const DebugInfo *info; // NULL if Valgrind could not read the object
     fg_map routines;       // for routines.c: an index, by start address
     fg_map inlined_ranges; // for places.c: an index, by Valgrind's number for the range
-    bool has_given_inlining;
+    bool has_given_inlining, lacks_inlined_names;
 } fg_mapped_object;
 
 // NULL for generated code.

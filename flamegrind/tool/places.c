@@ -7,8 +7,8 @@
 typedef struct {
     fg_scope_id outer;
     fg_location_id call_site;
-    fg_string_id name;
-    fg_file_id file; // of the last instruction seen in it, which had this scope
+    fg_string_id name; // 0 if Valgrind does not know it
+    fg_file_id file;   // of the last instruction seen in it, which had this scope
     fg_scope_id scope;
 } inlined_call;
 
@@ -108,8 +108,8 @@ static level describe(Addr address, const InlIPCursor *cursor)
     VG_(clo_demangle) = was_demangling;
 
     fg_symbols *symbols = fg_state.tracker->symbols;
-    read_element(xml, "<fn>", &text);
-    level found = {fg_symbols_frame_name(symbols, text.items, text.count), 0};
+    bool is_named = !fg_text_equal(read_element(xml, "<fn>", &text), "UnknownInlinedFun");
+    level found = {is_named ? fg_symbols_frame_name(symbols, text.items, text.count) : 0, 0};
     uint32_t line = (uint32_t)VG_(strtoull10)(read_element(xml, "<line>", &text), NULL);
     read_element(xml, "<file>", &text);
     if (text.count && !fg_text_equal(text.items, "???")) {
@@ -119,15 +119,30 @@ static level describe(Addr address, const InlIPCursor *cursor)
     return found;
 }
 
-static fg_scope_id add_scope(const fg_mapped_object *object, const inlined_call *call,
-                             fg_location inside)
+// Before 3.26, Valgrind has no name for a function from another compilation unit.
+static fg_string_id name_after_file(fg_file_id file)
 {
-    fg_function function = {call->name, FG_KIND_INLINED, object->id, inside.file, inside.line, 0};
+    fg_symbols *symbols = fg_state.tracker->symbols;
+    const char *path = fg_symbols_text(symbols, symbols->files.items[file].path);
+    fg_chars name = {0};
+    fg_chars_append_text(&name, file ? "[inlined from " : "[inlined");
+    fg_chars_append_text(&name, fg_text_base_name(path));
+    fg_chars_append_text(&name, "]");
+    fg_string_id id = fg_symbols_frame_name(symbols, name.items, name.count);
+    FG_RELEASE(&name);
+    return id;
+}
+
+static fg_scope_id add_scope(fg_mapped_object *object, const inlined_call *call, fg_location inside)
+{
+    object->lacks_inlined_names |= !call->name;
+    fg_string_id name = call->name ? call->name : name_after_file(inside.file);
+    fg_function function = {name, FG_KIND_INLINED, object->id, inside.file, inside.line, 0};
     fg_function_id id = fg_symbols_function(fg_state.tracker->symbols, function);
     return fg_costs_scope(&fg_state.tracker->costs, call->outer, id, call->call_site);
 }
 
-static inlined_call read_chain(const fg_mapped_object *object, Addr address, InlIPCursor *cursor)
+static inlined_call read_chain(fg_mapped_object *object, Addr address, InlIPCursor *cursor)
 {
     static FG_ARRAY(level) levels; // from the innermost to the function itself
     levels.count = 0;

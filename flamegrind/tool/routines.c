@@ -200,10 +200,12 @@ fg_code fg_routines_code(Addr address)
     if (slot->address == address && address)
         return slot->code;
     fg_routine routine = fg_routines_find(address);
-    if (routine.is_gap)
+    if (routine.is_gap) {
         routine.code = unnamed_code(routine.object, address);
-    else if (address != routine.range.start)
+        routine.code.traits |= FG_CODE_GAP;
+    } else if (address != routine.range.start) {
         routine.code.traits &= ~FG_CODE_ENTRY;
+    }
     // Where there is no object now, there may be one later.
     slot->address = routine.object ? address : 0;
     return slot->code = routine.code;

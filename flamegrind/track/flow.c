@@ -149,6 +149,14 @@ bool fg_flow_jump(fg_tracker *tracker, fg_thread *thread, const fg_origin *origi
             tail_call(tracker, thread->stack, &nowhere, target, sp);
         return false;
     }
+    // After a call on a borrowed stack, the stack pointer comes back from the frame pointer, which
+    // does not count as replacing it. That shows as a return from a fiber's first function.
+    if (!origin->code.function && !fg_stack_depth(thread->stack) && thread->stack != thread->home &&
+        !(target.traits & (FG_CODE_ENTRY | FG_CODE_STUB)) &&
+        fg_switch_resume(tracker, thread, target, sp)) {
+        tail_call(tracker, thread->stack, &nowhere, target, sp);
+        return false;
+    }
     // Where calls push nothing, a frame at `sp` is the one that a tail call reuses.
     fg_stack *stack = thread->stack;
     bool may_reuse =

@@ -10,6 +10,7 @@ enum {
     FG_CODE_STUB = 1 << 1,    // passes control on: a PLT entry or a retpoline
     FG_CODE_UNNAMED = 1 << 2, // has no symbol, so it may be the cold part of another function
     FG_CODE_PART = 1 << 3,    // the compiler split it off the function whose name it has
+    FG_CODE_GAP = 1 << 4,     // not even the bounds of its function are known
 };
 
 // What is known about the code at an address.

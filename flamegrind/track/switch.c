@@ -30,8 +30,14 @@ fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, 
 
 static bool runs(const fg_tracker *tracker, const fg_stack *stack, size_t depth, fg_code code)
 {
+    // Code with neither symbols nor unwind tables may be part of any unnamed function of its
+    // object.
     fg_node *context = fg_stack_context_at(stack, depth);
+    const fg_function *functions = tracker->symbols->functions.items;
+    const fg_function *running = &functions[fg_contexts_edge(&tracker->contexts, context).function];
     return context->flags & FG_NODE_TRUNCATED ||
+           (code.traits & FG_CODE_GAP && running->object == functions[code.function].object &&
+            running->kind == FG_KIND_UNNAMED) ||
            fg_switch_find_in_activation(tracker, context, code);
 }
 
@@ -103,18 +109,29 @@ static void start_fiber(fg_tracker *tracker, fg_thread *thread, fg_code code, ui
     stack->context->calls += is_entry;
 }
 
+// Tries the stacks that `sp` can belong to, but not `excluded`.
+static bool try_stacks(fg_tracker *tracker, fg_thread *thread, const fg_stack *excluded,
+                       fg_code code, uintptr_t sp)
+{
+    const fg_fibers *fibers = &tracker->fibers;
+    size_t first = fg_fibers_search(fibers, sp);
+    for (size_t i = first; i < fibers->count && i < first + STACKS_TO_TRY; i++)
+        if (fibers->items[i] != excluded && try_stack(tracker, thread, fibers->items[i], code, sp))
+            return true;
+    return (thread->stack != excluded && try_stack(tracker, thread, thread->stack, code, sp)) ||
+           (thread->home != excluded && try_stack(tracker, thread, thread->home, code, sp));
+}
+
+bool fg_switch_resume(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp)
+{
+    return try_stacks(tracker, thread, thread->stack, code, sp);
+}
+
 bool fg_switch_settle(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp)
 {
     fg_stack *current = thread->stack;
     current->context = fg_contexts_parent(&tracker->contexts, current->context);
-
-    const fg_fibers *fibers = &tracker->fibers;
-    size_t first = fg_fibers_search(fibers, sp);
-    for (size_t i = first; i < fibers->count && i < first + STACKS_TO_TRY; i++)
-        if (try_stack(tracker, thread, fibers->items[i], code, sp))
-            return true;
-    if (try_stack(tracker, thread, current, code, sp) ||
-        try_stack(tracker, thread, thread->home, code, sp))
+    if (try_stacks(tracker, thread, NULL, code, sp))
         return true;
 
     // Nothing lives below a thread's own stack pointer, so this is a frame, however large.

@@ -12,4 +12,7 @@ fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, 
 // Returns false if that is a new fiber, whose first context is then `code`'s.
 bool fg_switch_settle(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp);
 
+// Moves the thread to another stack that has a call at `code` with `sp`, if there is one.
+bool fg_switch_resume(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp);
+
 #endif
