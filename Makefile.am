@@ -102,3 +102,37 @@ include tests/unit/sources.am
 endif
 
 TESTS = $(check_PROGRAMS)
+
+# ---- The header, the manual and the tarball
+
+valgrind_includedir = $(includedir)/valgrind
+valgrind_include_HEADERS = flamegrind/flamegrind.h
+
+doc_DATA = $(wildcard $(srcdir)/docs/*.md)
+imagesdir = $(docdir)/images
+images_DATA = $(wildcard $(srcdir)/docs/images/*)
+
+man1_MANS = docs/flamegrind.1
+docs/flamegrind.1: docs/reference.md scripts/man-page.awk Makefile
+	$(AM_V_GEN)$(MKDIR_P) docs
+	$(AM_V_at)$(AWK) -v version=$(VERSION) -v docdir="$(docdir)" \
+		-f $(srcdir)/scripts/man-page.awk $(srcdir)/docs/reference.md >$@.new
+	$(AM_V_at)mv $@.new $@
+
+# Bash finds a completion by the command's name.
+completionsdir = $(datadir)/bash-completion/completions
+completions_DATA = completions/flamegrind
+completions/flamegrind: flamegrind/cli/completion.bash
+	$(AM_V_GEN)$(MKDIR_P) completions && cp -f $< $@
+
+CLEANFILES += $(man1_MANS) $(completions_DATA)
+EXTRA_DIST += .ci .clang-format .clang-tidy .flake8 flamegrind/cli/completion.bash
+
+# Whole folders, without what builds and test runs leave in them.
+dist-hook:
+	cd $(srcdir) && find docs scripts tests \
+		\( -name node_modules -o -name __pycache__ -o -name .deps -o -name .hypothesis \) -prune \
+		-o -type f ! -name '*.[oa1]' ! -name .dirstamp ! -name '*.log' ! -name '*.trs' \
+		$(addprefix ! -path ,$(check_PROGRAMS)) \
+		-exec cp -fp --parents -t "$(abspath $(distdir))" {} +
+	chmod -R u+w "$(distdir)"
