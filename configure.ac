@@ -88,7 +88,7 @@ TOOL_LDFLAGS="-static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,--build
 dnl FG_PLATFORM_FLAGS(PREFIX, ARCH): sets PREFIX_CPPFLAGS, PREFIX_MACHINE and PREFIX_LIBS.
 AC_DEFUN([FG_PLATFORM_FLAGS],
   [$1_CPPFLAGS="-isystem $valgrind_includedir -DVGA_$2=1 -DVGO_linux=1 -DVGP_$2_linux=1"
-   $1_CPPFLAGS="$$1_CPPFLAGS -DVGPV_$2_linux_vanilla=1"
+   $1_CPPFLAGS="$$1_CPPFLAGS -DVGPV_$2_linux_vanilla=1 -idirafter $valgrind_includedir/.."
    AS_IF([test $2 = x86], [$1_MACHINE=-m32], [$1_MACHINE=])
    $1_LIBS="-L$valgrind_libdir/valgrind -lcoregrind-$2-linux -lvex-$2-linux -lgcc"
    AS_IF([test -f "$valgrind_libdir/valgrind/libgcc-sup-$2-linux.a"],

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from known_answers import Target, all_cases
-from recordings import Profile, profile_paths
+from support.recordings import Profile, profile_paths
 from support import ROOT, Build, run
 
 pytestmark = pytest.mark.cross
