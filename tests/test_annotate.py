@@ -87,7 +87,7 @@ def test_a_moved_file_is_reported_and_found_by_source_dir(flamegrind, demo, sour
         assert found["warnings"] == [] and found["lines"][0]["source"] == "line3();"
 
 
-@pytest.mark.parametrize("edit", [lambda text: text.replace("line3", "LINE3"), lambda _: "x\n"])
+@pytest.mark.parametrize("edit", [str.upper, lambda _: "x\n"])
 def test_a_changed_file_is_reported_and_not_quoted_by_report(flamegrind, demo, source, edit):
     assert "line20();" in as_text(flamegrind, "report", demo)
     source.write_text(edit(source.read_text()))
@@ -95,7 +95,7 @@ def test_a_changed_file_is_reported_and_not_quoted_by_report(flamegrind, demo, s
     assert result["warnings"][0].startswith(f"{source} has changed since it was profiled")
     assert [row["line"] for row in result["lines"]] == [3, 4, 20]
     assert "has changed" in words(as_text(flamegrind, "annotate", demo))
-    assert "line20();" not in as_text(flamegrind, "report", demo)
+    assert "line20();" not in as_text(flamegrind, "report", demo).lower()
 
 
 def test_a_pipe_is_not_read_as_source(flamegrind, demo, source):

@@ -194,6 +194,13 @@ def test_churn_by_hot_spot_and_by_stack(flamegrind, heap):
         "400 75.0% 11 7 █·▃······· format demo.c:20")
 
 
+def test_it_points_past_a_wrapper_of_the_allocator(flamegrind, tmp_path):
+    path = SmallProfile().add("load:7;xmalloc:2;malloc", cpu=1, alloc=9).write(tmp_path / "p")
+    assert "--hide=xmalloc shows its callers" in as_text(flamegrind, "report", path)
+    rows = as_json(flamegrind, "report", "--hide=xmalloc", path)["alloc_hot_spots"]
+    assert picked(rows, "function", "line", "cost") == [("load", 7, 9)]
+
+
 def test_leak_classes_and_their_lines(flamegrind, heap):
     assert section(as_text(flamegrind, "report", heap), "Leaks")[:4] == [
         "40 definitely lost", "20 indirectly lost", "10 possibly lost", "4,000 still reachable"]

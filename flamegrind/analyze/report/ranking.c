@@ -2,6 +2,7 @@
 
 #include "analyze/report/churn.h"
 #include "analyze/report/lines.h"
+#include "base/text.h"
 
 // The arrays are by row id.
 typedef struct {
@@ -38,8 +39,11 @@ static bool is_inlined(const view *from, fg_function_id function)
 
 static void add_calls(const view *from, uint32_t id, fg_row *row)
 {
-    bool is_known = from->calls_metric &&
-                    (from->calls[id] || !is_inlined(from, from->groups->rows.items[id].function));
+    const fg_symbols *symbols = from->document->profile->symbols;
+    fg_function_kind kind = symbols->functions.items[from->groups->rows.items[id].function].kind;
+    bool is_called =
+        kind == FG_KIND_FUNCTION || kind == FG_KIND_ALLOCATOR || kind == FG_KIND_UNNAMED;
+    bool is_known = from->calls_metric && (from->calls[id] || is_called);
     fg_row_add(row, "calls", "calls", from->sort == FG_SORT_CALLS ? FG_ESSENTIAL : FG_IMPORTANT,
                fg_cell_known_if(is_known, fg_cell_amount(from->calls_metric, from->calls[id])));
 }
@@ -250,6 +254,14 @@ static void rank_without_wrappers(fg_table *table, const view *from, fg_ranking 
     fg_host_release(ranks);
 }
 
+static void point_past_wrapper(fg_document *document, fg_function_id function)
+{
+    const char *name = fg_symbols_name(document->profile->symbols, function);
+    if (document->standings[function] > FG_STANDING_RUNTIME && fg_text_ends_with(name, "alloc"))
+        fg_document_say(document, FG_PROSE_LEGEND,
+                        "If %s is a wrapper, --hide=%s shows its callers.", name, name);
+}
+
 void fg_ranking_write(fg_document *document, fg_places *places, fg_groups *groups, fg_grouping by,
                       fg_ranking ranking)
 {
@@ -272,7 +284,10 @@ void fg_ranking_write(fg_document *document, fg_places *places, fg_groups *group
         rank_without_wrappers(&table, &from, ranking);
     else
         rank(&table, &from, orders[from.sort], groups->rows.count, ranking);
+    uint32_t first = table.ids.count ? table.ids.items[0] : 0;
     fg_document_table(document, &table);
+    if (by == FG_BY_HOT_SPOT && (from.metric->flags & FG_METRIC_HEAP) && !document->is_compact)
+        point_past_wrapper(document, groups->rows.items[first].function);
     fg_churn_release(&from.churn);
     fg_host_release(from.self);
     fg_host_release(from.total);
