@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+from support.profile_text import make_profile
+
 COMMANDS = "run render fold report annotate diff check merge export snapshot".split()
 TEXT = "main;parse 300\n"
 
@@ -90,6 +92,11 @@ def test_standard_output_by_name_appends(flamegrind, tmp_path):
     with open(tmp_path / "log", "a") as log:
         flamegrind("fold", "-o", "/dev/fd/1", "-", input=TEXT, stdout=log)
     assert (tmp_path / "log").read_text() == "first\n" + TEXT
+
+
+def test_messages_stay_out_of_the_output_when_standard_error_is_closed(flamegrind):
+    profile = make_profile({"main;parse": (300,)}, warnings=["a warning"])
+    assert flamegrind("fold", "-", input=profile, preexec_fn=lambda: os.close(2)).stdout == TEXT
 
 
 def test_the_input_is_not_overwritten(flamegrind, tmp_path):

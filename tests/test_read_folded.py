@@ -137,6 +137,13 @@ def test_two_columns(fold, flamegrind):
     assert "gone" in flamegrind("diff", "-", input=text).stdout
 
 
+def test_what_the_counts_are(fold, flamegrind, tmp_path):
+    (tmp_path / "run.alloc.folded").write_text(TEXT)
+    assert "only alloc" in flamegrind("fold", "--metric=cpu", "run.alloc.folded", status=2).stderr
+    assert fold(TEXT, "--metric=cpu") == (CANONICAL, "")
+    assert "only samples" in fold(TEXT, "--metric=cpuu", status=2)[1]
+
+
 def test_gzip(fold):
     whole = gzip.compress(TEXT.encode())
     assert fold(gzip.compress(b"a 1\n") + gzip.compress(b"a 2\n") + bytes(9)) == ("a 3\n", "")

@@ -43,11 +43,13 @@ def test_fold_gives_the_tools_own_folded_files(flamegrind, shop_profile):
     gzip.compress(PROFILE.encode()),
     PROFILE.replace("\n", "\r\n").encode("utf-16"),
     PROFILE.rstrip("\n").encode(),
+    (PROFILE + "\n \n").encode(),
     (unseal(PROFILE).replace("./demo", "edited") + "@end\n").encode(),
     edited("@contexts\n", "@future\n\nanything\tat all\n@contexts\n").encode(),
     edited("function\t1\t0\t1\t1", "new-kind\t1\t0\t1\t1\textra").encode(),
     edited("130\t0\t", "130\t0\tnew-flag").encode(),
-], ids=["gzip", "windows", "no-last-ending", "unsealed", "section", "kind-and-field", "flag"])
+], ids=["gzip", "windows", "no-last-ending", "blank-end", "unsealed", "section", "kind-and-field",
+        "flag"])
 def test_accepted(flamegrind, data):
     assert flamegrind("fold", "-", input=data, text=False).stdout == FOLDED.encode()
 

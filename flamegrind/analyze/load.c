@@ -40,12 +40,11 @@ static const fg_metric_definition *metric_in_name(const char *path)
 
 bool fg_load_name_counts(fg_profile *profile, const char *metric)
 {
-    if (profile->metrics.count != 1 || !fg_profile_metric(profile, FG_UNNAMED_METRIC))
-        return false;
-    fg_metric_definition definition = {metric, metric, 0, unnamed_metric.description};
-    fg_metric counts = profile->metrics.items[--profile->metrics.count];
     const fg_metric_definition *known = known_metric(metric);
-    fg_metric *named = fg_profile_add_metric(profile, known ? known : &definition);
+    if (!known || profile->metrics.count != 1 || !fg_profile_metric(profile, FG_UNNAMED_METRIC))
+        return false;
+    fg_metric counts = profile->metrics.items[--profile->metrics.count];
+    fg_metric *named = fg_profile_add_metric(profile, known);
     named->decimals = counts.decimals;
     named->self = counts.self;
     named->by_line = counts.by_line;

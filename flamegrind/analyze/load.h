@@ -27,7 +27,8 @@ bool fg_load(const char *path, const fg_load_options *options, fg_symbols *symbo
              fg_loaded *loaded, fg_messages *messages);
 void fg_load_release(fg_loaded *loaded);
 
-// Says what a folded file's unnamed counts are. Returns false, and does nothing, to other profiles.
+// Says which of the tool's metrics a folded file's unnamed counts are. With any other profile or
+// metric it does nothing and returns false.
 bool fg_load_name_counts(fg_profile *profile, const char *metric);
 
 // What messages call the file.

@@ -153,6 +153,10 @@ bool fg_output_file_open(fg_output_file *file, const char *path)
 {
     *file = (fg_output_file){.name = is_standard_output(path) ? "standard output" : path};
     file->descriptor = is_standard_output(path) ? dup(STDOUT_FILENO) : open_path(file, path);
+    if (file->descriptor == STDERR_FILENO) { // it was closed, and messages must not land here
+        file->descriptor = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(STDERR_FILENO);
+    }
     if (file->descriptor < 0) {
         end(file, errno);
         return false;

@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 bool fg_process_capture(const char *const *words, fg_chars *output)
@@ -75,6 +76,16 @@ static bool needs_forwarding(const siginfo_t *signal, pid_t child)
     return signal->si_pid != child;
 }
 
+// Valgrind ignores Ctrl-Z unless the program handles it, and it would run on unseen.
+static void stop_with(pid_t child)
+{
+    const struct timespec time_to_handle = {.tv_nsec = 200000000};
+    nanosleep(&time_to_handle, NULL);
+    kill(child, SIGSTOP);
+    take_signal(SIGTSTP);
+    kill(child, SIGCONT);
+}
+
 static int wait_for(pid_t child, const sigset_t *signals, fg_process_tick *tick, void *data)
 {
     const struct timespec interval = {.tv_nsec = 250000000};
@@ -82,17 +93,16 @@ static int wait_for(pid_t child, const sigset_t *signals, fg_process_tick *tick,
     while (!waitpid(child, &status, WNOHANG)) {
         siginfo_t received;
         int number = sigtimedwait(signals, &received, &interval);
-        bool is_forwarded = number > 0 && needs_forwarding(&received, child);
-        if (is_forwarded)
+        if (number > 0 && needs_forwarding(&received, child))
             kill(child, number);
         if (number != SIGCHLD)
             tick(data, number == SIGTSTP || number == SIGWINCH);
         if (number == SIGTSTP)
-            take_signal(number);
-        if (number == SIGTSTP && is_forwarded)
-            kill(child, SIGCONT);
+            stop_with(child);
     }
     tick(data, true);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT && isatty(STDERR_FILENO))
+        (void)fputc('\n', stderr); // after the terminal's ^C
     // Signals that were meant for the program must not cost its page.
     while (sigtimedwait(signals, NULL, &(struct timespec){0}) > 0)
         continue;
