@@ -318,8 +318,9 @@ static bool read_end(profile_reader *reader, fg_fields *fields)
         return refuse(reader, "is damaged: its checksum does not match");
     for (fg_string line; fg_line_reader_next(reader->lines, &line);)
         if (strspn(line.text, " \t") < line.length)
-        return fg_line_reader_fail(reader->lines, "the profile is damaged: text follows @end; to"
-                                                  " join profiles, use 'flamegrind merge'");
+            return fg_line_reader_fail(reader->lines,
+                                       "the profile is damaged: text follows @end; to"
+                                       " join profiles, use 'flamegrind merge'");
     return !fg_line_reader_failed(reader->lines);
 }
 

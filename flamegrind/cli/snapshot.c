@@ -100,15 +100,11 @@ static void ask(long pid, const snapshot_settings *settings, fg_chars *answer)
     fg_chars_format(&words[PID], "--pid=%ld", pid);
     fg_chars_format(&words[TIMEOUT], "--cmd-time-out=%" PRIu64, settings->timeout);
     append_pipe_prefix(pid, &words[PREFIX]);
-    fg_chars_format(&words[REQUEST], "snapshot %s", settings->name);
-    const char *command[] = {words[PROGRAM].items,
-                             words[PID].items,
-                             words[TIMEOUT].items,
-                             words[PREFIX].items,
-                             words[REQUEST].items,
-                             settings->reset ? "-c" : NULL,
-                             "reset",
-                             NULL};
+    fg_chars_format(&words[REQUEST], "%s %s", settings->reset ? "dump" : "snapshot",
+                    settings->name);
+    const char *command[WORDS + 1] = {NULL};
+    for (size_t i = 0; i < WORDS; i++)
+        command[i] = words[i].items;
     if (words[PREFIX].count)
         fg_process_capture(command, answer);
     else
