@@ -138,9 +138,9 @@ def test_sorting_by_calls(flamegrind, demo):
 
 def test_wrappers_do_not_crowd_out_the_functions_that_matter(flamegrind):
     chain = "main;" + ";".join(f"wrapper{number}" for number in range(12))
-    folded = f"{chain};work;a 60\n{chain};work;b 40\n"
+    folded = f"{chain};work;a;memcpy 60\n{chain};work;b 40\n"
     rows = section(as_text(flamegrind, "report", "-", input=folded), "Functions by total cost")
-    assert [row.split()[-1] for row in rows[1:-1]] == ["main", "work", "a", "b"]
+    assert [row.split()[-1] for row in rows[1:-1]] == ["main", "work", "a", "memcpy", "b"]
     assert rows[-1] == "and 12 more, mere wrappers among them"
 
 

@@ -239,8 +239,9 @@ size_t fg_groups_drop_wrappers(const fg_groups *groups, const fg_standing *stand
     uint64_t *largest_child = fg_host_allocate(tree->contexts.count * sizeof(uint64_t));
     double *slack = fg_host_allocate(groups->rows.count * sizeof *slack);
     for (size_t id = tree->contexts.count; id-- > 1;) {
-        uint64_t *largest = &largest_child[tree->contexts.items[id].parent];
-        *largest = FG_MAX(*largest, totals[id]);
+        fg_context context = tree->contexts.items[id];
+        if (standings[context.function] >= standings[tree->contexts.items[context.parent].function])
+            largest_child[context.parent] = FG_MAX(largest_child[context.parent], totals[id]);
         if (groups->is_outermost[id])
             slack[groups->of_context[id]] += (double)largest_child[id] - 0.97 * (double)totals[id];
     }

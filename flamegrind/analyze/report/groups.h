@@ -43,7 +43,7 @@ void fg_groups_choose_contexts(fg_groups *groups, const fg_column *values);
 
 // Clears the `ranks` of wrappers such as start_thread, which hand nearly all of their `totals` to
 // one callee, if more than `top` groups have a rank. It keeps functions that the user can look up
-// in their source. Returns how many it cleared.
+// in their source, and those that call into a library. Returns how many it cleared.
 size_t fg_groups_drop_wrappers(const fg_groups *groups, const fg_standing *standings,
                                const uint64_t *totals, size_t top, uint64_t *ranks);
 
