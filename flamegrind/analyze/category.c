@@ -55,6 +55,7 @@ static const rule scope_rules[] = {
 static const rule name_rules[] = {
     {FG_CATEGORY_ALLOCATOR,
      "malloc calloc realloc reallocarray free cfree memalign posix_memalign aligned_alloc valloc "
+     "xmalloc xcalloc xrealloc "
      "operator?new operator?new[] operator?delete operator?delete[] __libc_malloc __libc_calloc "
      "__libc_realloc __libc_free __GI___libc_malloc __GI___libc_free _int_malloc _int_free* "
      "_int_realloc _int_memalign malloc_consolidate sysmalloc systrim unlink_chunk* tcache_* "
@@ -91,6 +92,19 @@ static const char inlined_standard_names[] =
     "wrapping_* "
     "checked_* unchecked_* entry join";
 
+// Most patterns that start with * fail on the plain text after it, which is quick to look for.
+static bool matches(char *pattern, const char *text)
+{
+    if (*pattern == '*') {
+        char *end = pattern + 1 + strcspn(pattern + 1, "*?"), wildcard = *end;
+        *end = '\0';
+        if (!strstr(text, pattern + 1))
+            return false;
+        *end = wildcard;
+    }
+    return fg_text_matches_glob(pattern, text);
+}
+
 static bool matches_any(const char *patterns, const char *text, bool is_path)
 {
     char pattern[48];
@@ -102,7 +116,7 @@ static bool matches_any(const char *patterns, const char *text, bool is_path)
         if (is_path || *at == *text || *at == '*') {
             memcpy(pattern + used, at + is_anchored, length - is_anchored);
             pattern[used + length - is_anchored] = '\0';
-            if (fg_text_matches_glob(pattern, text))
+            if (matches(pattern, text))
                 return true;
         }
         at += length;
@@ -230,10 +244,10 @@ static bool is_standard_by_custom(const fg_symbols *symbols, const fg_function *
     fg_name_parts_split(&parts, name);
     if (parts.count == 1)
         fg_chars_append(&word, name, (size_t)(parts.items[0].head.end - name));
-    bool matches = word.count && matches_any(inlined_standard_names, word.items, false);
+    bool is_known = word.count && matches_any(inlined_standard_names, word.items, false);
     FG_RELEASE(&word);
     FG_RELEASE(&parts);
-    return matches;
+    return is_known;
 }
 
 fg_category *fg_category_of_all(const fg_symbols *symbols)

@@ -161,7 +161,8 @@ static const fg_option option_table[] = {
     {"height", 0, FG_OPTION_NUMBER, FIELD(height), "PIXELS",
      "The height of each row of an SVG. The default is 16."},
     {"minwidth", 0, FG_OPTION_TEXT, FIELD(min_width), "PIXELS",
-     "Leave narrower frames out of an SVG. It can be a share, such as 1%. The default is 0.1."},
+     "Leave narrower frames out of an SVG. It can be a share, such as 1%. The default is 0.1,"
+     " and to leave out rows past the 40th that have nothing of 3 pixels."},
     {0},
 };
 

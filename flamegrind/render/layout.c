@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     fg_graph graph;
     uint64_t *before, *after; // self, by node
+    uint8_t *sides;           // by node, in a diff
     double least_width;
     fg_layout layout;
 } builder;
@@ -19,7 +20,8 @@ typedef struct {
 static fg_amounts self_of(const builder *build, size_t node)
 {
     uint64_t before = build->before ? build->before[node] : 0, after = build->after[node];
-    return (fg_amounts){before, after, FG_MAX(before, after)};
+    return (fg_amounts){before, after, FG_MAX(before, after),
+                        build->sides ? build->sides[node] : 0};
 }
 
 // Only a diff's widths can pass 64 bits.
@@ -27,6 +29,7 @@ static void add(fg_amounts *sum, fg_amounts part)
 {
     sum->before += part.before;
     sum->after += part.after;
+    sum->sides |= part.sides;
     sum->width += FG_MIN(part.width, UINT64_MAX - sum->width);
 }
 
@@ -137,13 +140,37 @@ static void place_boxes(fg_layout *layout, const fg_symbols *symbols)
     }
 }
 
-fg_layout fg_layout_create(const fg_subject *subject, double least_share)
+// One thin tower would otherwise leave most of the image blank.
+static void cut_thin_rows(fg_layout *layout, double least_width)
+{
+    enum { ROWS_ALWAYS_KEPT = 40 };
+    uint32_t depth = FG_MIN(layout->depth, (uint32_t)ROWS_ALWAYS_KEPT);
+    for (size_t id = 0; id < layout->boxes.count; id++)
+        if ((double)layout->boxes.items[id].total.width >= least_width)
+            depth = FG_MAX(depth, layout->boxes.items[id].depth);
+    while (layout->boxes.items[FG_LAST(&layout->order)].depth > depth)
+        layout->order.count--;
+    layout->rows_cut = layout->depth - depth;
+    layout->has_omitted |= layout->rows_cut > 0;
+    layout->depth = depth;
+}
+
+static uint8_t *sides_by_node(const fg_diff *diff, const fg_graph *graph)
+{
+    uint8_t *sides = fg_host_allocate(fg_graph_size(graph));
+    for (size_t id = 0; id < graph->context_count; id++)
+        sides[graph->node_of[id]] |= diff->sides[id];
+    return sides;
+}
+
+fg_layout fg_layout_create(const fg_subject *subject, double least_share, double least_row_share)
 {
     const fg_column *before = fg_subject_before(subject, subject->metric);
     fg_graph_options merging = {.matches_by_name = subject->diff};
     builder build = {.graph = fg_graph_merge(subject->profile, merging)};
     build.after = fg_graph_self(&build.graph, &subject->metric->self);
     build.before = before ? fg_graph_self(&build.graph, before) : NULL;
+    build.sides = before ? sides_by_node(subject->diff, &build.graph) : NULL;
     fg_box root = {0};
     for (size_t node = 0; node < fg_graph_size(&build.graph); node++)
         add(&root.total, self_of(&build, node));
@@ -154,6 +181,8 @@ fg_layout fg_layout_create(const fg_subject *subject, double least_share)
     else
         build_top_down(&build);
     place_boxes(&build.layout, subject->profile->symbols);
+    cut_thin_rows(&build.layout, least_row_share * (double)root.total.width);
+    fg_host_release(build.sides);
     fg_host_release(build.before);
     fg_host_release(build.after);
     fg_graph_release(&build.graph);

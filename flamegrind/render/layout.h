@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t before, after; // outside a diff, `before` is 0
     uint64_t width;         // in a diff, each stack is as wide as its larger side
+    uint8_t sides;          // FG_IN_BEFORE and FG_IN_AFTER
 } fg_amounts;
 
 typedef struct {
@@ -22,11 +23,13 @@ typedef struct {
     fg_ids order;           // the root, then each box's children from left to right
     fg_frames frames;
     uint32_t depth;
+    uint32_t rows_cut;
     bool has_omitted;
 } fg_layout;
 
-// Boxes narrower than `least_share` of the whole are left out.
-fg_layout fg_layout_create(const fg_subject *subject, double least_share);
+// Boxes narrower than `least_share` of the whole are left out. So are the last rows of a tall
+// graph, if they have no box of `least_row_share`.
+fg_layout fg_layout_create(const fg_subject *subject, double least_share, double least_row_share);
 void fg_layout_release(fg_layout *layout);
 
 #endif

@@ -3,14 +3,16 @@
 #include <float.h>
 #include <string.h>
 
-static void rank_by(const fg_graph *graph, const fg_column *column, bool is_detail, float *ranks)
+enum { FIRST_METRIC_WEIGHT = 4 };
+
+static void rank_by(const fg_graph *graph, const fg_column *column, double weight, float *ranks)
 {
     uint64_t *totals = fg_graph_self(graph, column);
     fg_graph_accumulate(graph, totals);
     for (size_t node = 0; totals[0] && node < fg_graph_size(graph); node++) {
         if (!totals[node])
             continue;
-        float share = is_detail ? FLT_MIN : (float)((double)totals[node] / (double)totals[0]);
+        float share = FG_MAX(FLT_MIN, (float)(weight * (double)totals[node] / (double)totals[0]));
         ranks[node] = FG_MAX(ranks[node], share);
     }
     fg_host_release(totals);
@@ -35,11 +37,12 @@ float *fg_prune_rank(const fg_subject *subject, const fg_graph *graph)
     float *ranks = fg_host_allocate(fg_graph_size(graph) * sizeof *ranks);
     for (size_t i = 0; i < fg_subject_column_count(subject); i++) {
         const fg_metric *metric = &profile->metrics.items[i % profile->metrics.count];
-        bool is_detail = metric->flags & FG_METRIC_DETAIL && metric != subject->metric;
-        rank_by(graph, fg_subject_column(subject, i), is_detail, ranks);
+        double weight = metric->flags & FG_METRIC_DETAIL ? 0 : 1;
+        rank_by(graph, fg_subject_column(subject, i),
+                metric == subject->metric ? FIRST_METRIC_WEIGHT : weight, ranks);
     }
     fg_column holdings = largest_holdings(profile);
-    rank_by(graph, &holdings, false, ranks);
+    rank_by(graph, &holdings, 1, ranks);
     FG_RELEASE(&holdings);
     return ranks;
 }

@@ -6,7 +6,8 @@
 #include "render/graph.h"
 #include "render/subject.h"
 
-// A new array, by node: its greatest share of any column. No node outranks its parent.
+// A new array, by node: its greatest share of any column, with the metric shown first counting
+// for more. No node outranks its parent.
 float *fg_prune_rank(const fg_subject *subject, const fg_graph *graph);
 
 // A new array that marks the `budget` highest ranks above zero, earlier rows first among equals.

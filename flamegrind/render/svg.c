@@ -11,6 +11,7 @@
 #include "render/svg_assets.inc"
 
 enum { MARGIN = 10, PADDING = 3 };
+enum { THIN_ROW = 3 }; // pixels
 enum { TITLE_HEIGHT = 32, LINE_HEIGHT = 16, FONT_SIZE = 11, TITLE_FONT_SIZE = 15 };
 static const double default_min_width = 0.1;
 static const double column_width = 0.603; // of a monospaced font, as a share of its size
@@ -73,8 +74,8 @@ static void write_label(image *svg, size_t row, double width)
 
 static const char *style_of(const image *svg, const fg_box *box, size_t row)
 {
-    if (svg->subject->diff && !(box->total.before && box->total.after))
-        return box->total.after ? " new" : " removed";
+    if (svg->subject->diff && box->total.sides != (FG_IN_BEFORE | FG_IN_AFTER))
+        return box->total.sides == FG_IN_AFTER ? " new" : " removed";
     return svg->layout.frames.rows.items[row].is_inlined ? " inlined" : "";
 }
 
@@ -229,7 +230,12 @@ static void write_image(image *svg, double min_width)
           svg->bottom + LINE_HEIGHT);
     if (is_empty)
         fg_output_text(svg->output, "There is nothing to draw: the total is 0.");
-    if (svg->layout.has_omitted)
+    if (svg->layout.rows_cut)
+        print(svg,
+              "Not drawn: frames under %.3g px, and %u more rows with none of %d px. --minwidth=0 "
+              "draws all.",
+              min_width, svg->layout.rows_cut, THIN_ROW);
+    else if (svg->layout.has_omitted)
         print(svg, "Frames narrower than %.3g px are not drawn.", min_width);
     fg_output_text(svg->output, "</text>\n");
     place_legend(svg, true);
@@ -250,7 +256,8 @@ void fg_svg_write(const fg_subject *subject, fg_output *output)
     if (options->min_width_is_percent)
         min_width *= room / 100;
 
-    svg.layout = fg_layout_create(subject, min_width / room);
+    svg.layout =
+        fg_layout_create(subject, min_width / room, options->has_min_width ? 0 : THIN_ROW / room);
     svg.heading = fg_svg_text_heading(subject, &svg.layout, columns_in(room, FONT_SIZE));
     svg.top = TITLE_HEIGHT + 4 + (double)svg.heading.count * LINE_HEIGHT;
     svg.bottom = svg.top + (svg.layout.depth + 1.0) * svg.frame_height;

@@ -32,10 +32,10 @@ static void append_change(const fg_subject *subject, fg_amounts amounts, fg_char
     }
     fg_chars_append_text(out, sign);
     append_value(subject, change, out);
-    if (amounts.before && amounts.after)
-        fg_chars_format(out, ", %s%.2f%%", sign, 100 * (double)change / (double)amounts.before);
-    else
+    if (amounts.sides != (FG_IN_BEFORE | FG_IN_AFTER))
         fg_chars_append_text(out, amounts.after ? ", new" : ", removed");
+    else if (amounts.before)
+        fg_chars_format(out, ", %s%.2f%%", sign, 100 * (double)change / (double)amounts.before);
 }
 
 void fg_svg_text_tooltip(const fg_subject *subject, const fg_layout *layout, const fg_box *box,

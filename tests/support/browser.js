@@ -15,9 +15,10 @@ function watchCanvas() {
   };
   const last = () => window.painted.at(-1);
   watch("scale", () => (window.painted = []));
-  watch("roundRect", ({ fillStyle, globalAlpha }, [x, y, width]) =>
-    window.painted.push({ x, y, width, color: fillStyle, alpha: globalAlpha, label: "" }),
-  );
+  for (const name of ["roundRect", "fillRect"])
+    watch(name, ({ fillStyle, globalAlpha }, [x, y, width]) =>
+      window.painted.push({ x, y, width, color: fillStyle, alpha: globalAlpha, label: "" }),
+    );
   watch("fillText", ({ font }, [label]) => Object.assign(last(), { label, font }));
   watch("strokeRect", () => (last().outlined = true));
   watch("clip", () => (last().hatched = true));

@@ -251,4 +251,4 @@ def test_the_command_line_sets_the_first_view(browser):
     assert (page.text("#title"), page.text("#total")) == ("T", "8,000 octets")
     assert page.text("#subtitle").startswith("S · --hide")
     assert page.box("all").y == 0
-    assert page.shares()[1:3] == [[("malloc", 100)], [("app::keep()", 20), (PARSE, 80)]]
+    assert page.shares()[1:3] == [[("malloc", 100)], [(PARSE, 80), ("app::keep()", 20)]]

@@ -11,7 +11,7 @@ def test_bottom_up_starts_from_self_costs_and_shows_callers(page):
     page.click_button("Bottom-up")
     assert {(HASH, 14), (PARSE, 10), (WALK, 12), ("malloc", 20), (PUSH, 25)} < set(page.shares()[1])
     page.click_box("malloc")
-    assert page.shares()[2:4] == [[("app::keep()", 25), (PUSH, 75)], [("main", 25), (PARSE, 75)]]
+    assert page.shares()[2:4] == [[(PUSH, 75), ("app::keep()", 25)], [(PARSE, 75), ("main", 25)]]
     page.click_box("push_back")
     assert page.text("#this-box h3") == "malloc, called this way"
     assert page.texts("#this-box tbody tr") == ["This way 1,500 15.00% 100.00%"]
@@ -78,6 +78,15 @@ def test_libraries_inlining_and_recursion_fold_away(page):
                                  [(HASH, 8)]]
     page.press("3")
     assert [page.table()[name][0] for name in (PARSE, WALK)] == ["5,000", "2,500"]
+
+
+def test_an_installed_program_is_not_folded_as_a_library(browser):
+    functions = {"main": ("main", "function", "/usr/bin/tool", "", 0),
+                 "sort": ("qsort", "function", "/lib/libc.so.6", "", 0),
+                 "order": ("tool+0x10", "unnamed", "/usr/bin/tool", "", 0)}
+    page = browser.render(make_profile({"main;sort;order": {"cpu": 1}}, functions=functions))
+    page.press("l")
+    assert page.shares() == [[("all", 100)], [("main", 100)], [("tool+0x10", 100)]]
 
 
 def test_the_pages_filters_agree_with_the_commands(browser, flamegrind):
@@ -202,12 +211,14 @@ def test_a_diff_gives_both_values_and_both_changes(browser):
 
 
 def test_a_diff_of_profiles_has_each_metric(browser, flamegrind, tmp_path):
+    after = {f"{MAIN};parse": {"cpu": 2400, "alloc": 12000}, f"{MAIN};keep;malloc": {"cpu": 100}}
     (tmp_path / "a").write_text(DEMO)
-    (tmp_path / "b").write_text(make_profile({f"{MAIN};parse": {"cpu": 2500, "alloc": 12000}},
-                                             warnings=["cut short"]))
+    (tmp_path / "b").write_text(make_profile(after, warnings=["cut short"]))
     flamegrind("diff", "-o", "diff.html", "a", "b")
     page = browser.open("diff.html")
     assert page.texts("#metrics .tab") == ["cpu −75.0%", "alloc +50.0%"]
     assert "cut short" in page.text("#notices")
     page.press("m")
     assert page.text("#total") == "8,000 → 12,000 bytes"
+    assert [box.label for box in page.boxes() if box.hatched] == [PUSH, "malloc"]
+    assert page.texts("#findings [data-metric=alloc] .row")[1] == "app::keep −1.56 KiB −100.0%"

@@ -64,6 +64,14 @@ def test_minwidth_leaves_out_narrow_boxes_and_says_so(draw, least, count):
     assert any("not drawn" in (text or "") for text in texts(image)) == (count < 6)
 
 
+def test_the_thin_top_of_a_tower_is_cut_unless_minwidth_is_given(draw):
+    tower = "main 1000\n" + ";".join(f"f{i}" for i in range(100)) + " 1\n"
+    image = draw(tower)
+    assert len(boxes(image)) == 42
+    assert any("60 more rows" in (text or "") for text in texts(image))
+    assert len(boxes(draw(tower, "--minwidth=0.1"))) == 102
+
+
 @pytest.mark.parametrize("palette, strongest", [("hot", 0), ("mem", 1), ("io", 2), ("red", 0)])
 def test_a_palette_replaces_the_categories(draw, palette, strongest):
     image = draw(FOLDED, f"--colors={palette}")

@@ -4,7 +4,7 @@ import { grouped, percent, relativeChange } from "./numbers.js";
 import { exactly } from "./profile.js";
 
 /** @import {Box} from "./boxes.js" */
-/** @import {Metric, Reading} from "./profile.js" */
+/** @import {Metric, Profile, Reading} from "./profile.js" */
 /** @import {Scene} from "./scene.js" */
 
 /**
@@ -23,6 +23,18 @@ export function exactText(metric, read, column = metric.column) {
 export function changeText(metric, read) {
   const change = exactly(metric.column, read) - exactly(metric.before ?? metric.column, read);
   return (change > 0n ? "+" : "") + grouped(change, metric.decimals);
+}
+
+/**
+ * In a diff, code that has no cost in any metric on one side is "new" or "removed".
+ * @param {Profile} profile
+ * @param {Reading} total
+ */
+export function statusOf({ about, graphMetrics }, total) {
+  if (!about.isDiff) return "";
+  const wasThere = graphMetrics.some(({ before }) => before && total(before));
+  const isThere = graphMetrics.some(({ column }) => total(column));
+  return wasThere === isThere ? "" : isThere ? "new" : "removed";
 }
 
 /**
@@ -64,6 +76,7 @@ export function describeSums(scene, sums, isInZoom = false) {
   const { column, before } = metric;
   if (before) {
     const reads = sums.map(([, read]) => read);
+    const status = statusOf(scene.profile, reads[0]);
     const marked = (/** @type {Reading} */ read, /** @type {string} */ text) =>
       element(`span${changeClass(read(before), read(column))}`, {}, text);
     return amountTable(
@@ -74,7 +87,9 @@ export function describeSums(scene, sums, isInZoom = false) {
         ["Change", ...reads.map((read) => marked(read, changeText(metric, read)))],
         [
           "Relative",
-          ...reads.map((read) => marked(read, relativeChange(read(before), read(column)))),
+          ...reads.map((read) =>
+            marked(read, status || relativeChange(read(before), read(column))),
+          ),
         ],
       ],
     );

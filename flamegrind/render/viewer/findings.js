@@ -1,5 +1,5 @@
 // Says what the top problems are: one sentence above the graph, and a list in the overview.
-import { changeClass } from "./amounts.js";
+import { changeClass, statusOf } from "./amounts.js";
 import { barStyle, button, byId, element, fill, frameName, placeLink } from "./elements.js";
 import { findHotSpots, keepsGrowing } from "./hot_spots.js";
 import { brief, briefWithUnit, percent, relativeChange } from "./numbers.js";
@@ -39,14 +39,23 @@ function whereIn(controller, metric, { frame, callee, place }) {
 
 /**
  * @param {Controller} controller
+ * @param {HotSpot} spot
+ */
+function changeOfSpot({ profile, scene }, { frame, before, amount }) {
+  const status = statusOf(profile, (column) => scene.tree.frameTotal(column)[frame]);
+  return status || relativeChange(before, amount, 1);
+}
+
+/**
+ * @param {Controller} controller
  * @param {Metric} metric
  * @param {HotSpot} spot
  */
 function sentenceFor(controller, metric, spot) {
   const { amount, before } = spot;
   if (metric.before) {
-    const verb = !before ? "is new, with" : amount > before ? "rose by" : "fell by";
-    const relative = before > 0 && ` (${relativeChange(before, amount, 1)})`;
+    const verb = amount > before ? "rose by" : "fell by";
+    const relative = ` (${changeOfSpot(controller, spot)})`;
     const change = briefWithUnit(Math.abs(amount - before), metric);
     return [`${verb} `, element(`b${changeClass(before, amount)}`, {}, change, relative)];
   }
@@ -68,6 +77,7 @@ export function showHeadline(controller) {
   byId("headline").hidden = !spot;
   if (!spot) return;
   const reveal = () => controller.reveal(spot.frame);
+  const isSpread = !metric.before && spot.amount < controller.scene.whole(metric.column) / 20;
   const title = "A function's own cost, with that of the library code that it calls";
   fill(
     byId("headline"),
@@ -77,6 +87,8 @@ export function showHeadline(controller) {
     spot.host > 0 && [" in ", frameName(profile.frames[spot.host])],
     " ",
     sentenceFor(controller, metric, spot),
+    isSpread &&
+      element("span.muted", {}, ". The cost is spread thin: look for wide boxes instead."),
   );
 }
 
@@ -94,7 +106,7 @@ function findingItem(controller, metric, spot) {
   );
   const size = brief(Math.abs(amount - before), metric);
   const figures = metric.before
-    ? [`${amount > before ? "+" : "−"}${size}`, relativeChange(before, amount, 1)]
+    ? [`${amount > before ? "+" : "−"}${size}`, changeOfSpot(controller, spot)]
     : [size, percent(amount, whole, 1)];
   const where = metric.before ? [] : whereIn(controller, metric, spot);
   if (spot.host)
@@ -125,7 +137,7 @@ export function listFindings(controller) {
   const metrics = known.includes(shown) ? known : [shown, ...known];
   return metrics.map((metric) => {
     const finding = metric.index < 0 ? undefined : FINDINGS.get(metric.name);
-    const count = known.length ? (finding?.count ?? 3) + Number(!!metric.before) : 10;
+    const count = known.length > 1 ? (finding?.count ?? 3) + Number(!!metric.before) : 10;
     const spots = findHotSpots(tree, metric, count);
     const heading = metric.before
       ? `Changes in ${metric.name}`

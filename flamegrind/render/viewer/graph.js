@@ -13,6 +13,7 @@ import { Painter, ROW_HEIGHT, startUpNames } from "./painter.js";
 /** @import {Scene} from "./scene.js" */
 
 const ZOOM_MILLISECONDS = 160;
+const FRAME_MILLISECONDS = 16;
 
 export class Graph {
   /** @param {Controller} controller */
@@ -50,7 +51,7 @@ export class Graph {
     const [from, to] = [this.stretch, stretchOf(scene, scene.zoomed)];
     const isSameGraph = last.root === scene.root && last.width === scene.width;
     this.stretch = to;
-    this.draw();
+    this.place();
     const hasMoved = last.zoomed !== scene.zoomed || last.box !== scene.box;
     const isResized = this.height !== this.scroller.clientHeight;
     this.height = this.scroller.clientHeight;
@@ -58,6 +59,7 @@ export class Graph {
       this.scrollTo(scene.box ?? scene.zoomed);
     const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (isSameGraph && last.zoomed !== scene.zoomed && !isStill) this.animate(from, to);
+    else this.paint();
   }
 
   /**
@@ -65,22 +67,22 @@ export class Graph {
    * @param {Stretch} to
    */
   animate(from, to) {
-    const start = performance.now();
+    let start = 0;
     // The width changes by a steady factor, and the edges keep pace with it.
     const [first, last] = [from.right - from.left, to.right - to.left];
-    const step = () => {
-      const time = Math.min(1, (performance.now() - start) / ZOOM_MILLISECONDS);
+    const step = (/** @type {number} */ now) => {
+      start ||= now - FRAME_MILLISECONDS;
+      const time = Math.min(1, (now - start) / ZOOM_MILLISECONDS);
       const eased = 1 - (1 - time) ** 2;
       const width = first * (last / first) ** eased;
       const progress = first === last ? eased : (width - first) / (last - first);
       const left = from.left + (to.left - from.left) * progress;
       this.stretch = time < 1 ? { left, right: left + width } : to;
       this.rows = placeBoxes(this.scene, this.stretch, this.scroller.clientWidth);
-      if (time < 1) this.paint();
-      else this.draw();
+      this.paint();
       if (time < 1) this.animation = requestAnimationFrame(step);
     };
-    step();
+    this.animation = requestAnimationFrame(step);
   }
 
   /** How far the view is scrolled from the root, in pixels. */
@@ -101,12 +103,15 @@ export class Graph {
     const least = (box.depth + 1) * ROW_HEIGHT + beyond - clientHeight;
     const offset = Math.min(Math.max(this.offset, least), Math.max(0, box.depth - 1) * ROW_HEIGHT);
     this.scroller.scrollTop = this.scene.state.icicle ? offset : -offset;
-    this.paint();
+  }
+
+  place() {
+    this.rows = placeBoxes(this.scene, this.stretch, this.scroller.clientWidth);
+    byId("extent").style.height = `${this.rows.length * ROW_HEIGHT}px`;
   }
 
   draw() {
-    this.rows = placeBoxes(this.scene, this.stretch, this.scroller.clientWidth);
-    byId("extent").style.height = `${this.rows.length * ROW_HEIGHT}px`;
+    this.place();
     this.paint();
   }
 

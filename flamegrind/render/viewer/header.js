@@ -2,6 +2,7 @@
 import { changeClass, changeText, exactText } from "./amounts.js";
 import { button, byId, chooser, element, fill } from "./elements.js";
 import { brief, briefWithUnit, grouped, percent, relativeChange } from "./numbers.js";
+import { reuse } from "./scene.js";
 
 /** @import {Controller} from "./controller.js" */
 /** @import {Metric, Profile, Reading} from "./profile.js" */
@@ -154,7 +155,7 @@ function mergedNotice(scene) {
     tree.frames[node] === profile.narrowFrame ? 0 : -1,
   );
   const share = percent(merged, scene.whole(scene.width), 1);
-  return `To keep the page small, the ${grouped(profile.mergedStacks)} narrowest stacks are merged into [narrow] boxes, with ${share} of ${metric.name}. Totals are exact. Render with --focus to see more of one part.`;
+  return `To keep the page small, the ${grouped(profile.mergedStacks)} narrowest stacks are merged into [narrow] boxes, which hold ${share} of the ${metric.unit}. Totals are exact. Render with --focus to see more of one part.`;
 }
 
 /** @param {Scene} scene */
@@ -204,6 +205,6 @@ export function showHeader(controller) {
   byId("panel").ariaPressed = String(scene.state.details);
   showSearch(scene);
   showMetrics(controller);
-  showNotices(scene);
+  reuse("notices", [scene.tree, scene.width], () => showNotices(scene));
   showTotal(scene);
 }

@@ -109,6 +109,7 @@ function startImage() {
   const boxAt = (/** @type {Event} */ event) =>
     boxOf.get(/** @type {Element} */ (/** @type {Element} */ (event.target).parentNode));
   part("search").textContent = "Search";
+  if (window === window.top) drawnBoxes[0].group.scrollIntoView({ block: "center" });
   part("search").addEventListener("click", askForSearch);
   part("reset").addEventListener("click", () => zoomImage(drawnBoxes[0]));
   part("frames").addEventListener("click", (event) => zoomImage(boxAt(event) ?? drawnBoxes[0]));

@@ -68,14 +68,14 @@ export function percent(part, whole, digits = 2) {
 }
 
 /**
- * Such as "−98.75%" or "new".
+ * Such as "−98.75%".
  * @param {number} before
  * @param {number} after
  * @param {number} [digits]
  */
 export function relativeChange(before, after, digits = 2) {
   if (before === after) return "no change";
-  if (!before || !after) return after ? "new" : "removed";
+  if (!before) return "from 0";
   const size = percent(Math.abs(after - before), before, digits);
   return (after < before ? "−" : "+") + size.replace(">", "");
 }

@@ -1,4 +1,5 @@
 // Paints placed boxes on the canvas.
+import { statusOf } from "./amounts.js";
 import { boxColors } from "./coloring.js";
 import { fitLabel } from "./labels.js";
 
@@ -18,6 +19,7 @@ export class Painter {
     /** @type {Map<string, Map<string, number>>} by font, then by text */
     this.textWidths = new Map();
     this.font = "";
+    this.density = 1;
     this.style = { font: "", ink: "", sliver: "", match: "", matchInk: "", paper: "" };
   }
 
@@ -28,11 +30,12 @@ export class Painter {
    */
   start(width, height) {
     const { canvas } = this;
-    canvas.width = Math.round(width * devicePixelRatio);
-    canvas.height = Math.round(height * devicePixelRatio);
-    canvas.style.width = `${canvas.width / devicePixelRatio}px`;
-    canvas.style.height = `${canvas.height / devicePixelRatio}px`;
-    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.density = devicePixelRatio;
+    canvas.width = Math.round(width * this.density);
+    canvas.height = Math.round(height * this.density);
+    canvas.style.width = `${canvas.width / this.density}px`;
+    canvas.style.height = `${canvas.height / this.density}px`;
+    this.context.scale(this.density, this.density);
     this.context.textBaseline = "middle";
     this.font = "";
     const computed = getComputedStyle(canvas);
@@ -58,18 +61,24 @@ export class Painter {
     for (const placed of row) {
       const { box, sliver } = placed;
       const area = this.areaOf(placed, top);
-      const isMatch = sliver
-        ? search && sliver.some(search.leadsToMatch)
-        : box.frames.some((frame) => search?.isMatch[frame]);
+      const isMatch = !sliver && search?.matches(box);
       const isOffPath = hotPath.size > 0 && !hotPath.has(box);
       const strength = isOffPath && !isMatch ? FADED : box.depth < zoomed.depth ? 0.5 : 1;
       context.globalAlpha = strength;
       context.fillStyle = isMatch ? style.match : sliver ? style.sliver : colorOf(box);
-      context.beginPath();
-      context.roundRect(...area, area[2] > 6 ? 2 : 0);
-      context.fill();
-      if (sliver) continue;
-      const status = statusOf(scene, box);
+      const isRounded = area[2] > 6;
+      if (isRounded) {
+        context.beginPath();
+        context.roundRect(...area, 2);
+        context.fill();
+      } else {
+        context.fillRect(...area);
+      }
+      if (sliver) {
+        this.markMatches(scene, sliver, area);
+        continue;
+      }
+      const status = isRounded ? statusOf(scene.profile, (column) => box.total(column)) : "";
       if (status === "removed") this.hatch(area);
       if (status === "new") this.outline(area, 1, style.ink);
       context.globalAlpha = Math.min(1, strength + 0.25);
@@ -82,14 +91,32 @@ export class Painter {
   }
 
   /**
+   * Shows where in a sliver there is a match to zoom to.
+   * @param {Scene} scene
+   * @param {Box[]} sliver
+   * @param {number[]} area
+   */
+  markMatches({ search, width: column, isBottomUp }, sliver, [left, top, width, height]) {
+    if (!search) return;
+    const scale = width / sliver.reduce((sum, box) => sum + box.total(column), 0);
+    this.context.globalAlpha = 1;
+    this.context.fillStyle = this.style.match;
+    for (const box of sliver) {
+      if (isBottomUp ? search.matches(box) : search.leadsToMatch(box))
+        this.context.fillRect(Math.floor(left), top, 1, height);
+      left += box.total(column) * scale;
+    }
+  }
+
+  /**
    * The box's rectangle, on whole pixels of the screen, less the gap between boxes.
    * @param {Placed} placed
    * @param {number} top
    * @returns {[number, number, number, number]}
    */
   areaOf({ left, right }, top) {
-    const snap = (/** @type {number} */ at) => Math.round(at * devicePixelRatio) / devicePixelRatio;
-    const width = Math.max(snap(right) - snap(left), 1 / devicePixelRatio);
+    const snap = (/** @type {number} */ at) => Math.round(at * this.density) / this.density;
+    const width = Math.max(snap(right) - snap(left), 1 / this.density);
     return [snap(left), snap(top), width > 3 ? width - snap(1) : width, snap(ROW_HEIGHT - 1)];
   }
 
@@ -99,7 +126,6 @@ export class Painter {
    * @param {string} color
    */
   outline([left, top, width, height], thickness, color) {
-    if (thickness === 1 && width < 4) return;
     const inset = thickness / 2;
     this.context.lineWidth = thickness;
     this.context.strokeStyle = color;
@@ -159,15 +185,6 @@ export class Painter {
     if (!known.has(text)) known.set(text, this.context.measureText(text).width);
     return /** @type {number} */ (known.get(text));
   }
-}
-
-/**
- * @param {Scene} scene
- * @param {Box} box
- */
-function statusOf({ metric: { column, before } }, box) {
-  if (!before) return "";
-  return !box.total(before) ? "new" : !box.total(column) ? "removed" : "";
 }
 
 /**

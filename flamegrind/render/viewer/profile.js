@@ -50,7 +50,8 @@ export class Frame {
     this.isInlined = kind === "inlined";
     this.isSynthetic = this.category.name === "synthetic";
     this.standing = standing;
-    this.isLibrary = !this.isSynthetic && standing < STANDING.own;
+    /** Whether it serves the code that the profile is about. */
+    this.isLibrary = false;
   }
 
   /** The name for a sentence or a list: with its scope, but no signature or template arguments. */
@@ -74,6 +75,10 @@ export class Profile {
     this.sources = new Map(sources.map((source) => [source.path, source]));
     this.mergedStacks = stacks.mergedStacks;
     this.frames = stacks.frames.map((row) => new Frame(row, stacks, about));
+    // In an installed program nothing is the reader's own, and the program itself takes that place.
+    const highest = this.frames.reduce((most, { standing }) => Math.max(most, standing), 0);
+    for (const frame of this.frames)
+      frame.isLibrary = !frame.isSynthetic && frame.standing < highest;
     this.narrowFrame = stacks.mergedStacks ? stacks.narrowFrame : -1;
     /** @type {(Place | null)[]} */
     this.sites = [null];

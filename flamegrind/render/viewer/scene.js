@@ -43,6 +43,7 @@ export class Scene {
     this.state = state;
     this.isDark = (state.theme || (prefersDark.matches ? "dark" : "light")) === "dark";
     this.isBottomUp = state.view === "bottom-up";
+    this.isByWidth = state.sort ? state.sort === "width" : this.isBottomUp;
     /** @type {Metric} */
     this.metric = state.point
       ? reuse("point", [state.point], () => profile.liveAt(state.point - 1))
@@ -114,11 +115,11 @@ export class Scene {
    * @param {Box} box
    */
   drawnChildren(box) {
-    const { width, state } = this;
-    const known = reuse("order", [this.root, width, state.sort], () => new Map());
+    const { width, isByWidth } = this;
+    const known = reuse("order", [this.root, width, isByWidth], () => new Map());
     if (!known.has(box)) {
       const children = box.children.filter((child) => child.total(width));
-      const byWidth = Number(state.sort === "width");
+      const byWidth = Number(isByWidth);
       children.sort((a, b) => byWidth * (b.total(width) - a.total(width)) || a.frame - b.frame);
       known.set(box, children);
     }

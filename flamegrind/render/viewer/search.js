@@ -37,6 +37,8 @@ export class Search {
   constructor(query, tree, root, width) {
     const matches = nameMatcher(query);
     this.tree = tree;
+    /** @type {Map<Column, number>} */
+    this.totals = new Map();
     this.isMatch = tree.profile.frames.map((frame, id) => id > 0 && matches(frame.names));
     this.leadsToMatch = root.leadsTo(this.isMatch);
     this.boxes = findBoxes(root, this.isMatch, width);
@@ -45,11 +47,22 @@ export class Search {
     this.isExact = !tree.profile.mergedStacks || (tree.hasExactFrames && this.matched.length <= 1);
   }
 
+  /** @param {Box} box */
+  matches(box) {
+    return box.frames.some((frame) => this.isMatch[frame]);
+  }
+
   /**
    * The cost of the stacks that have a match, each counted once.
    * @param {Column} column
    */
   total(column) {
+    if (!this.totals.has(column)) this.totals.set(column, this.measure(column));
+    return /** @type {number} */ (this.totals.get(column));
+  }
+
+  /** @param {Column} column */
+  measure(column) {
     const { tree, isMatch } = this;
     const [inTree] = tree.totalOnce(column, (node) => (isMatch[tree.frames[node]] ? 0 : -1));
     if (!tree.profile.mergedStacks) return inTree;

@@ -10,7 +10,8 @@ export function defaultState({ about }) {
     point: 0,
     view: about.reverse ? "bottom-up" : "top-down",
     icicle: about.inverted,
-    sort: "name",
+    /** By default the top-down graph is in order of name, and the bottom-up one of width. */
+    sort: "",
     color: "category",
     /** What gives a diff's boxes their widths. */
     shape: "both",

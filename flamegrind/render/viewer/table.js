@@ -1,5 +1,5 @@
 // The table of functions. A recursive function's cost is counted once.
-import { changeClass, changeText, exactText } from "./amounts.js";
+import { changeClass, changeText, exactText, statusOf } from "./amounts.js";
 import { barStyle, baseName, button, byId, element, fill, swatch } from "./elements.js";
 import { fitLabel } from "./labels.js";
 import { percent, relativeChange, rounded } from "./numbers.js";
@@ -70,7 +70,11 @@ function costColumns(scene, heading) {
       key: `${key}-relative`,
       heading: "%",
       rank: (frame) => change(frame) / (earlier.rank(frame) || Number.EPSILON),
-      cell: marked((frame) => relativeChange(earlier.rank(frame), later.rank(frame))),
+      cell: marked(
+        (frame) =>
+          statusOf(scene.profile, (each) => tree.frameTotal(each)[frame]) ||
+          relativeChange(earlier.rank(frame), later.rank(frame)),
+      ),
     },
   ];
 }

@@ -68,7 +68,7 @@ function graphControls(controller) {
       toggleButton(
         "Widest first",
         "Sort by width instead of by name (w)",
-        state.sort === "width",
+        controller.scene.isByWidth,
         () => toggleSort(controller),
       ),
       toggleButton("Hot path", "Highlight the hottest path (h)", state.hot, () =>
@@ -84,7 +84,7 @@ function graphControls(controller) {
 
 /** @param {Controller} controller */
 export function toggleSort(controller) {
-  controller.change({ sort: controller.state.sort === "width" ? "name" : "width" });
+  controller.change({ sort: controller.scene.isByWidth ? "name" : "width" });
 }
 
 /** @param {Controller} controller */
