@@ -13,6 +13,7 @@
 #include "tool/status.h"
 #include "tool/summary.h"
 #include "tool/threads.h"
+#include "tool/transfers.h"
 #include "tool/waits.h"
 #include "tool/warnings.h"
 
@@ -24,6 +25,7 @@ static void make_profile(fg_profile *profile)
     fg_tracker *tracker = fg_state.tracker;
     fg_profile_init(profile, tracker->symbols);
     fg_threads_update_names();
+    fg_transfers_flush();
     fg_segments_flush();
     fg_simulate_flush();
     fg_waits_flush();
@@ -115,6 +117,7 @@ const char *fg_dump_snapshot(const char *name)
 
 void fg_dump_reset(void)
 {
+    fg_transfers_flush();
     fg_segments_discard();
     fg_simulate_discard();
     fg_tracker_zero(fg_state.tracker);

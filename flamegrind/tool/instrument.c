@@ -56,7 +56,16 @@ static fg_transfer end_segment_with(block *code, IRExpr *target)
 {
     IRExpr *clock = end_segment(code);
     fg_origin origin = {code->routine.code, code->place.scope, code->place.location};
-    return (fg_transfer){origin, target, current_sp(code), clock};
+    return (fg_transfer){origin, target, current_sp(code), clock, {0, 0}};
+}
+
+// For a call or jump that is made whenever the segment has run.
+static fg_transfer end_segment_into(block *code, IRExpr *target)
+{
+    fg_segment_ticket segment = fg_segments_take();
+    fg_transfer transfer = end_segment_with(code, target);
+    transfer.segment = segment;
+    return transfer;
 }
 
 // Whether going to `target` enters another function.
@@ -97,7 +106,7 @@ static void begin_instruction(block *code, Int index)
     if (is_first) {
         code->start = address;
     } else if (leaves_function(code, address)) {
-        fg_transfer fall = end_segment_with(code, fg_ir_word(address));
+        fg_transfer fall = end_segment_into(code, fg_ir_word(address));
         fg_transfers_jump(code->out, &fall);
     } else if (address != code->address + code->length) {
         end_segment(code);
@@ -227,11 +236,14 @@ static void end_with_jump(block *code, bool is_through_stub)
         end_segment(code);
         return;
     }
+    if (is_direct || is_through_stub || code->routine.code.traits & FG_CODE_STUB) {
+        fg_transfer jump = end_segment_into(code, target);
+        fg_transfers_jump(out, &jump);
+        return;
+    }
     fg_transfer jump = end_segment_with(code, target);
     fg_range range = code->routine.range;
-    if (is_direct || is_through_stub || code->routine.code.traits & FG_CODE_STUB) {
-        fg_transfers_jump(out, &jump);
-    } else if (code->has_replaced_sp) {
+    if (code->has_replaced_sp) {
         fg_transfers_jump_if(out, &jump, NULL);
     } else {
         IRExpr *offset = fg_ir_offset(out, target, -(Word)range.start);
@@ -256,7 +268,7 @@ static void end_block(block *code)
     target = code->out->next;
 
     if (kind == Ijk_Call || kind == Ijk_NoRedir) {
-        fg_transfer call = end_segment_with(code, target);
+        fg_transfer call = end_segment_into(code, target);
         fg_transfers_call(code->out, &call);
     } else if (kind == Ijk_Ret) {
         fg_transfer back = end_segment_with(code, target);

@@ -98,3 +98,16 @@ void fg_ir_call(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr 
     call->fxState[0].size = sizeof(fg_cursor);
     addStmtToIRSB(ir, IRStmt_Dirty(call));
 }
+
+void fg_ir_help(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments)
+{
+    IRDirty *call = unsafeIRDirty_0_N(0, name, helper, shallowCopyIRExprVec(arguments));
+    if (guard)
+        call->guard = guard;
+    call->nFxState = 1;
+    fg_fill(call->fxState, 0, sizeof call->fxState);
+    call->fxState[0].fx = Ifx_Modify;
+    call->fxState[0].offset = FG_CURSOR_OFFSET(clock);
+    call->fxState[0].size = sizeof(fg_cursor);
+    addStmtToIRSB(ir, IRStmt_Dirty(call));
+}

@@ -40,6 +40,9 @@ void fg_ir_increase(IRSB *ir, IRExpr *base, Word offset, IRExpr *amount);
 // up to three words follow it. It may read the registers and change the cursor.
 #define FG_IR_CALL(ir, guard, helper, ...)                                                         \
     fg_ir_call(ir, guard, #helper, (void *)(helper), (IRExpr *[]){__VA_ARGS__, NULL})
+#define FG_IR_HELP(ir, guard, helper, ...)                                                         \
+    fg_ir_help(ir, guard, #helper, (void *)(helper), (IRExpr *[]){__VA_ARGS__, NULL})
+void fg_ir_help(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments);
 void fg_ir_call(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments);
 
 #endif

@@ -15,8 +15,6 @@
 #include "tool/transfers.h"
 #include "tool/waits.h"
 
-fg_tool_state fg_state;
-
 enum { AVERAGE_TRANSLATION_SIZE = 260 };
 
 static bool has_ended;
@@ -118,7 +116,6 @@ static void start(void)
     for (size_t i = 0; i < fg_options.collect_in.count; i++)
         FG_PUSH(&fg_state.tracker->contexts.selections,
                 (fg_selection){fg_options.collect_in.items[i], false});
-    fg_transfers_init();
     fg_heap_hooks_init();
     fg_simulate_init();
     fg_threads_init();

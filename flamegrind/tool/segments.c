@@ -28,18 +28,29 @@ static void hand_over(slot *from)
     from->runs = 0;
 }
 
-// The run has been counted already, for the slot's previous pair.
-static void take_slot(VexGuestArchState *guest, UWord id)
+static void set_aside(slot pair)
 {
-    uint64_t key = fg_key(fg_state_cursor(guest)->context, (uint32_t)id);
+    slot *second = &evicted[fg_hash_number(pair.key) % FG_COUNT_OF(evicted)];
+    if (second->key != pair.key)
+        hand_over(second);
+    *second = (slot){pair.key, second->runs + pair.runs};
+}
+
+// The run has been counted already, for the slot's previous pair.
+static void take_slot(uint64_t key)
+{
     slot *first = FG_SLOT(slots, key);
-    if (--first->runs) {
-        slot *second = &evicted[fg_hash_number(first->key) % FG_COUNT_OF(evicted)];
-        if (second->key != first->key)
-            hand_over(second);
-        *second = (slot){first->key, second->runs + first->runs};
-    }
+    if (--first->runs)
+        set_aside(*first);
     *first = (slot){key, 1};
+}
+
+void fg_segments_count(fg_segment_ticket ticket, const fg_node *context, uint64_t runs)
+{
+    if (ticket.needs_context)
+        set_aside((slot){fg_key(context, ticket.id), runs});
+    else if (ticket.id)
+        *fg_costs_run_counter(&fg_state.tracker->costs, ticket.id) += runs;
 }
 
 void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount)
@@ -61,25 +72,36 @@ void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount)
     FG_PUSH(&segment.shares, (fg_share){place, metric, amount});
 }
 
-// slot = &slots[key]; slot->runs++; if (slot->key != key) take_slot(id);
+// slot = &slots[key]; slot->runs++; if (slot->key != key) take_slot(key);
 static void count_by_context(IRSB *ir, fg_segment_id id)
 {
     IRExpr *key = fg_key_ir(ir, fg_ir_get(ir, FG_WORD, FG_CURSOR_OFFSET(context)), id);
     IRExpr *offset = FG_SLOT_OFFSET_IR(ir, slots, fg_ir_to_word(ir, key));
     fg_ir_increase(ir, offset, (Word)&slots->runs, fg_ir_u64(1));
     IRExpr *owner = fg_ir_load(ir, Ity_I64, offset, (Word)&slots->key);
-    FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpNE8, key, owner), take_slot, fg_ir_word(id));
+    FG_IR_HELP(ir, fg_ir_apply(ir, Iop_CmpNE8, key, owner), take_slot, key);
+}
+
+fg_segment_ticket fg_segments_take(void)
+{
+    if (!segment.shares.count)
+        return (fg_segment_ticket){0};
+    fg_segment_ticket ticket = {
+        fg_costs_segment(&fg_state.tracker->costs, segment.shares.items, segment.shares.count),
+        segment.needs_context};
+    segment.shares.count = 0;
+    segment.needs_context = false;
+    return ticket;
 }
 
 IRExpr *fg_segments_end(IRSB *ir)
 {
-    if (segment.shares.count) {
-        fg_costs *costs = &fg_state.tracker->costs;
-        fg_segment_id id = fg_costs_segment(costs, segment.shares.items, segment.shares.count);
-        if (segment.needs_context)
-            count_by_context(ir, id);
-        else
-            fg_ir_increase(ir, fg_ir_address(fg_costs_run_counter(costs, id)), 0, fg_ir_u64(1));
+    fg_segment_ticket ticket = fg_segments_take();
+    if (ticket.needs_context) {
+        count_by_context(ir, ticket.id);
+    } else if (ticket.id) {
+        uint64_t *runs = fg_costs_run_counter(&fg_state.tracker->costs, ticket.id);
+        fg_ir_increase(ir, fg_ir_address(runs), 0, fg_ir_u64(1));
     }
     IRExpr *clock = NULL;
     if (segment.instructions) {
@@ -87,8 +109,7 @@ IRExpr *fg_segments_end(IRSB *ir)
                             fg_ir_u64(segment.instructions));
         fg_ir_put(ir, FG_CURSOR_OFFSET(clock), clock);
     }
-    segment.shares.count = segment.instructions = 0;
-    segment.needs_context = false;
+    segment.instructions = 0;
     return clock;
 }
 

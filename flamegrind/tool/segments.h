@@ -8,6 +8,18 @@
 // Adds to the segment that is being translated. Each instruction adds 1 to cpu.
 void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount);
 
+// A segment, and how it is to be counted. All zeros: there is nothing to count but its length.
+typedef struct {
+    fg_segment_id id;
+    uint32_t needs_context;
+} fg_segment_ticket;
+
+// Takes over the counting of the segment's runs, but not its instructions, from fg_segments_end.
+fg_segment_ticket fg_segments_take(void);
+
+// Counts runs of a segment that was taken over.
+void fg_segments_count(fg_segment_ticket ticket, const fg_node *context, uint64_t runs);
+
 // Emits the code that counts it, and starts the next. Returns the clock, or NULL if it stood still.
 IRExpr *fg_segments_end(IRSB *ir);
 

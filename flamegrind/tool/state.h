@@ -7,7 +7,8 @@
 
 typedef struct {
     fg_tracker *tracker;
-    fg_thread *running; // the thread in generated code, or NULL
+    fg_thread *running;       // the thread in generated code, or NULL
+    VexGuestArchState *guest; // its registers
 } fg_tool_state;
 
 extern fg_tool_state fg_state;
@@ -29,6 +30,9 @@ static inline fg_cursor *fg_state_cursor(VexGuestArchState *guest)
 {
     return (fg_cursor *)(guest + 1);
 }
+
+// A thread's registers, which stay in one place.
+VexGuestArchState *fg_state_guest(ThreadId tid);
 
 // Brings the tracker up to date. Returns the running thread.
 static inline fg_thread *fg_state_read(const fg_cursor *cursor)

@@ -81,18 +81,18 @@ static void start_running(ThreadId tid, ULong blocks)
     (void)blocks;
     thread *self = prepared(tid);
     fg_state.running = &self->track;
-    fg_cursor cursor = {.block = self->block};
-    fg_state_write(&cursor);
-    VG_(set_shadow_regs_area)(tid, 1, 0, sizeof cursor, (const UChar *)&cursor);
+    fg_state.guest = fg_state_guest(tid);
+    fg_cursor *cursor = fg_state_cursor(fg_state.guest);
+    cursor->block = self->block;
+    fg_state_write(cursor);
 }
 
 static void read_cursor(ThreadId tid)
 {
-    fg_cursor cursor;
-    VG_(get_shadow_regs_area)(tid, (UChar *)&cursor, 1, 0, sizeof cursor);
-    fg_state_read(&cursor);
+    const fg_cursor *cursor = fg_state_cursor(fg_state.guest);
+    fg_state_read(cursor);
     fg_state.running = NULL;
-    threads[tid].block = cursor.block;
+    threads[tid].block = cursor->block;
     threads[tid].may_have_faulted = true;
 }
 
@@ -102,10 +102,7 @@ static void stop_running(ThreadId tid, ULong blocks)
     if (!fg_state.running)
         return;
     read_cursor(tid);
-    Int slice_left;
-    VG_(get_shadow_regs_area)
-    (tid, (UChar *)&slice_left, 0, offsetof(VexGuestArchState, host_EvC_COUNTER),
-     sizeof slice_left);
+    Int slice_left = (Int)fg_state.guest->host_EvC_COUNTER;
     threads[tid].may_have_faulted = slice_left > 0 || VG_(is_exiting)(tid);
     fg_status_progress(blocks);
 }

@@ -6,6 +6,7 @@
 #define FG_TOOL_TRANSFERS_H
 
 #include "tool/routines.h"
+#include "tool/segments.h"
 
 // A transfer of control, once its instruction has run and been counted.
 typedef struct {
@@ -13,9 +14,9 @@ typedef struct {
     IRExpr *target; // a constant if it is direct
     IRExpr *sp;
     IRExpr *clock; // or NULL, if it is to be read from the cursor
+    // A call or a sure jump can count the segment that it ends along with itself, at no cost.
+    fg_segment_ticket segment;
 } fg_transfer;
-
-void fg_transfers_init(void);
 
 void fg_transfers_call(IRSB *ir, const fg_transfer *transfer);
 void fg_transfers_return(IRSB *ir, const fg_transfer *transfer, unsigned popped_bytes);
@@ -27,6 +28,9 @@ void fg_transfers_jump(IRSB *ir, const fg_transfer *transfer);
 void fg_transfers_jump_if(IRSB *ir, const fg_transfer *transfer, IRExpr *guard);
 
 void fg_transfers_replace_sp(IRSB *ir, IRExpr *old_sp, IRExpr *new_sp);
+
+// Hands the transfers counted so far to their contexts and segments.
+void fg_transfers_flush(void);
 
 // To be called when code is unmapped.
 void fg_transfers_forget(void);

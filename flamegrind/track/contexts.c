@@ -20,6 +20,9 @@ void fg_contexts_release(fg_contexts *contexts)
     for (size_t i = 0; i < contexts->chunks.count; i++)
         fg_host_release(contexts->chunks.items[i]);
     FG_RELEASE(&contexts->chunks);
+    FG_RELEASE(&contexts->path);
+    FG_RELEASE(&contexts->topmost);
+    FG_RELEASE(&contexts->climbed);
     FG_RELEASE(&contexts->selections);
     FG_RELEASE(&contexts->is_selected);
     fg_tree_release(&contexts->tree);
@@ -80,14 +83,38 @@ static fg_node *intern(fg_contexts *contexts, const fg_node *parent, fg_edge edg
     return node;
 }
 
-// The topmost visible frame of `function` in the stack `id`, or 0.
-static fg_context_id nearest_frame(const fg_contexts *contexts, fg_context_id id,
-                                   fg_function_id function)
+// Where a context is noted in `topmost`. Hidden ones share the row of function 0.
+static fg_context_id *topmost_of(const fg_contexts *contexts, fg_context_id id)
 {
-    const fg_context *rows = contexts->tree.contexts.items;
-    while (id && (rows[id].function != function || rows[id].call_site & FG_EDGE_HIDDEN))
-        id = rows[id].parent;
-    return id;
+    const fg_context *row = &contexts->tree.contexts.items[id];
+    return &contexts->topmost.items[row->call_site & FG_EDGE_HIDDEN ? 0 : row->function];
+}
+
+// The topmost visible frame of `function` in the stack `id`, or 0.
+static fg_context_id nearest_frame(fg_contexts *contexts, fg_context_id id, fg_function_id function)
+{
+    if (contexts->topmost.count < contexts->symbols->functions.count)
+        FG_RESIZE(&contexts->topmost, contexts->symbols->functions.count);
+    // A parent has a lower id than its child, so stepping down from the higher finds the fork.
+    for (;;) {
+        fg_path_step last = contexts->path.count ? FG_LAST(&contexts->path) : (fg_path_step){0};
+        if (last.id == id)
+            break;
+        if (last.id > id) {
+            *topmost_of(contexts, last.id) = last.shadowed;
+            contexts->path.count--;
+        } else {
+            FG_PUSH(&contexts->climbed, id);
+            id = contexts->tree.contexts.items[id].parent;
+        }
+    }
+    while (contexts->climbed.count) {
+        id = contexts->climbed.items[--contexts->climbed.count];
+        fg_context_id *topmost = topmost_of(contexts, id);
+        FG_PUSH(&contexts->path, (fg_path_step){id, *topmost});
+        *topmost = id;
+    }
+    return contexts->topmost.items[function];
 }
 
 static fg_node *truncated_leaf(fg_contexts *contexts, fg_node *parent, unsigned flags)
@@ -107,24 +134,21 @@ fg_node *fg_contexts_child(fg_contexts *contexts, fg_node *parent, fg_edge edge)
     if (id)
         return fg_contexts_node(contexts, id);
 
-    // With call sites, a function that calls itself in two places would make a context per call.
-    fg_edge recursive = {edge.function, 0, edge.bits | FG_EDGE_RECURSIVE};
     bool is_visible = !(edge.bits & FG_EDGE_HIDDEN);
-    if (is_visible) {
-        id = fg_tree_find(&contexts->tree, row_of(parent, recursive));
-        if (id)
-            return fg_contexts_node(contexts, id);
-        id = nearest_frame(contexts, parent->id, edge.function);
-    }
+    id = is_visible ? nearest_frame(contexts, parent->id, edge.function) : 0;
     if (id && parent->depth >= contexts->max_depth) {
         contexts->has_folded = true;
         return fg_contexts_node(contexts, id);
     }
+    // With call sites, a function that calls itself in two places would make a context per call.
+    if (id)
+        edge = (fg_edge){edge.function, 0, edge.bits | FG_EDGE_RECURSIVE};
     bool selects = is_visible && contexts->selections.count && is_selected(contexts, edge.function);
     unsigned flags = selects ? FG_NODE_SELECTED : 0;
-    if (contexts->tree.contexts.count > contexts->max_contexts)
+    if (contexts->tree.contexts.count > contexts->max_contexts &&
+        !fg_tree_find(&contexts->tree, row_of(parent, edge)))
         return truncated_leaf(contexts, parent, flags);
-    return intern(contexts, parent, id ? recursive : edge, flags);
+    return intern(contexts, parent, edge, flags);
 }
 
 fg_node *fg_contexts_marker(fg_contexts *contexts, fg_node *parent, unsigned flags)

@@ -41,6 +41,11 @@ typedef struct {
 } fg_selection;
 
 typedef struct {
+    fg_context_id id;
+    fg_context_id shadowed; // the next frame down of the same function, or 0
+} fg_path_step;
+
+typedef struct {
     fg_symbols *symbols;
     fg_tree tree;               // call sites are stored shifted, above their FG_EDGE bits
     FG_ARRAY(fg_node *) chunks; // the nodes, by id
@@ -48,6 +53,11 @@ typedef struct {
     uint32_t deepest;
     bool has_folded, has_truncated;
     fg_function_id truncated;
+    // The stack that was last asked about. The next is nearly the same, so moving this along is
+    // much cheaper than searching each stack for a function.
+    FG_ARRAY(fg_path_step) path;
+    fg_ids topmost;                    // by function: its topmost visible frame in `path`, or 0
+    fg_ids climbed;                    // scratch
     FG_ARRAY(fg_selection) selections; // to be filled before the first call
     FG_ARRAY(uint8_t) is_selected;     // by function: 0 if not yet known, or 1 + the answer
 } fg_contexts;
