@@ -37,7 +37,7 @@ def arm64():
     cross = Build(ARM64 / "objects")
     tool = cross.valgrind_lib / "flamegrind-arm64-linux"
     return Target(
-        ["qemu-aarch64-static", "-L", ARM64 / "root", tool],
+        ["qemu-aarch64-static", "-cpu", "cortex-a53", "-L", ARM64 / "root", tool],
         {"VALGRIND_LIB": str(cross.valgrind_lib), "VALGRIND_LAUNCHER": str(cross.valgrind)},
         "arm64", str(ARM64 / "bin/gcc"), str(ARM64 / "bin/g++"), emulated=True,
     )
@@ -45,12 +45,14 @@ def arm64():
 
 @cases_for("x86", "native")
 def test_x86(case, x86, tmp_path):
-    assert case.faults(x86, tmp_path) == []
+    faults = case.faults(x86, tmp_path)
+    assert not faults, "\n".join(faults)
 
 
 @cases_for("arm64", "emulated")
 def test_arm64(case, arm64, tmp_path):
-    assert case.faults(arm64, tmp_path) == []
+    faults = case.faults(arm64, tmp_path)
+    assert not faults, "\n".join(faults)
 
 
 def test_a_32_bit_child_of_a_64_bit_program_is_profiled(valgrind, compile_program, tmp_path):
