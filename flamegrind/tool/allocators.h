@@ -8,10 +8,12 @@
 typedef struct {
     const char *symbol;
     fg_layer layer;
-    uint8_t size;   // without one, the function only frees
-    uint8_t count;  // multiplies the size
-    uint8_t block;  // to free or resize
-    uint8_t result; // points to where the new block is stored; the function then returns 0
+    uint8_t size;     // without one, the function only frees; without a block too, it only wraps
+    uint8_t count;    // multiplies the size
+    uint8_t block;    // to free or resize
+    uint8_t result;   // points to where the new block is stored; the function then returns 0
+    bool is_in_place; // it returns the block's size, not an address
+    uint32_t owner;   // of a custom allocator's pieces
 } fg_allocator;
 
 // The allocator with that symbol, or NULL.

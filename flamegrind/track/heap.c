@@ -2,24 +2,20 @@
 
 #include "track/timeline.h"
 
-unsigned fg_heap_size_class(uint64_t size)
+static uint32_t add_site(fg_heap *heap, fg_context_id context)
 {
-    if (size <= 16)
-        return 0;
-    unsigned bits = 64 - (unsigned)__builtin_clzll(size - 1);
-    return FG_MIN((bits - 3) / 2, FG_SIZE_CLASSES - 1U);
-}
-
-static uint32_t site_of(fg_heap *heap, fg_context_id context)
-{
-    uint32_t id = fg_map_get(&heap->site_ids, context);
-    if (id)
-        return id;
-    id = (uint32_t)FG_MAX(heap->sites.count, 1);
+    uint32_t id = (uint32_t)FG_MAX(heap->sites.count, 1);
     FG_RESIZE(&heap->sites, (size_t)id + 1);
     heap->sites.items[id].context = context;
-    fg_map_set(&heap->site_ids, context, id);
-    return id;
+    if (context >= heap->site_ids.count)
+        FG_RESIZE(&heap->site_ids, (size_t)context + 1);
+    return heap->site_ids.items[context] = id;
+}
+
+static inline uint32_t site_of(fg_heap *heap, fg_context_id context)
+{
+    uint32_t id = context < heap->site_ids.count ? heap->site_ids.items[context] : 0;
+    return id || !context ? id : add_site(heap, context);
 }
 
 static inline fg_heap_site *site_to_change(fg_heap *heap, uint32_t id, uint64_t now)
@@ -32,21 +28,17 @@ static inline fg_heap_site *site_to_change(fg_heap *heap, uint32_t id, uint64_t 
     return site;
 }
 
-void fg_heap_allocate(fg_heap *heap, const fg_allocation *allocation, fg_heap_latest *latest,
-                      uint64_t now)
+fg_block_id fg_heap_allocate(const fg_heap_actor *actor, const fg_allocation *allocation)
 {
+    fg_heap *heap = actor->heap;
+    uint64_t now = actor->now;
     size_t size = allocation->size;
-    uint32_t site_id = allocation->context ? site_of(heap, allocation->context) : 0;
-    fg_block_id id = fg_blocks_add(
-        &heap->blocks, (fg_block){allocation->address, size, now, site_id, allocation->layer, 0});
-    *latest = (fg_heap_latest){id, now};
-
-    // An address that is handed out again was freed in some way that cannot be seen.
-    fg_block_id displaced = fg_blocks_link(&heap->blocks, id);
-    if (displaced)
-        fg_heap_retire(heap, displaced, latest, now);
+    uint32_t site_id = site_of(heap, allocation->context);
+    fg_block_id id = fg_blocks_add(&heap->blocks, (fg_block){allocation->address, size, now,
+                                                             site_id, allocation->layer, false, 0});
+    *actor->latest = (fg_heap_latest){id, now};
     if (!site_id)
-        return;
+        return id;
 
     fg_heap_site *site = site_to_change(heap, site_id, now);
     site->live += size;
@@ -54,24 +46,35 @@ void fg_heap_allocate(fg_heap *heap, const fg_allocation *allocation, fg_heap_la
     site->allocs[fg_heap_size_class(size)]++;
     site->reallocs += allocation->is_resize;
     heap->live += size;
-    if (heap->live > heap->peak) {
+    if (heap->live >= heap->peak && (heap->live > heap->peak || heap->lent > heap->lent_at_peak)) {
         heap->peak = heap->live;
         heap->peak_time = now;
+        heap->lent_at_peak = heap->lent;
         heap->epoch++;
     }
+    return id;
 }
 
-void fg_heap_retire(fg_heap *heap, fg_block_id id, const fg_heap_latest *latest, uint64_t now)
+void fg_heap_retire(const fg_heap_actor *actor, fg_block_id id)
 {
-    const fg_block *block = &heap->blocks.records.items[id];
+    fg_heap *heap = actor->heap;
+    const fg_block *block = fg_heap_block(heap, id);
     if (block->site) {
-        fg_heap_site *site = site_to_change(heap, block->site, now);
+        fg_heap_site *site = site_to_change(heap, block->site, actor->now);
         site->live -= block->size;
-        site->lifetime += now - block->birth;
-        site->temporary += latest->id == id && latest->birth == block->birth;
+        site->lifetime += actor->now - block->birth;
+        site->temporary += actor->latest->id == id && actor->latest->birth == block->birth;
         heap->live -= block->size;
     }
     fg_blocks_discard(&heap->blocks, id);
+}
+
+void fg_heap_adjust(const fg_heap_actor *actor, uint32_t site, int64_t bytes)
+{
+    if (!site)
+        return;
+    site_to_change(actor->heap, site, actor->now)->live += (uint64_t)bytes;
+    actor->heap->live += (uint64_t)bytes;
 }
 
 void fg_heap_zero(fg_heap *heap)
@@ -79,14 +82,18 @@ void fg_heap_zero(fg_heap *heap)
     for (size_t id = 0; id < heap->blocks.records.count; id++)
         heap->blocks.records.items[id].site = 0;
     FG_RELEASE(&heap->sites);
+    FG_RELEASE(&heap->site_ids);
     FG_RELEASE(&heap->points);
     FG_RELEASE(&heap->holdings);
-    fg_map_release(&heap->site_ids);
-    *heap = (fg_heap){.blocks = heap->blocks};
+    *heap = (fg_heap){.blocks = heap->blocks, .nesting = heap->nesting, .wrappers = heap->wrappers};
 }
 
 void fg_heap_release(fg_heap *heap)
 {
     fg_blocks_release(&heap->blocks);
+    FG_RELEASE(&heap->nesting.order.nodes);
+    FG_RELEASE(&heap->nesting.nests);
+    FG_RELEASE(&heap->nesting.first_pieces);
+    fg_wrappers_release(&heap->wrappers);
     fg_heap_zero(heap);
 }

@@ -4,10 +4,25 @@
 
 #include "track/tracker.h"
 
-// The thread has entered an allocator. `request` needs no context or block; `old_address` is the
-// block to resize, or 0.
-void fg_requests_begin(fg_tracker *tracker, fg_thread *thread, fg_request request,
-                       uintptr_t old_address);
+static inline fg_heap_actor fg_requests_actor(fg_tracker *tracker, fg_thread *thread)
+{
+    return (fg_heap_actor){&tracker->heap, &thread->latest, tracker->clock};
+}
+
+// The innermost unfinished request, or NULL. A signal handler's allocations are its own, even if it
+// interrupted an allocator.
+static inline const fg_request *fg_requests_current(const fg_stack *stack)
+{
+    for (size_t i = stack->marks.count; i--;) {
+        const fg_mark *mark = &stack->marks.items[i];
+        if (mark->kind != FG_MARK_LABEL)
+            return mark->kind == FG_MARK_REQUEST ? &mark->request : NULL;
+    }
+    return NULL;
+}
+
+// The thread has entered an allocator. `request` needs no context or block.
+void fg_requests_begin(fg_tracker *tracker, fg_thread *thread, const fg_request *request);
 
 // The request that a return leaving `sp` would complete, or NULL.
 static inline const fg_request *fg_requests_returning(const fg_thread *thread, uintptr_t sp)
@@ -22,7 +37,9 @@ static inline const fg_request *fg_requests_returning(const fg_thread *thread, u
 // Completes that request. `address` is the new block, or 0 if the call failed.
 void fg_requests_complete(fg_tracker *tracker, fg_thread *thread, uintptr_t address);
 
-void fg_requests_free(fg_tracker *tracker, fg_thread *thread, uintptr_t address, fg_layer layer);
+// `owner` is for the custom layer.
+void fg_requests_free(fg_tracker *tracker, fg_thread *thread, uintptr_t address, fg_layer layer,
+                      uint32_t owner);
 
 // The context to charge for `size` bytes that `node` allocates, or 0 if it is not collected.
 fg_context_id fg_requests_context(fg_tracker *tracker, fg_node *node, size_t size);
