@@ -12,7 +12,7 @@
 #define ELF_CLASS ELFCLASS32
 #endif
 
-enum { LARGEST_TABLE = 16 << 20 };
+enum { LARGEST_TABLE = 256 << 20 };
 
 // A NUL-terminated copy of part of the file, or NULL.
 static void *read_part(Int fd, uint64_t offset, uint64_t size)
@@ -86,6 +86,11 @@ static void read_sections(fg_elf *elf, Int fd, const ELF(Ehdr) * header)
         bool is_plt = fg_text_starts_with(name, ".plt") || fg_text_equal(name, ".iplt");
         if (is_plt && sections[i].sh_flags & SHF_EXECINSTR)
             FG_PUSH(&elf->stubs, (fg_range){start, start + sections[i].sh_size});
+        if (sections[i].sh_type == SHT_SYMTAB && sections[i].sh_link < header->e_shnum) {
+            const ELF(Shdr) *strings = &sections[sections[i].sh_link];
+            elf->symbols = (fg_file_part){sections[i].sh_offset, sections[i].sh_size};
+            elf->symbol_names = (fg_file_part){strings->sh_offset, strings->sh_size};
+        }
         elf->has_line_table |= fg_text_equal(name, ".debug_line");
         elf->has_string_offsets |= fg_text_equal(name, ".debug_str_offsets");
     }
@@ -117,6 +122,34 @@ void fg_elf_release(fg_elf *elf)
 {
     FG_RELEASE(&elf->stubs);
     FG_RELEASE(&elf->build_id);
+}
+
+// Without a type, "f.loop" is a place inside a function, and "$x" a note for disassemblers.
+static bool starts_function(const ELF(Sym) * symbol, const char *name)
+{
+    unsigned type = ELF32_ST_TYPE(symbol->st_info);
+    if (!name[0] || symbol->st_shndx == SHN_UNDEF || symbol->st_shndx == SHN_ABS)
+        return false;
+    return type == STT_NOTYPE ? !VG_(strpbrk)(name, ".$")
+                              : type == STT_FUNC || type == STT_GNU_IFUNC;
+}
+
+void fg_elf_read_labels(const fg_elf *elf, const char *path, bool wants_all, fg_labels *labels)
+{
+    Int fd = elf->symbols.size ? VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0) : -1;
+    if (fd < 0)
+        return;
+    ELF(Sym) *symbols = read_part(fd, elf->symbols.offset, elf->symbols.size);
+    char *names = read_part(fd, elf->symbol_names.offset, elf->symbol_names.size);
+    for (size_t i = 0; symbols && names && i < elf->symbols.size / sizeof *symbols; i++) {
+        const ELF(Sym) *symbol = &symbols[i];
+        const char *name = names + FG_MIN(symbol->st_name, elf->symbol_names.size);
+        if ((wants_all || !symbol->st_size) && starts_function(symbol, name))
+            fg_labels_add(labels, elf->bias + symbol->st_value, symbol->st_size, name);
+    }
+    fg_host_release(names);
+    fg_host_release(symbols);
+    VG_(close)(fd);
 }
 
 // .eh_frame_hdr in the one encoding that linkers write. Offsets are from the header.

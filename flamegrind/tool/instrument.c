@@ -5,6 +5,7 @@
 #include "tool/heap_hooks.h"
 #include "tool/ir.h"
 #include "tool/places.h"
+#include "tool/precision.h"
 #include "tool/segments.h"
 #include "tool/simulate.h"
 #include "tool/state.h"
@@ -30,7 +31,8 @@ typedef struct {
     bool has_replaced_sp;
 
     Addr start;
-    bool is_marked; // as one that can fault
+    bool needs_precision; // it runs on into an allocator, whose arguments are read in mid-block
+    bool is_marked;       // as one that can fault
     bool is_in_segment, is_repeating;
     char shape[MAX_SHAPE];
     size_t shape_length;
@@ -118,8 +120,10 @@ static void begin_instruction(block *code, Int index)
 
     if (!fg_routine_holds(&code->routine, address)) {
         code->routine = fg_routines_find(address);
-        if (code->routine.allocator && address == code->routine.range.start)
+        if (code->routine.allocator && address == code->routine.range.start) {
             fg_heap_hooks_entry(code->out, code->routine.allocator);
+            code->needs_precision |= !is_first;
+        }
         if (code->routine.is_exit && address == code->routine.range.start)
             fg_heap_hooks_exit(code->out);
     }
@@ -288,6 +292,7 @@ IRSB *fg_instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLa
     tl_assert(guest_word == host_word && layout->total_sizeB == sizeof(VexGuestArchState));
     block code = {
         .in = in, .out = deepCopyIRSBExceptStmts(in), .is_simulated = fg_simulate_metrics()};
+    bool is_precise = fg_precision_take();
     for (Int index = 0; index < in->stmts_used; index++)
         copy_statement(&code, index);
     if (!code.start)
@@ -295,6 +300,8 @@ IRSB *fg_instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLa
     if (code.is_simulated)
         fg_simulate_statement(code.out, in, in->stmts_used, code.place);
     end_block(&code);
+    if (code.needs_precision && !is_precise)
+        return fg_precision_request(in, code.start);
     if (code.is_marked)
         fg_faults_remember(code.start, code.shape, code.shape_length);
     return code.out;

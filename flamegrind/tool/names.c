@@ -50,6 +50,9 @@ static bool strip_one_suffix(fg_chars *name, unsigned *traits)
 
 unsigned fg_names_strip(fg_chars *plain, const char *symbol)
 {
+    static const char internal[] = "__GI_"; // marks the aliases that glibc calls itself by
+    if (fg_text_starts_with(symbol, internal) && symbol[sizeof internal - 1])
+        symbol += sizeof internal - 1;
     const char *version = VG_(strchr)(symbol, '@');
     bool has_version = version && version != symbol;
     plain->count = 0;
@@ -67,8 +70,6 @@ static unsigned rank(const char *name)
     for (size_t i = 0; i < FG_COUNT_OF(obsolete_names); i++)
         if (fg_text_equal(name, obsolete_names[i]))
             return 1;
-    if (fg_text_starts_with(name, "__GI_"))
-        return 4;
     if (name[0] != '_' || name[1] == 'Z' || name[1] == 'R')
         return 0;
     return name[1] == '_' ? 3 : 2;

@@ -53,7 +53,12 @@ static fg_mapped_object *add_object(Addr address)
     fg_mapped_object *object = fg_host_allocate(sizeof *object);
     object->elf = elf;
     object->id = fg_symbols_object(symbols, row);
-    object->info = find_debug_info(object, fg_symbols_text(symbols, row.path));
+    path = fg_symbols_text(symbols, row.path);
+    object->info = find_debug_info(object, path);
+    fg_elf_read_labels(&elf, path, !object->info, &object->labels);
+    // The process's first instruction is the loader's entry point, which seldom has a symbol.
+    if (!objects.count)
+        fg_labels_add(&object->labels, address, 0, "_start");
     FG_PUSH(&objects, object);
     return object;
 }
@@ -78,6 +83,7 @@ bool fg_objects_forget(Addr start, SizeT size)
         if (object->elf.code.end <= start || object->elf.code.start >= start + size)
             continue;
         fg_elf_release(&object->elf);
+        fg_labels_release(&object->labels);
         fg_map_release(&object->routines);
         fg_map_release(&object->inlined_ranges);
         fg_host_release(object);
@@ -94,8 +100,8 @@ void fg_objects_warn(fg_profile *profile)
         const char *path = fg_symbols_text(symbols, symbols->objects.items[object->id].path);
         if (object->elf.has_line_table && !object->info)
             fg_warnings_add(profile,
-                            "Valgrind cannot read the debug info of %s, so it has no names or "
-                            "lines. Use a newer Valgrind, or link with GNU ld.",
+                            "Valgrind cannot read the debug info of %s, so it has no lines or "
+                            "inlined frames. Use a newer Valgrind, or link with GNU ld.",
                             path);
         else if (object->elf.has_string_offsets && !FG_READS_CLANG_DWARF5 &&
                  !object->has_given_inlining)

@@ -165,6 +165,17 @@ static bool find_stubs(const fg_elf *elf, Addr address, fg_range *range)
     return false;
 }
 
+// For code that Valgrind has no symbol for: narrows the routine's range, and may find it a name.
+static bool find_label(fg_routine *routine, Addr address, symbol *found)
+{
+    bool has_bounds = fg_elf_find_function(&routine->object->elf, address, &routine->range);
+    const char **names = fg_labels_find(&routine->object->labels, address, &routine->range);
+    routine->is_gap = !has_bounds && !names;
+    if (names)
+        *found = (symbol){routine->range, names[0], names + 1, True};
+    return names;
+}
+
 fg_routine fg_routines_find(Addr address)
 {
     fg_mapped_object *object = fg_objects_find(address);
@@ -178,7 +189,7 @@ fg_routine fg_routines_find(Addr address)
     if (is_named)
         routine.range = found.range;
     else if (!is_stub)
-        routine.is_gap = !fg_elf_find_function(&object->elf, address, &routine.range);
+        is_named = find_label(&routine, address, &found);
 
     uint32_t index = fg_map_get(&object->routines, routine.range.start);
     if (index)

@@ -57,18 +57,20 @@ static size_t find_call(const fg_tracker *tracker, const fg_stack *stack, fg_cod
     if (sp < stack->low - FG_MIN(stack->low, ARGUMENT_SLACK) &&
         !fg_stack_find_mark(stack, FG_MARK_SIGNAL))
         return NOT_FOUND;
+    // A call that was made with this very stack pointer will do, if no function matches.
+    size_t exact = NOT_FOUND;
     for (size_t depth = top + 1; depth--;) {
         uintptr_t low = depth == top ? stack->low : fg_frame_sp(&frames[depth + 1]);
-        uintptr_t high = fg_frame_sp(&frames[depth]);
-        if (fg_stack_has_mark(stack, depth, FG_MARK_SIGNAL)) {
-            if (sp == low && depth < top)
-                return depth;
-        } else if (sp < high && sp + ARGUMENT_SLACK >= low) {
-            if ((sp == low && depth < top) || runs(tracker, stack, depth, code))
-                return depth;
-        }
+        bool is_in_range = sp < fg_frame_sp(&frames[depth]) && sp + ARGUMENT_SLACK >= low;
+        bool is_signal = fg_stack_has_mark(stack, depth, FG_MARK_SIGNAL);
+        if (is_in_range && !is_signal && runs(tracker, stack, depth, code))
+            return depth;
+        if (exact != NOT_FOUND && !is_in_range)
+            break;
+        if (exact == NOT_FOUND && sp == low && depth < top && (is_in_range || is_signal))
+            exact = depth;
     }
-    return NOT_FOUND;
+    return exact;
 }
 
 static void move_to(fg_tracker *tracker, fg_thread *thread, fg_stack *stack)
@@ -134,9 +136,11 @@ bool fg_switch_settle(fg_tracker *tracker, fg_thread *thread, fg_code code, uint
     if (try_stacks(tracker, thread, NULL, code, sp))
         return true;
 
-    // Nothing lives below a thread's own stack pointer, so this is a frame, however large.
-    if (current == thread->home && sp < current->low && sp >= thread->home_limit &&
-        !(code.traits & FG_CODE_ENTRY))
+    // Nothing lives below a thread's own stack pointer, so this is a frame, however large. Nor does
+    // another stack start just above it: a compiler's runtime is rewriting its frames.
+    bool is_near = sp + ARGUMENT_SLACK - current->low <= 2 * ARGUMENT_SLACK;
+    bool is_below = sp < current->low && sp >= thread->home_limit && !(code.traits & FG_CODE_ENTRY);
+    if (current == thread->home && (is_near || is_below))
         return true;
     start_fiber(tracker, thread, code, sp);
     return false;

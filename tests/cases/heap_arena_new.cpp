@@ -10,7 +10,11 @@
 
 static char *arena;
 
-FN void *operator new(std::size_t) { return arena; }
+FN void *operator new(std::size_t size)
+{
+    KEEP(size);
+    return arena;
+}
 FN void operator delete(void *p) noexcept { KEEP(p); }
 FN void operator delete(void *p, std::size_t) noexcept { operator delete(p); }
 

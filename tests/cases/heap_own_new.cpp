@@ -25,8 +25,9 @@ FN void operator delete(void *p, std::size_t) noexcept { operator delete(p); }
 // Arrays come from an arena and never reach malloc.
 alignas(16) static char arena[2][4096];
 static int used;
-FN void *operator new[](std::size_t)
+FN void *operator new[](std::size_t size)
 {
+    KEEP(size);
     burn(200);
     return arena[used++];
 }
