@@ -124,7 +124,7 @@ def test_node(valgrind, tmp_path):
     profile = only_profile(tmp_path)
     assert_consistent(profile)
     by_root = totals_by_root(profile)
-    assert by_root["_start"] > by_root.total() / 2
+    assert by_root["_start"] + by_root["clone"] + by_root["clone3"] > 0.99 * by_root.total()
     assert profile.context_count() < 1_000_000
 
 

@@ -28,6 +28,7 @@ typedef struct {
 
     IRExpr *sp;        // its latest value, or NULL if the block has not set it
     IRExpr *former_sp; // its value before the block replaced it, until that is reported
+    IRExpr *new_sp;    // what it was replaced with
     bool has_replaced_sp;
 
     Addr start;
@@ -48,7 +49,7 @@ static IRExpr *end_segment(block *code)
 {
     IRExpr *clock = fg_segments_end(code->out);
     if (code->former_sp)
-        fg_transfers_replace_sp(code->out, code->former_sp, code->sp);
+        fg_transfers_replace_sp(code->out, code->former_sp, code->new_sp);
     code->former_sp = NULL;
     code->is_in_segment = false;
     return clock;
@@ -182,8 +183,9 @@ static void before_setting_sp(block *code, Int index)
         code->sp = code->former_sp = NULL;
         return;
     }
-    if (!code->former_sp && fg_statements_replaces_sp(code->in, index)) {
-        code->former_sp = current_sp(code);
+    if (fg_statements_replaces_sp(code->in, index)) {
+        code->former_sp = code->former_sp ? code->former_sp : current_sp(code);
+        code->new_sp = value;
         code->has_replaced_sp = true;
     }
     code->sp = value;
