@@ -22,12 +22,11 @@ bin_PROGRAMS = bin/flamegrind
 endif
 bin_flamegrind_SOURCES = flamegrind/base/host_libc.c $(core_sources) $(program_sources)
 bin_flamegrind_LDADD = -lz -lm
-bin_flamegrind_LINK = $(if $(filter flamegrind/cli/main.c,$(program_sources)),,:) $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
 
 # ---- The tool, once for each platform
 
 all_tool_sources = $(core_sources) $(track_sources) $(tool_sources)
-link_tool = $(if $(tool_sources),,:) $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) $(TOOL_LDFLAGS) -o $@
+link_tool = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) $(TOOL_LDFLAGS) -o $@
 
 pkglibexec_PROGRAMS += libexec/flamegrind/flamegrind-@VALGRIND_ARCH@-linux
 libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_SHORTNAME = tool
@@ -81,7 +80,8 @@ endif
 
 uninstall-hook:
 	$(call unlink_valgrind_files,$(DESTDIR)$(pkglibexecdir))
-	test ! -d "$(DESTDIR)$(pkglibexecdir)" || rmdir "$(DESTDIR)$(pkglibexecdir)"
+	test ! -d "$(DESTDIR)$(pkglibexecdir)" || \
+		rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(pkglibexecdir)"
 if LINK_INTO_VALGRIND
 	rm -f $(addprefix "$(DESTDIR)$(VALGRIND_TOOL_DIR)"/,$(notdir $(pkglibexec_PROGRAMS)))
 endif

@@ -84,6 +84,8 @@ TOOL_CFLAGS="-fno-strict-aliasing -fno-builtin -fno-pie -fno-stack-protector -fn
 # Valgrind reads the tool's own debug information, and old versions stop at clang's DWARF 5.
 AS_CASE([" $CFLAGS"], [*\ -g*], [TOOL_CFLAGS="$TOOL_CFLAGS -gdwarf-4 -gno-split-dwarf"])
 TOOL_LDFLAGS="-static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none"
+# clang finds -no-pie needless beside -static, unless the user's flags say -pie.
+TOOL_LDFLAGS="$TOOL_LDFLAGS -Wno-unused-command-line-argument"
 
 dnl FG_PLATFORM_FLAGS(PREFIX, ARCH): sets PREFIX_CPPFLAGS, PREFIX_MACHINE and PREFIX_LIBS.
 AC_DEFUN([FG_PLATFORM_FLAGS],

@@ -129,7 +129,7 @@ def test_only_a_default_installation_touches_valgrinds_folder(build, tmp_path, a
     link = tmp_path / f"stage{build.setting('FG_VALGRIND_TOOL_DIR')}/flamegrind-{build.platform}"
     run(["make", "install-exec-hook", destination], cwd=tmp_path)
     assert link.is_symlink() == linked
-    run(["make", "uninstall", destination], cwd=tmp_path)
+    run(["make", "uninstall-hook", destination], cwd=tmp_path)
     assert files_under(tmp_path / "stage") == set()
 
 
