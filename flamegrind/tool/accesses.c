@@ -7,6 +7,10 @@
 
 enum { SIZE_BITS = 8, LONGEST_ACCESS = (1 << SIZE_BITS) - 1, WRITE_UNIT = 1 << 16 };
 
+// VEX has fixed room for translating a block, and one vector instruction can make eight accesses.
+// Those after this many get the shortest code, which is a plain call.
+enum { MOST_INLINE_TESTS = 64 };
+
 typedef struct {
     fg_known_metric metric; // FG_READS or FG_WRITES
     IRExpr *address;
@@ -17,13 +21,19 @@ typedef struct {
 static fg_cache caches[FG_CACHES];
 static unsigned longest_access = LONGEST_ACCESS; // no more than a line of any cache
 
+// The addresses of a masked vector access, which share one call. 0 for a lane that is masked off.
+static Addr lanes[8];
+
 // Reads + WRITE_UNIT x writes, by instruction. A new translation replaces an entry.
 static fg_map access_counts;
 
 // What is known at this point of the block that is being translated.
 static struct {
     Addr instruction;
+    fg_place place;
     uintptr_t fetched_line;
+    unsigned inline_tests;
+    unsigned lanes;     // stored but not yet touched; all are like `latest`
     data_access latest; // of this instruction, since its last exit
     uint32_t counts;    // of this instruction, as in access_counts
 } block;
@@ -37,9 +47,9 @@ void fg_accesses_init(const fg_cache_geometry geometries[FG_CACHES])
 }
 
 // Helpers take an access's site and size as one word, to keep the generated code short.
-static IRExpr *describe(fg_place place, unsigned size)
+static IRExpr *describe(unsigned size)
 {
-    return fg_ir_word((HWord)fg_tallies_site(place) << SIZE_BITS | size);
+    return fg_ir_word((HWord)fg_tallies_site(block.place) << SIZE_BITS | size);
 }
 
 static __attribute__((noinline)) void go_to_last_level(VexGuestArchState *guest, Addr address,
@@ -63,11 +73,14 @@ static void touch_data(VexGuestArchState *guest, Addr address, UWord description
         go_to_last_level(guest, address, description, FG_D1_MISSES);
 }
 
-static void count_and_touch_data(VexGuestArchState *guest, Addr address, UWord description,
-                                 UWord metric)
+static void touch_lanes(VexGuestArchState *guest, UWord count, UWord description, UWord metric)
 {
-    fg_tallies_add(fg_state_cursor(guest)->context, description >> SIZE_BITS, metric);
-    touch_data(guest, address, description);
+    for (size_t i = 0; i < count; i++) {
+        if (!lanes[i])
+            continue;
+        fg_tallies_add(fg_state_cursor(guest)->context, description >> SIZE_BITS, metric);
+        touch_data(guest, lanes[i], description);
+    }
 }
 
 // set(line)[0] ^ line, which is 0 if the line is the latest of its set
@@ -78,7 +91,7 @@ static IRExpr *staleness(IRSB *ir, uintptr_t line)
 }
 
 // if (a line of the instruction is not the latest of its set) touch_code(address, description);
-static void fetch(IRSB *ir, Addr address, unsigned length, fg_place place)
+static void fetch(IRSB *ir, Addr address, unsigned length)
 {
     const fg_cache *cache = &caches[FG_CACHE_I1];
     length = FG_MIN(FG_MAX(length, 1), longest_access);
@@ -94,16 +107,17 @@ static void fetch(IRSB *ir, Addr address, unsigned length, fg_place place)
         IRExpr *either = fg_ir_apply(ir, Iop_Or8, staleness(ir, first), staleness(ir, last));
         is_stale = fg_ir_apply(ir, Iop_CmpNE8, either, fg_ir_word(0));
     }
-    FG_IR_CALL(ir, is_stale, touch_code, fg_ir_word(address), describe(place, length));
+    FG_IR_CALL(ir, is_stale, touch_code, fg_ir_word(address), describe(length));
     block.fetched_line = last;
 }
 
 // set(address)[0] != line(address + size - 1)
 // Neighbouring lines are in different sets, so this also holds for an access to two lines.
+// NULL stands for true.
 static IRExpr *may_change_cache(IRSB *ir, IRExpr *address, unsigned size)
 {
     const fg_cache *cache = &caches[FG_CACHE_D1];
-    if (!cache->set_mask)
+    if (!cache->set_mask || ++block.inline_tests > MOST_INLINE_TESTS)
         return NULL;
     IRExpr *offset =
         fg_ir_apply(ir, Iop_And8, address, fg_ir_word(cache->set_mask << cache->line_shift));
@@ -125,24 +139,31 @@ static bool writes_back(data_access next)
            latest.size == next.size && eqIRAtom(latest.address, next.address);
 }
 
-static void add_access(IRSB *ir, fg_place place, data_access next)
+static void end_lanes(IRSB *ir)
+{
+    if (block.lanes)
+        FG_IR_CALL(ir, NULL, touch_lanes, fg_ir_word(block.lanes), describe(block.latest.size),
+                   fg_ir_word(block.latest.metric));
+    block.lanes = 0;
+}
+
+static void add_access(IRSB *ir, data_access next)
 {
     next.size = FG_MIN(next.size, longest_access);
-    bool is_free = writes_back(next);
-    block.latest = next;
-    if (is_free)
-        return;
-    IRExpr *description = describe(place, next.size);
+    if (!next.guard || next.metric != block.latest.metric || next.size != block.latest.size ||
+        block.lanes == FG_COUNT_OF(lanes))
+        end_lanes(ir);
     if (next.guard) {
-        FG_IR_CALL(ir, next.guard, count_and_touch_data, next.address, description,
-                   fg_ir_word(next.metric));
-        return;
+        fg_ir_store(ir, fg_ir_address(&lanes[block.lanes++]), 0,
+                    fg_ir_assign(ir, IRExpr_ITE(next.guard, next.address, fg_ir_word(0))));
+    } else if (!writes_back(next)) {
+        fg_segments_add(block.place, next.metric, 1);
+        block.counts += next.metric == FG_READS ? 1 : WRITE_UNIT;
+        fg_map_set(&access_counts, block.instruction, block.counts);
+        FG_IR_CALL(ir, may_change_cache(ir, next.address, next.size), touch_data, next.address,
+                   describe(next.size));
     }
-    fg_segments_add(place, next.metric, 1);
-    block.counts += next.metric == FG_READS ? 1 : WRITE_UNIT;
-    fg_map_set(&access_counts, block.instruction, block.counts);
-    FG_IR_CALL(ir, may_change_cache(ir, next.address, next.size), touch_data, next.address,
-               description);
+    block.latest = next;
 }
 
 static unsigned size_of(const IRSB *ir, const IRExpr *value)
@@ -196,22 +217,26 @@ static data_access access_of(const IRSB *ir, const IRStmt *statement)
 
 void fg_accesses_statement(IRSB *ir, const IRStmt *statement, fg_place place)
 {
-    if (statement->tag == Ist_IMark || statement->tag == Ist_Exit)
+    if (statement->tag == Ist_IMark || statement->tag == Ist_Exit) {
+        end_lanes(ir);
         block.latest = (data_access){0};
+    }
     if (statement->tag == Ist_IMark) {
         block.instruction = statement->Ist.IMark.addr;
+        block.place = place;
         block.counts = 0;
         fg_map_remove(&access_counts, block.instruction);
-        fetch(ir, block.instruction, statement->Ist.IMark.len, place);
+        fetch(ir, block.instruction, statement->Ist.IMark.len);
     }
     data_access next = access_of(ir, statement);
     if (next.size)
-        add_access(ir, place, next);
+        add_access(ir, next);
 }
 
-void fg_accesses_end_block(void)
+void fg_accesses_end_block(IRSB *ir)
 {
-    block.fetched_line = 0;
+    end_lanes(ir);
+    block.fetched_line = block.inline_tests = 0;
 }
 
 void fg_accesses_make_up(fg_node *context, fg_place place, Addr instruction)

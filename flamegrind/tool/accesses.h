@@ -13,7 +13,8 @@ void fg_accesses_init(const fg_cache_geometry geometries[FG_CACHES]);
 // Emits what must precede a statement. `place` is the instruction's.
 void fg_accesses_statement(IRSB *ir, const IRStmt *statement, fg_place place);
 
-void fg_accesses_end_block(void);
+// The same for the block's final jump.
+void fg_accesses_end_block(IRSB *ir);
 
 // Counts the reads and writes of an instruction that ran in a segment which a fault cut short.
 void fg_accesses_make_up(fg_node *context, fg_place place, Addr instruction);

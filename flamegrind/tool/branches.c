@@ -33,7 +33,7 @@ static void retarget(VexGuestArchState *guest, uintptr_t *guess, Addr target, UW
 
 static IRExpr *widen(IRSB *ir, IROp to_32_bits, IROp to_64_bits, IRExpr *value)
 {
-    return fg_ir_assign(ir, IRExpr_Unop(FG_WORD == Ity_I64 ? to_64_bits : to_32_bits, value));
+    return fg_ir_assign(ir, IRExpr_Unop(VG_WORDSIZE == 8 ? to_64_bits : to_32_bits, value));
 }
 
 // counter = &row[history]; history = (2 * history + is_taken) % HISTORIES;

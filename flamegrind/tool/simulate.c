@@ -58,7 +58,7 @@ fg_metric_set fg_simulate_metrics(void)
 void fg_simulate_statement(IRSB *out, const IRSB *in, Int index, fg_place place)
 {
     if (index == in->stmts_used) {
-        fg_accesses_end_block();
+        fg_accesses_end_block(out);
         if (simulates_branches)
             fg_branches_end_block(out, place);
         return;

@@ -18,7 +18,7 @@ fg_tally_site fg_tallies_site(fg_place place)
 {
     static fg_place last_place;
     static fg_tally_site last_site;
-    if (!last_site || fg_compare(&place, &last_place, sizeof place))
+    if (!last_site || fg_compare(&place, &last_place, sizeof place) != 0)
         last_site = fg_strings_intern(&places, (const char *)&place, sizeof place);
     last_place = place;
     tl_assert(last_site < SITE_LIMIT);

@@ -101,6 +101,12 @@ void fg_waits_end(ThreadId tid)
     calls.items[tid].leaf = NULL;
 }
 
+void fg_waits_excuse(ThreadId tid)
+{
+    if (tid < calls.count)
+        calls.items[tid].since = nanoseconds();
+}
+
 void fg_waits_flush(void)
 {
     for (ThreadId tid = 1; tid < calls.count; tid++) {
@@ -117,5 +123,5 @@ void fg_waits_zero(ThreadId survivor)
     if (survivor)
         FG_RELEASE(&calls);
     for (ThreadId tid = 1; tid < calls.count; tid++)
-        calls.items[tid].since = nanoseconds();
+        fg_waits_excuse(tid);
 }

@@ -16,6 +16,9 @@ void fg_waits_begin(ThreadId tid, UInt number);
 // left for a signal handler and restarted later, or when the thread is killed.
 void fg_waits_end(ThreadId tid);
 
+// The time since the thread's call began went to Valgrind's work or ours, and is no wait.
+void fg_waits_excuse(ThreadId tid);
+
 // Charges the calls that are still under way with their time so far. Must also follow a change
 // in what is collected.
 void fg_waits_flush(void);
