@@ -1,5 +1,5 @@
 // The host interface inside Valgrind, whose core has no C library.
-#include "tool/compat.h"
+#include "tool/huge_pages.h"
 
 int memcmp(const void *a, const void *b, size_t length);
 size_t strlen(const char *text);
@@ -22,12 +22,14 @@ void fg_host_out_of_memory(void)
 
 void *fg_host_allocate(size_t size)
 {
-    return VG_(calloc)("flamegrind", 1, size ? size : 1);
+    return fg_fill(fg_host_resize(NULL, size), 0, size);
 }
 
 void *fg_host_resize(void *block, size_t size)
 {
-    return VG_(realloc)("flamegrind", block, size ? size : 1);
+    block = VG_(realloc)("flamegrind", block, size ? size : 1);
+    fg_huge_pages_prefer((Addr)block, size);
+    return block;
 }
 
 void fg_host_release(void *block)
