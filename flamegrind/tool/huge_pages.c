@@ -1,6 +1,11 @@
 #include "tool/huge_pages.h"
 
-enum { HUGE_PAGE = 2 << 20, ADVICE = 14, TRANSLATIONS_BETWEEN_LOOKS = 1 << 12, MAX_SEGMENTS = 1024 };
+enum {
+    HUGE_PAGE = 2 << 20,
+    ADVICE = 14,
+    TRANSLATIONS_BETWEEN_LOOKS = 1 << 12,
+    MAX_SEGMENTS = 1024
+};
 
 void fg_huge_pages_prefer(Addr start, SizeT size)
 {

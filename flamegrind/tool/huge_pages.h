@@ -8,7 +8,8 @@
 // For the huge pages that fit inside a range. It is only advice, so it cannot fail.
 void fg_huge_pages_prefer(Addr start, SizeT size);
 
-// To be called for each translation. Once there are many, prefers them for all of Valgrind's memory.
+// To be called for each translation. Once there are many, prefers them for all of Valgrind's
+// memory.
 void fg_huge_pages_note_translation(void);
 
 #endif

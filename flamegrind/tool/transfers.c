@@ -120,7 +120,9 @@ static void redo_popping_return(fg_node *context, Addr target, UWord popped_byte
     cursor->context = context;
     fg_thread *thread = fg_state_read(cursor);
     Addr sp = guest->FG_SP - popped_bytes;
-    fg_heap_hooks_return(guest, thread, sp);
+    // On arm64 the unwinder reaches a handler by a return, with the sp of the call that threw.
+    if (!(context->flags & FG_NODE_SWITCHING))
+        fg_heap_hooks_return(guest, thread, sp);
     if (!fg_flow_return(fg_state.tracker, thread, sp))
         fg_flow_jump(fg_state.tracker, thread, &no_origin, fg_routines_code(target), guest->FG_SP);
     fg_state_write(cursor);
