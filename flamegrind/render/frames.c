@@ -34,14 +34,25 @@ static int by_name(const void *data, uint32_t a, uint32_t b)
                  : FG_ORDER(frames->rows.items[a].is_inlined, frames->rows.items[b].is_inlined);
 }
 
+// Only such a frame's category depends on the other functions, of which there may be millions.
+static bool has_bare_inlined(const fg_symbols *symbols, const bool *is_used)
+{
+    for (size_t id = 1; id < symbols->functions.count; id++) {
+        const fg_function *function = &symbols->functions.items[id];
+        if (is_used[id] && function->kind == FG_KIND_INLINED && !function->file)
+            return true;
+    }
+    return false;
+}
+
 fg_frames fg_frames_create(const fg_symbols *symbols, const bool *is_used)
 {
     fg_frames frames = {0};
     frames.row_of = fg_host_allocate(symbols->functions.count * sizeof *frames.row_of);
-    fg_category *categories = fg_category_of_all(symbols);
+    fg_category *categories = has_bare_inlined(symbols, is_used) ? fg_category_of_all(symbols) : NULL;
     for (fg_function_id id = 0; id < symbols->functions.count; id++)
         if (!id || is_used[id])
-            add_frame(&frames, symbols, id, categories[id]);
+            add_frame(&frames, symbols, id, categories ? categories[id] : fg_category_of(symbols, id));
     fg_host_release(categories);
 
     size_t count = frames.rows.count;
