@@ -49,10 +49,12 @@ fg_frames fg_frames_create(const fg_symbols *symbols, const bool *is_used)
 {
     fg_frames frames = {0};
     frames.row_of = fg_host_allocate(symbols->functions.count * sizeof *frames.row_of);
-    fg_category *categories = has_bare_inlined(symbols, is_used) ? fg_category_of_all(symbols) : NULL;
+    fg_category *categories =
+        has_bare_inlined(symbols, is_used) ? fg_category_of_all(symbols) : NULL;
     for (fg_function_id id = 0; id < symbols->functions.count; id++)
         if (!id || is_used[id])
-            add_frame(&frames, symbols, id, categories ? categories[id] : fg_category_of(symbols, id));
+            add_frame(&frames, symbols, id,
+                      categories ? categories[id] : fg_category_of(symbols, id));
     fg_host_release(categories);
 
     size_t count = frames.rows.count;

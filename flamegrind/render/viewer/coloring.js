@@ -70,16 +70,20 @@ function categoryLegend(scene) {
   const { profile, tree, metric } = scene;
   const [self, totals] = [tree.frameSelf(metric.column), tree.frameTotal(metric.column)];
   const present = profile.frames.map((frame, id) => ({ frame, id })).filter(({ id }) => totals[id]);
-  const items = profile.about.categories.map((category) => {
+  const used = profile.about.categories.flatMap((category) => {
     const members = present.filter(({ frame }) => frame.category === category);
     const cost = members.reduce((sum, { id }) => sum + self[id], 0);
-    // On the heap all self cost is the allocator's, which says nothing.
-    const share = metric.flags.includes("heap") ? "" : percent(cost, scene.whole(metric.column), 1);
-    const mark = swatch(category.colors[Number(scene.isDark)]);
-    return (
-      members.length > 0 && !profile.about.hasPalette && legendItem(mark, category.label, share)
-    );
+    return members.length && !profile.about.hasPalette ? [{ category, cost }] : [];
   });
+  // Shares say nothing where all self cost is of one kind, as it is on the heap.
+  const hasShares = !metric.flags.includes("heap") && used.filter(({ cost }) => cost).length > 1;
+  const items = used.map(({ category, cost }) =>
+    legendItem(
+      swatch(category.colors[Number(scene.isDark)]),
+      category.label,
+      hasShares ? percent(cost, scene.whole(metric.column), 1) : "",
+    ),
+  );
   const hasInlined = present.some(({ frame }) => frame.isInlined);
   return [
     ...items,

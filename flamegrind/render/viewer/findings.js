@@ -134,7 +134,7 @@ function findingItem(controller, metric, spot) {
 export function listFindings(controller) {
   const { tree, profile, metric: shown } = controller.scene;
   const known = [...FINDINGS.keys()].flatMap((name) => profile.metric(name) ?? []);
-  const metrics = known.includes(shown) ? known : [shown, ...known];
+  const metrics = [...new Set([shown, ...known])];
   return metrics.map((metric) => {
     const finding = metric.index < 0 ? undefined : FINDINGS.get(metric.name);
     const count = known.length > 1 ? (finding?.count ?? 3) + Number(!!metric.before) : 10;

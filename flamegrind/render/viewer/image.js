@@ -109,7 +109,9 @@ function startImage() {
   const boxAt = (/** @type {Event} */ event) =>
     boxOf.get(/** @type {Element} */ (/** @type {Element} */ (event.target).parentNode));
   part("search").textContent = "Search";
-  if (window === window.top) drawnBoxes[0].group.scrollIntoView({ block: "center" });
+  // A tall image would open on its thin tips. Warnings, which are at the top, matter more.
+  const mayScroll = window === window.top && !document.querySelector(".warning");
+  if (mayScroll) drawnBoxes[0].group.scrollIntoView({ block: "center" });
   part("search").addEventListener("click", askForSearch);
   part("reset").addEventListener("click", () => zoomImage(drawnBoxes[0]));
   part("frames").addEventListener("click", (event) => zoomImage(boxAt(event) ?? drawnBoxes[0]));
