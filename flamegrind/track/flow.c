@@ -159,10 +159,9 @@ bool fg_flow_jump(fg_tracker *tracker, fg_thread *thread, const fg_origin *origi
     }
     // Where calls push nothing, a frame at `sp` is the one that a tail call reuses.
     fg_stack *stack = thread->stack;
-    bool may_reuse =
-        !tracker->settings.call_size && origin->code.function &&
-        (target.traits & (FG_CODE_ENTRY | FG_CODE_STUB) || !fg_stack_depth(stack) ||
-         !fg_switch_find_in_activation(tracker, FG_LAST(&stack->frames).caller, target));
+    bool may_reuse = !tracker->settings.call_size && origin->code.function &&
+                     (target.traits & (FG_CODE_ENTRY | FG_CODE_STUB) || !fg_stack_depth(stack) ||
+                      !fg_switch_may_run(tracker, stack, fg_stack_depth(stack) - 1, target));
     if (drop_frames_below(tracker, stack, sp + !may_reuse)) {
         tail_call(tracker, stack, &nowhere, target, sp);
         return false;

@@ -57,10 +57,15 @@ static inline fg_node *fg_stack_context_at(const fg_stack *stack, size_t depth)
 }
 
 // Generated code pushes without a check, but only along edges that lead deeper into the tree, at
-// least every second time. This makes room for all that it can push before the next helper.
+// least every second time. This many frames hold all that it can push before the next helper.
+static inline size_t fg_stack_room(const fg_stack *stack, const fg_contexts *contexts)
+{
+    return stack->frames.count + 2 * (size_t)contexts->deepest + 4;
+}
+
 static inline void fg_stack_make_room(fg_stack *stack, const fg_contexts *contexts)
 {
-    FG_RESERVE(&stack->frames, stack->frames.count + 2 * (size_t)contexts->deepest + 4);
+    FG_RESERVE(&stack->frames, fg_stack_room(stack, contexts));
 }
 
 static inline void fg_stack_push(fg_stack *stack, uintptr_t sp, fg_node *callee)

@@ -28,7 +28,7 @@ fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, 
     }
 }
 
-static bool runs(const fg_tracker *tracker, const fg_stack *stack, size_t depth, fg_code code)
+bool fg_switch_may_run(const fg_tracker *tracker, const fg_stack *stack, size_t depth, fg_code code)
 {
     // Code with neither symbols nor unwind tables may be part of any unnamed function of its
     // object.
@@ -63,7 +63,7 @@ static size_t find_call(const fg_tracker *tracker, const fg_stack *stack, fg_cod
         uintptr_t low = depth == top ? stack->low : fg_frame_sp(&frames[depth + 1]);
         bool is_in_range = sp < fg_frame_sp(&frames[depth]) && sp + ARGUMENT_SLACK >= low;
         bool is_signal = fg_stack_has_mark(stack, depth, FG_MARK_SIGNAL);
-        if (is_in_range && !is_signal && runs(tracker, stack, depth, code))
+        if (is_in_range && !is_signal && fg_switch_may_run(tracker, stack, depth, code))
             return depth;
         if (exact != NOT_FOUND && !is_in_range)
             break;

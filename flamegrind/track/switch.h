@@ -8,6 +8,10 @@
 // The context of `code`'s function among those that share `node`'s activation, or NULL.
 fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, fg_code code);
 
+// Whether the call at `depth` can be at `code`.
+bool fg_switch_may_run(const fg_tracker *tracker, const fg_stack *stack, size_t depth,
+                       fg_code code);
+
 // Puts the thread on the stack, and in the call, that it reaches `code` in with `sp`.
 // Returns false if that is a new fiber, whose first context is then `code`'s.
 bool fg_switch_settle(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp);

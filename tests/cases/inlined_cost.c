@@ -53,6 +53,7 @@ FN void down(int depth)
     if (depth)
         step(depth);
     inner();
+    __asm__ volatile(NOPS(1)); // or the debug info may give the return to inner
 }
 
 FN void *one(void *arg)

@@ -14,9 +14,9 @@
 // expect cpu: demo::main;demo::catcher;burn 2002
 // expect cpu: demo::main;burn 11
 // expect cpu: burn 4860
-// expect alloc: demo::main;demo::heap;...;malloc 1001
-// expect alloc: demo::main;demo::heap;...;realloc 5005
-// expect alloc: demo::main;demo::heap;...;calloc 2002
+// expect alloc: demo::main;demo::heap;...;*__rust_alloc 1001
+// expect alloc: demo::main;demo::heap;...;*__rust_realloc 5005
+// expect alloc: demo::main;demo::heap;...;*__rust_alloc_zeroed 2002
 // expect live: demo::main;demo::heap;... 2002
 use std::arch::{asm, global_asm};
 

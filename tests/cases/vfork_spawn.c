@@ -1,5 +1,6 @@
 // Children of vfork and posix_spawn each write a profile and do not repeat the parent's costs.
 // build: $CC -O2 -g -fno-optimize-sibling-calls -o "$OUT" "$SRC"
+// only: native
 // processes: 3
 // expect cpu: main;before;burn 201
 // expect cpu: main;use_vfork;in_child;burn 401
