@@ -77,7 +77,8 @@ def test_a_line_that_runs_under_itself_counts_once(flamegrind, tmp_path):
 def test_a_moved_file_is_reported_and_found_by_source_dir(flamegrind, demo, source, tmp_path):
     (tmp_path / "project").rename(tmp_path / "moved")
     missing = words(as_text(flamegrind, "annotate", demo, width=400))
-    assert "was not found; --source-dir" in missing and "50 5.0% 900 90.0% 3,000 75.0% 20" in missing
+    assert "was not found; --source-dir" in missing
+    assert "50 5.0% 900 90.0% 3,000 75.0% 20" in missing
     decoy = tmp_path / "decoy"
     (decoy / "src").mkdir(parents=True)
     (decoy / "src" / "demo.c").write_text("other\n" * 30)

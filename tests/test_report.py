@@ -1,6 +1,7 @@
 """`flamegrind report`, on small profiles whose figures are known."""
 
 import collections
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -208,12 +209,13 @@ def test_leak_classes_and_their_lines(flamegrind, heap):
     assert picked(as_json(flamegrind, "report", heap)["leaks"], *keys) == [("main", 5, 40, 20, 10)]
 
 
-def test_the_timeline_shows_the_peak_and_who_keeps_growing(flamegrind, heap):
-    text = as_text(flamegrind, "report", heap, width=80)
+@pytest.mark.parametrize("width", [44, 80])
+def test_the_timeline_shows_the_peak_and_who_keeps_growing(flamegrind, heap, width):
+    text = as_text(flamegrind, "report", heap, width=width)
     chart = section(text, "Live heap")
     assert chart[0].startswith("7.8 KiB │ █") and chart[7] == "1,000 instructions"
-    (growth,) = [line.split()[2] for line in text.splitlines() if "3,000" in line and "█" in line]
-    assert growth == "".join(sorted(growth)) and len(set(growth)) == 8
+    growth = re.search("3,000 .*?([▁-█]+)", text)[1]
+    assert growth == "".join(sorted(growth)) and growth[0] + growth[-1] == "▁█"
     points = as_json(flamegrind, "report", heap)["timeline"]
     assert [(point["instructions"], point["live"]) for point in points if point["is_peak"]] == [
         (750, 8000)]

@@ -55,7 +55,7 @@ static fg_cell histogram(const fg_churn *churn, const fg_style *style, uint32_t 
         const char *empty = style->has_unicode ? "·" : "-";
         fg_chars_append_text(&bars, height ? fg_style_block(style, height) : empty);
     }
-    fg_cell cell = fg_cell_text(FG_CELL_WORDS, FG_PLAIN, fg_row_format(row, "%s", bars.items));
+    fg_cell cell = fg_cell_text(FG_CELL_CHART, FG_PLAIN, fg_row_format(row, "%s", bars.items));
     FG_RELEASE(&bars);
     return cell;
 }

@@ -18,6 +18,7 @@ typedef enum {
     FG_CELL_SOURCE,   // the same, but it is what the table is about
     FG_CELL_PLACE,    // the same, but its end matters most
     FG_CELL_NAME,     // a function's name, which can be shortened
+    FG_CELL_CHART,    // a line of blocks, which is never cut
     FG_CELL_STACK,    // the stack of the context `value`; in text, below its row
     FG_CELL_REMARK,   // a sentence of our own; likewise
 } fg_cell_type;

@@ -82,13 +82,13 @@ static void write_chart(fg_document *document, const fg_groups *spots)
 
 static fg_cell spark_line(const holders *from, uint32_t spot, fg_row *row)
 {
-    size_t width = FG_MIN(from->document->style.width / 5, (size_t)SPARK_WIDTH);
+    size_t width = FG_MIN(from->document->style.width / 6, (size_t)SPARK_WIDTH);
     uint64_t columns[SPARK_WIDTH], highest = sample(from->spots, spot, columns, width);
     fg_chars line = {0};
     for (size_t column = 0; column < width; column++)
         fg_chars_append_text(&line, fg_style_block(&from->document->style,
                                                    fg_style_steps(columns[column], highest, 8)));
-    fg_cell cell = fg_cell_text(FG_CELL_CODE, FG_PLAIN, fg_row_format(row, "%s", line.items));
+    fg_cell cell = fg_cell_text(FG_CELL_CHART, FG_PLAIN, fg_row_format(row, "%s", line.items));
     FG_RELEASE(&line);
     return cell;
 }
