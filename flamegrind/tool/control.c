@@ -140,8 +140,8 @@ static bool run_request(fg_thread *thread, UWord request, Addr text)
         return true;
     case VG_USERREQ__DUMP_STATS: // Callgrind's dumps also zero
     case VG_USERREQ__DUMP_STATS_AT:
-        fg_dump_snapshot(request == VG_USERREQ__DUMP_STATS ? NULL : read_name(text));
-        reset();
+        if (fg_dump_snapshot(request == VG_USERREQ__DUMP_STATS ? NULL : read_name(text)))
+            reset();
         return true;
     case FLAMEGRIND_REQUEST_PUSH_FRAME:
         push_frame(thread, read_name(text));

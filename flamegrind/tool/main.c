@@ -39,7 +39,9 @@ static void after_unmapping(Addr start, SizeT size)
 static void after_mapping(Addr start, SizeT size, Bool can_read, Bool can_write, Bool can_run,
                           ULong debug_info)
 {
-    (void)can_read, (void)can_write, (void)can_run, (void)debug_info;
+    (void)can_read, (void)can_write, (void)can_run;
+    if (debug_info)
+        fg_waits_excuse(VG_(get_running_tid)());
     forget_code(start, size);
     fg_heap_hooks_map(start, size);
 }
@@ -59,8 +61,10 @@ static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt
     (void)count;
     fg_threads_note_system_call(tid);
     fg_waits_begin(tid, number);
-    if (may_exec(number, arguments))
+    if (may_exec(number, arguments)) {
         fg_dump_final("exec");
+        fg_waits_excuse(tid);
+    }
 }
 
 static void after_system_call(ThreadId tid, UInt number, UWord *arguments, UInt count,
