@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analyze/name_parts.h"
+#include "base/text.h"
 
 static void append_span(fg_chars *out, fg_span span)
 {
@@ -83,6 +84,29 @@ static void select_parts(fg_name_parts *parts, fg_name_form form)
     memmove(parts->items, parts->items + kept - parts->count, parts->count * sizeof *parts->items);
 }
 
+// The " (demo.c:12)" that --lines and some profilers put after a name, or "".
+static const char *line_suffix(const char *name)
+{
+    const char *start = strrchr(name, '('), *colon = strrchr(name, ':');
+    if (!start || start == name || start[-1] != ' ' || !colon || colon < start)
+        return "";
+    size_t digits = strspn(colon + 1, "0123456789");
+    return digits && fg_text_equal(colon + 1 + digits, ")") ? start - 1 : "";
+}
+
+// The shortest form of [syscall futex] is [futex].
+static void append_unstructured(fg_chars *out, const char *name, fg_name_form form)
+{
+    static const char *const openings[] = {"[inlined from ", "[signal ", "[syscall "};
+    for (size_t i = 0; form == FG_NAME_OWN && i < FG_COUNT_OF(openings); i++)
+        if (fg_text_starts_with(name, openings[i])) {
+            fg_chars_append_text(out, "[");
+            name += strlen(openings[i]);
+            break;
+        }
+    fg_chars_append_text(out, name);
+}
+
 void fg_names_append(fg_chars *out, const char *name, fg_name_form form)
 {
     fg_name_parts parts = {0};
@@ -94,7 +118,7 @@ void fg_names_append(fg_chars *out, const char *name, fg_name_form form)
     if (parts.count)
         select_parts(&parts, form);
     else
-        fg_chars_append_text(out, name);
+        append_unstructured(out, name, form);
     for (size_t i = 0; i < parts.count; i++) {
         if (i)
             append_span(out, parts.items[i].separator);
@@ -102,6 +126,8 @@ void fg_names_append(fg_chars *out, const char *name, fg_name_form form)
         if (form == FG_NAME_NO_SIGNATURE)
             append_span(out, parts.items[i].arguments);
     }
+    if (parts.count && form != FG_NAME_OWN)
+        fg_chars_append_text(out, line_suffix(name));
     FG_RELEASE(&parts);
     FG_RELEASE(&unescaped);
 }

@@ -25,20 +25,37 @@ function watchCanvas() {
 }
 
 let page;
-let problems;
+let density;
+let address;
+let opened = 0;
+const problems = [];
 
-async function open(browser, url, options) {
+async function newPage(browser, deviceScaleFactor) {
   await page?.close();
-  page = await browser.newPage({ reducedMotion: "reduce", ...options });
-  problems = [];
+  density = deviceScaleFactor;
+  page = await browser.newPage({ deviceScaleFactor });
   page.setDefaultTimeout(60000);
   page.on("console", (message) => problems.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => problems.push(`error: ${error.stack}`));
   page.on("request", (request) => {
-    if (request.url() !== url.split("#")[0]) problems.push(`request: ${request.url()}`);
+    if (request.url() !== address) problems.push(`request: ${request.url()}`);
   });
   await page.addInitScript(watchCanvas);
-  await page.goto(url);
+}
+
+// A new tab costs more than most tests, so one is kept. The query makes each opening a fresh load.
+async function open(
+  browser,
+  url,
+  fragment,
+  { viewport, deviceScaleFactor = 1, reducedMotion = "reduce" },
+) {
+  if (deviceScaleFactor !== density) await newPage(browser, deviceScaleFactor);
+  await page.mouse.move(0, 0);
+  await page.setViewportSize(viewport);
+  await page.emulateMedia({ colorScheme: "light", reducedMotion });
+  address = `${url}?${++opened}`;
+  await page.goto(address + fragment);
 }
 
 async function answer(browser, [method, ...values]) {

@@ -47,8 +47,8 @@ class Browser:
 
     def open(self, name, fragment="", width=1400, height=900, **options):
         self.check()
-        url = (self.folder / name).as_uri() + fragment
-        call("open", url, {"viewport": {"width": width, "height": height}, **options})
+        options["viewport"] = {"width": width, "height": height}
+        call("open", (self.folder / name).as_uri(), fragment, options)
         self.is_open = True
         if name.endswith(".html"):
             self.wait_for("window.painted || /could not/.test(document.body.innerText)")

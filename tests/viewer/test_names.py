@@ -43,7 +43,9 @@ FORMS = [
     ["io/netty/Loop:.run", "Loop:.run", "run"],
     ["libc.so.1`malloc", "malloc"],
     ["run (app.py:12)", "run"],
-    *[[name] for name in ("libfoo.so.1+0x1a20", "[signal SIGINT]", "GC Thread 1", "(below main)",
+    ["a::b::f(int) (f.cpp:3)", "a::b::f (f.cpp:3)", "b::f (f.cpp:3)", "f"],
+    ["[syscall futex]", "[futex]"],
+    *[[name] for name in ("libfoo.so.1+0x1a20", "[thread 2 io]", "GC Thread 1", "(below main)",
                           "f.part.0", "/usr/bin/a.out", "a<", "f(", "::", "<>", "<impl >")],
 ]
 
