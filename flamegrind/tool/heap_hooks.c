@@ -57,8 +57,20 @@ static UWord argument(const VexGuestArchState *guest, unsigned number)
     return number ? fg_arch_argument(guest, number - 1) : 0;
 }
 
+static void enter_deallocator(VexGuestArchState *guest, const fg_allocator *allocator)
+{
+    fg_state.tracker->clock = fg_state_cursor(guest)->clock;
+    fg_requests_free(fg_state.tracker, fg_state.running, argument(guest, allocator->block),
+                     allocator->layer, allocator->owner);
+}
+
 static void enter_allocator(VexGuestArchState *guest, const fg_allocator *allocator)
 {
+    if (fg_requests_is_nested(fg_state.running->stack, allocator->layer)) {
+        if (allocator->block && allocator->layer != FG_LAYER_CUSTOM && !allocator->is_in_place)
+            enter_deallocator(guest, allocator);
+        return;
+    }
     fg_request request = {.size = argument(guest, allocator->size),
                           .old_address = argument(guest, allocator->block),
                           .result_address = argument(guest, allocator->result),
@@ -70,15 +82,8 @@ static void enter_allocator(VexGuestArchState *guest, const fg_allocator *alloca
         __builtin_mul_overflow(request.size, argument(guest, allocator->count), &request.size))
         request.size = SIZE_MAX;
     fg_cursor *cursor = fg_state_cursor(guest);
-    fg_requests_begin(fg_state.tracker, fg_state_read(cursor), &request);
+    fg_requests_begin(fg_state.tracker, fg_state_read(cursor), request);
     fg_state_write(cursor);
-}
-
-static void enter_deallocator(VexGuestArchState *guest, const fg_allocator *allocator)
-{
-    fg_state.tracker->clock = fg_state_cursor(guest)->clock;
-    fg_requests_free(fg_state.tracker, fg_state.running, argument(guest, allocator->block),
-                     allocator->layer, allocator->owner);
 }
 
 void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator)

@@ -60,6 +60,7 @@ static inline fg_block_id fg_blocks_add(fg_blocks *blocks, fg_block block)
     else
         id = fg_blocks_extend(blocks);
     blocks->records.items[id] = block;
+    __builtin_prefetch(&blocks->records.items[blocks->first_free], 1);
     return id;
 }
 

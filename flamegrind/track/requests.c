@@ -4,38 +4,14 @@
 
 enum { SMALLEST_FIBER_STACK = 1024 };
 
-fg_context_id fg_requests_context(fg_tracker *tracker, fg_node *node, size_t size)
+fg_context_id fg_requests_adjust_leaf(fg_tracker *tracker, fg_node *node, size_t size)
 {
-    if (!fg_contexts_is_collected(&tracker->contexts, node))
-        return 0;
     if (tracker->heap.wrappers.patterns.count)
         node = fg_wrappers_leaf(&tracker->heap.wrappers, &tracker->contexts, node);
     if (!tracker->size_frames[0])
         return node->id;
     fg_edge edge = {tracker->size_frames[fg_heap_size_class(size)], 0, 0};
     return fg_contexts_child(&tracker->contexts, node, edge)->id;
-}
-
-void fg_requests_begin(fg_tracker *tracker, fg_thread *thread, const fg_request *request)
-{
-    fg_stack *stack = thread->stack;
-    const fg_request *outer = fg_requests_current(stack);
-    bool is_custom = request->layer == FG_LAYER_CUSTOM;
-    // What a custom allocator gets from malloc is not counted, but its pieces end with it.
-    if (outer && (is_custom || outer->layer != FG_LAYER_CUSTOM)) {
-        if (request->old_address && !is_custom && !request->is_in_place)
-            fg_requests_free(tracker, thread, request->old_address, request->layer, 0);
-        return;
-    }
-    fg_mark mark = {.kind = FG_MARK_REQUEST, .request = *request};
-    // The old address may go to another thread before this call returns.
-    if (request->old_address && !is_custom)
-        mark.request.resized =
-            fg_blocks_unlink(&tracker->heap.blocks, request->old_address, request->layer);
-    mark.request.start_time = tracker->clock;
-    if (!outer)
-        mark.request.context = fg_requests_context(tracker, stack->context, request->size);
-    fg_stack_mark(stack, mark);
 }
 
 static inline void end_block(const fg_heap_actor *actor, fg_block_id id)

@@ -21,9 +21,6 @@ static inline const fg_request *fg_requests_current(const fg_stack *stack)
     return NULL;
 }
 
-// The thread has entered an allocator. `request` needs no context or block.
-void fg_requests_begin(fg_tracker *tracker, fg_thread *thread, const fg_request *request);
-
 // The request that a return leaving `sp` would complete, or NULL.
 static inline const fg_request *fg_requests_returning(const fg_thread *thread, uintptr_t sp)
 {
@@ -41,7 +38,40 @@ void fg_requests_complete(fg_tracker *tracker, fg_thread *thread, uintptr_t addr
 void fg_requests_free(fg_tracker *tracker, fg_thread *thread, uintptr_t address, fg_layer layer,
                       uint32_t owner);
 
+// Applies wrappers and size classes.
+fg_context_id fg_requests_adjust_leaf(fg_tracker *tracker, fg_node *node, size_t size);
+
 // The context to charge for `size` bytes that `node` allocates, or 0 if it is not collected.
-fg_context_id fg_requests_context(fg_tracker *tracker, fg_node *node, size_t size);
+static inline fg_context_id fg_requests_context(fg_tracker *tracker, fg_node *node, size_t size)
+{
+    if (!fg_contexts_is_collected(&tracker->contexts, node))
+        return 0;
+    bool is_plain = !tracker->heap.wrappers.patterns.count && !tracker->size_frames[0];
+    return is_plain ? node->id : fg_requests_adjust_leaf(tracker, node, size);
+}
+
+// Whether an allocator of `layer` that is entered now only serves one that is under way. What a
+// custom allocator gets from malloc is followed all the same, since its pieces end with that.
+static inline bool fg_requests_is_nested(const fg_stack *stack, fg_layer layer)
+{
+    const fg_request *outer = fg_requests_current(stack);
+    return outer && (layer == FG_LAYER_CUSTOM || outer->layer != FG_LAYER_CUSTOM);
+}
+
+// The thread has entered an allocator that is not nested. `request` needs no context, block or
+// time. This is inline because copying a request that has just been written stalls the processor.
+static inline void fg_requests_begin(fg_tracker *tracker, fg_thread *thread, fg_request request)
+{
+    fg_stack *stack = thread->stack;
+    // The old address may go to another thread before this call returns.
+    if (request.old_address && request.layer != FG_LAYER_CUSTOM)
+        request.resized =
+            fg_blocks_unlink(&tracker->heap.blocks, request.old_address, request.layer);
+    if (!fg_requests_current(stack))
+        request.context = fg_requests_context(tracker, stack->context, request.size);
+    request.start_time = tracker->clock;
+    fg_stack_mark(stack, (fg_mark){.kind = FG_MARK_REQUEST});
+    FG_LAST(&stack->marks).request = request;
+}
 
 #endif
