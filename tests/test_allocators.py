@@ -88,6 +88,7 @@ def test_client_requests(valgrind, tmp_path, compile_program):
     assert figures(profile, "two_levels;announce", "alloc", "live") == (1096, 0)
     assert figures(profile, "two_levels;pool_get", "alloc", "live") == (3000, 0)
     assert figures(profile, "unmapped;announce", "alloc", "live") == (33, 0)
+    assert figures(profile, "mistaken;...", "alloc", "still-reachable") == (5, 5)
 
 
 def test_allocator_that_is_both_named_and_announced(valgrind, tmp_path, compile_program):
@@ -107,7 +108,8 @@ def test_allocator_that_is_both_named_and_announced(valgrind, tmp_path, compile_
 def test_extended_entry_points(valgrind, tmp_path, compile_program, library, leaves):
     program = compile_program(PROGRAMS / "extended.c", f"-D{library.upper()}", f"-l{library}")
     profile = record(valgrind, tmp_path, program)
-    assert {stack.split(";extended;")[1]: size for stack, size in stacks_of(profile, "alloc").items()
+    stacks = stacks_of(profile, "alloc")
+    assert {stack.split(";extended;")[1]: size for stack, size in stacks.items()
             if ";extended;" in stack} == leaves
     assert figures(profile, "extended;*", "live") == (10,)
 
@@ -124,7 +126,8 @@ def test_rust(valgrind, tmp_path, flags):
 
 @pytest.mark.valgrind
 def test_pages_as_heap(valgrind, tmp_path, compile_program):
-    profile = record(valgrind, tmp_path, "--pages-as-heap=yes", compile_program(PROGRAMS / "pages.c"))
+    program = compile_program(PROGRAMS / "pages.c")
+    profile = record(valgrind, tmp_path, "--pages-as-heap=yes", program)
     assert figures(profile, "holes;...;mmap", "alloc", "live") == (10 * PAGE, 6 * PAGE)
     assert figures(profile, "overlaid;map;mmap", "alloc", "live") == (5 * PAGE, 3 * PAGE)
     assert figures(profile, "overlay;map;mmap", "alloc", "live") == (2 * PAGE, 2 * PAGE)

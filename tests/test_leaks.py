@@ -106,6 +106,7 @@ def test_shop_leaks_only_its_rejections(shop_profile):
 
 
 def test_turned_off(valgrind, tmp_path, compile_program):
-    profile = record(valgrind, tmp_path, "--leak-check=no", compile_program(PROGRAMS / "chain.c"), 5)
+    program = compile_program(PROGRAMS / "chain.c")
+    profile = record(valgrind, tmp_path, "--leak-check=no", program, 5)
     assert profile.totals["live"] == 160
     assert not {"leaked", *CLASSES} & set(profile.totals)

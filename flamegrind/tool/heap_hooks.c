@@ -6,6 +6,7 @@
 #include "tool/pools.h"
 #include "tool/roots.h"
 #include "tool/routines.h"
+#include "tool/runtime.h"
 #include "tool/specs.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
@@ -142,7 +143,13 @@ void fg_heap_hooks_finish(fg_profile *profile, fg_export_extras *extras)
     if (has_leak_metrics() && heap->live)
         fg_roots_search(extras);
     fg_specs_warn(profile);
-    if (!fg_mappings_are_heap && !heap->blocks.records.count && !fg_routines_has_allocator())
+    if (fg_mappings_are_heap)
+        return;
+    if (fg_runtime_hides_rust_allocator())
+        fg_warnings_add(profile, "Rust's global allocator was inlined, and those calls were not "
+                                 "counted. Mark its methods #[inline(never)], and name them with "
+                                 "--alloc-fn.");
+    if (!heap->blocks.records.count && !fg_routines_has_allocator())
         fg_warnings_add(profile, "No allocator was found, so the heap was not measured. Keep the "
                                  "symbols of a static program, or name its allocator with "
                                  "--alloc-fn.");

@@ -7,6 +7,8 @@
 #include "track/pieces.h"
 #include "track/requests.h"
 
+enum { SMALLEST_ARENA = 1 << 16 };
+
 bool fg_mappings_are_heap;
 fg_ranges fg_mappings;
 
@@ -20,7 +22,14 @@ static void note_purpose(const fg_thread *thread, Addr start, SizeT size)
     fg_purpose purpose = fg_requests_current(thread->stack)
                              ? FG_PURPOSE_ALLOCATOR
                              : fg_runtime_purpose(thread->stack->context->id);
-    fg_ranges_set(&fg_mappings, (fg_span){start, start + size}, purpose);
+    // A program can make far more mappings than are cheap to keep apart.
+    fg_span span = {start, start + size};
+    size_t below = fg_ranges_search(&fg_mappings, start - 1);
+    if (purpose == FG_PURPOSE_ALLOCATOR && below < fg_mappings.count &&
+        fg_mappings.items[below].tag == purpose)
+        span.start = FG_MIN(start, fg_mappings.items[below].span.start);
+    fg_ranges_set(&fg_mappings, span,
+                  purpose == FG_PURPOSE_PROGRAM && size < SMALLEST_ARENA ? 0 : purpose);
 }
 
 void fg_mappings_add(Addr start, SizeT size)

@@ -7,7 +7,7 @@
 
 extern bool fg_mappings_are_heap; // --pages-as-heap
 
-// A range for each call that mapped memory, tagged with its fg_purpose.
+// Mappings, tagged with their fg_purpose. The program's small ones are left out.
 extern fg_ranges fg_mappings;
 
 // Asks Valgrind for the events of brk and mremap.

@@ -99,10 +99,13 @@ static __attribute__((noinline)) Addr find_page(Addr page, Addr end)
     bool is_short = end - page <= (size_t)FEW_PAGES * VKI_PAGE_SIZE;
     while (page < end) {
         const NSegment *segment = VG_(am_find_nsegment)(page);
-        Addr last = FG_MIN(segment ? segment->end : page, end - 1);
-        if (segment && may_be_read(segment))
+        if (!segment)
+            break;
+        Addr last = FG_MIN(segment->end, end - 1);
+        if (may_be_read(segment))
             for (; page <= last; page += VKI_PAGE_SIZE)
-                if ((is_short || page_entry(page, last + 1) & (PAGE_PRESENT | PAGE_SWAPPED)) &&
+                if (page &&
+                    (is_short || page_entry(page, last + 1) & (PAGE_PRESENT | PAGE_SWAPPED)) &&
                     probe(page))
                     return *known_slot(page) = page;
         page = VG_PGROUNDDN(last) + VKI_PAGE_SIZE;

@@ -10,7 +10,7 @@ void fg_memory_open(void);
 void fg_memory_close(void);
 
 // The first such part of a span, or an empty one. Devices are left out, and so are pages that the
-// program has never touched.
+// program has never touched. The span is taken to end where nothing is mapped.
 fg_span fg_memory_readable(fg_span span);
 
 // Whether an address looks like a C++ object's pointer to its virtual functions.

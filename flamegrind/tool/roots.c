@@ -151,7 +151,8 @@ static void add_segment(fg_leaks *search, const NSegment *segment, const fg_rang
 {
     const HChar *path = segment->kind == SkFileC ? VG_(am_get_filename)(segment) : NULL;
     // A file's read-only pages have few pointers, and many numbers that look like them.
-    if (!segment->hasR || (segment->kind == SkFileC && !segment->hasW) || (path && fg_runtime_is_allocator_library(path)))
+    if (!segment->hasR || (segment->kind == SkFileC && !segment->hasW) ||
+        (path && fg_runtime_is_allocator_library(path)))
         return;
     fg_span rest = {segment->start, segment->end + 1};
     for (size_t i = fg_ranges_search(skipped, rest.start);
@@ -182,8 +183,7 @@ static void add_segments(fg_leaks *search, const fg_ranges *skipped)
 
 void fg_roots_search(fg_export_extras *extras)
 {
-    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable,
-                                      fg_runtime_allocates};
+    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable, fg_runtime_keeper};
     fg_leaks search;
     fg_ranges skipped = {0};
     fg_memory_open();

@@ -17,10 +17,10 @@ static const char *const allocator_internals[] = {
 static const char *const mapping_functions[] = {"mmap", "mmap64", "mremap", "sbrk", "__sbrk", NULL};
 // These are in an allocator's library, but what they allocate is the caller's.
 static const char *const copying_functions[] = {"mi_*dup*", "mi_*realpath", NULL};
-// The C library keeps what these allocate in the stack mappings of threads that have ended, or in
-// data that it then makes read-only.
-static const char *const loader_functions[] = {"_dl_allocate_tls*", "__*tls_get_addr", "_dl_non_dynamic_init", "_dl_find_object_init",
-                                                       NULL};
+// The C library keeps what these allocate in a thread's stack mapping, which outlives the thread.
+static const char *const thread_functions[] = {"_dl_allocate_tls*", "__*tls_get_addr", NULL};
+// It keeps what these allocate in data that it then makes read-only, or by an inner pointer.
+static const char *const loader_functions[] = {"_dl_non_dynamic_init", "_dl_find_object_*", NULL};
 
 static bool matches_any(const char *const *globs, const char *name)
 {
@@ -90,17 +90,18 @@ fg_purpose fg_runtime_purpose(fg_context_id context)
     return purpose;
 }
 
-bool fg_runtime_allocates(fg_context_id context)
+fg_keeper fg_runtime_keeper(fg_context_id context)
 {
     for (walk frames = {.next = context, .frames_left = ALLOCATING_FRAMES}; step(&frames);) {
-        bool is_entry = frames.function->kind == FG_KIND_ALLOCATOR;
         if (matches_any(copying_functions, frames.name))
-            return false;
+            break;
+        if (matches_any(thread_functions, frames.name))
+            return FG_KEEPER_THREAD;
         if (matches_any(loader_functions, frames.name) ||
-            (!is_entry && is_in_allocator(&frames)))
-            return true;
+            (frames.function->kind != FG_KIND_ALLOCATOR && is_in_allocator(&frames)))
+            return FG_KEEPER_RUNTIME;
     }
-    return false;
+    return FG_KEEPER_PROGRAM;
 }
 
 bool fg_runtime_has_exited(fg_context_id context)
@@ -111,6 +112,32 @@ bool fg_runtime_has_exited(fg_context_id context)
         return false;
     while (step(&frames))
         if (fg_text_equal(frames.name, "exit"))
+            return true;
+    return false;
+}
+
+static bool is_inlined_rust_entry(const fg_symbols *symbols, fg_function_id id)
+{
+    const fg_function *function = &symbols->functions.items[id];
+    return function->kind == FG_KIND_INLINED &&
+           fg_text_matches_glob("*__rust_alloc*", fg_symbols_text(symbols, function->name));
+}
+
+bool fg_runtime_hides_rust_allocator(void)
+{
+    const fg_tracker *tracker = fg_state.tracker;
+    const fg_symbols *symbols = tracker->symbols;
+    bool is_inlined = false;
+    for (fg_function_id id = 1; !is_inlined && id < symbols->functions.count; id++)
+        is_inlined = is_inlined_rust_entry(symbols, id);
+    const fg_context *rows = tracker->contexts.tree.contexts.items;
+    for (size_t site = 1; is_inlined && site < tracker->heap.sites.count; site++)
+        for (fg_context_id id = tracker->heap.sites.items[site].context; id; id = rows[id].parent)
+            if (is_inlined_rust_entry(symbols, rows[id].function))
+                return false;
+    for (fg_context_id id = 1; is_inlined && id < tracker->contexts.tree.contexts.count; id++)
+        if (is_inlined_rust_entry(symbols, rows[id].function) &&
+            fg_contexts_is_collected(&tracker->contexts, fg_contexts_node(&tracker->contexts, id)))
             return true;
     return false;
 }

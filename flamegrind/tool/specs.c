@@ -147,12 +147,16 @@ const fg_allocator *fg_specs_find(const char *symbol)
     const char *demangled = fg_names_demangle(symbol);
     name.count = 0;
     fg_text_append_frame_name(&name, demangled, fg_length(demangled));
-    const function *found = NULL;
-    for (size_t i = 0; i < functions.count; i++)
-        if ((!found || is_wrapper(found)) &&
-            fg_wrappers_matches(functions.items[i].allocator.symbol, name.items))
-            found = &functions.items[i];
-    return found ? &found->allocator : NULL;
+    const fg_allocator *wrapper = NULL;
+    for (size_t i = 0; i < functions.count; i++) {
+        const function *named = &functions.items[i];
+        if (!fg_wrappers_matches(named->allocator.symbol, name.items))
+            continue;
+        if (!is_wrapper(named))
+            return &named->allocator;
+        wrapper = &named->allocator;
+    }
+    return wrapper;
 }
 
 enum { RAN = 1 << 0, RAN_UNSEEN = 1 << 1 };

@@ -191,20 +191,19 @@ bool fg_leaks_has_block(const fg_leaks *search, fg_span span)
 
 static void keep_runtime_blocks(fg_leaks *search)
 {
-    enum { NOT_KNOWN, FOR_PROGRAM, FOR_RUNTIME };
-    uint8_t *uses = fg_host_allocate(search->heap->sites.count);
+    uint8_t *keepers = fg_host_allocate(search->heap->sites.count);
     for (uint32_t entry = 0; entry < search->atlas.count; entry++) {
-        uint32_t site = search->states[entry] ? 0 : fg_atlas_block(&search->atlas, entry)->site;
+        uint8_t state = search->states[entry];
+        uint32_t site = state < REACHABLE ? fg_atlas_block(&search->atlas, entry)->site : 0;
         if (!site)
             continue;
-        if (uses[site] == NOT_KNOWN)
-            uses[site] = search->host->is_for_runtime(search->heap->sites.items[site].context)
-                             ? FOR_RUNTIME
-                             : FOR_PROGRAM;
-        if (uses[site] == FOR_RUNTIME)
+        if (!keepers[site])
+            keepers[site] = search->host->keeper(search->heap->sites.items[site].context);
+        if (keepers[site] == FG_KEEPER_RUNTIME ||
+            (keepers[site] == FG_KEEPER_THREAD && state == UNREACHED))
             raise_state(search, entry, REACHABLE);
     }
-    fg_host_release(uses);
+    fg_host_release(keepers);
 }
 
 // In a cycle that nothing else points to, the block at the lowest address is the definite one.

@@ -6,13 +6,19 @@
 #include "track/export.h"
 #include "track/ranges.h"
 
+// Who keeps the blocks that a stack allocates. The runtime has pointers where there are no roots.
+typedef enum {
+    FG_KEEPER_PROGRAM = 1,
+    FG_KEEPER_RUNTIME, // they are reachable
+    FG_KEEPER_THREAD   // the same, unless a living thread points into them
+} fg_keeper;
+
 // What the search needs to know about the process.
 typedef struct {
     // The first part of a span that can be read and may hold pointers. Empty if there is none.
     fg_span (*readable)(fg_span span);
     bool (*is_vtable)(uintptr_t address);
-    // Whether a stack allocates for the runtime, which keeps pointers where there are no roots.
-    bool (*is_for_runtime)(fg_context_id context);
+    fg_keeper (*keeper)(fg_context_id context);
 } fg_leak_host;
 
 typedef struct {

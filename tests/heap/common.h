@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __clang__
+#define FN __attribute__((noinline))
+#else
 #define FN __attribute__((noipa))
+#endif
 #define KEEP(value) __asm__ volatile("" : : "r"(value) : "memory")
 
 // A block with no old pointers in it.

@@ -32,7 +32,4 @@ FN void extended(void)
 }
 #endif
 
-int main(void)
-{
-    extended();
-}
+int main(void) { extended(); }

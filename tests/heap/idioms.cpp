@@ -13,7 +13,8 @@ struct Second {
     virtual ~Second() = default;
     long b = 0;
 };
-struct Both : First, Second {};
+struct Both : First, Second {
+};
 
 void *volatile globals[4];
 

@@ -11,7 +11,10 @@ FN void *xstrdup(const char *text) { return strcpy((char *)xmalloc(strlen(text) 
 INLINE void *quick(size_t size) { return BLOCK(size); }
 
 // Each block has a header, and comes from malloc.
-FN void *counted_get(int tag, size_t count, size_t size) { return BLOCK(count * size + 16) + 2 + 0 * tag; }
+FN void *counted_get(int tag, size_t count, size_t size)
+{
+    return BLOCK(count * size + 16) + 2 + 0 * tag;
+}
 FN void counted_put(int tag, void *block) { free((void **)block - 2 + 0 * tag); }
 FN void *counted_grow(void *block, size_t size)
 {

@@ -81,7 +81,8 @@ FN void two_levels(void)
 {
     static int pool;
     char *start = map();
-    VALGRIND_CREATE_MEMPOOL_EXT(&pool, 0, 0, VALGRIND_MEMPOOL_METAPOOL | VALGRIND_MEMPOOL_AUTO_FREE);
+    VALGRIND_CREATE_MEMPOOL_EXT(&pool, 0, 0,
+                                VALGRIND_MEMPOOL_METAPOOL | VALGRIND_MEMPOOL_AUTO_FREE);
     pool_get(&pool, start, 4096);
     announce(start, 96);
     announce(start + 96, 1000);
@@ -95,6 +96,18 @@ FN void unmapped(void)
     munmap(start, 8192);
 }
 
+// Requests that make no sense.
+FN void mistaken(void)
+{
+    static int never_created;
+    VALGRIND_FREELIKE_BLOCK(storage + 1, 0);
+    VALGRIND_RESIZEINPLACE_BLOCK(storage + 1, 1, 2, 0);
+    VALGRIND_MEMPOOL_FREE(&never_created, storage + 16);
+    VALGRIND_DESTROY_MEMPOOL(&never_created);
+    announce(storage + 3000, (size_t)-1);
+    globals[3] = announce((char *)4096, 5);
+}
+
 int main(void)
 {
     destroyed();
@@ -104,4 +117,5 @@ int main(void)
     trimmed();
     two_levels();
     unmapped();
+    mistaken();
 }

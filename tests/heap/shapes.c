@@ -142,10 +142,23 @@ FN void exits(void)
 
 int main(void)
 {
-    void (*const steps[])(void) = {
-        threads, lost, kept, interior, thread_local_main, past_the_end, list, cycle,
-        points_to_itself, behind_interior, interior_and_start, lost_with_interior, only_in_freed,
-        in_mapping, large, after_length, next_to_top};
+    void (*const steps[])(void) = {threads,
+                                   lost,
+                                   kept,
+                                   interior,
+                                   thread_local_main,
+                                   past_the_end,
+                                   list,
+                                   cycle,
+                                   points_to_itself,
+                                   behind_interior,
+                                   interior_and_start,
+                                   lost_with_interior,
+                                   only_in_freed,
+                                   in_mapping,
+                                   large,
+                                   after_length,
+                                   next_to_top};
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
         steps[i]();
     exits();
