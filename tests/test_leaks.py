@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from support import ROOT
 from support.heaps import CLASSES, PROGRAMS, classes, figures, memcheck_classes, record, stacks_of
 from support.recordings import Profile, profile_paths
 
@@ -78,6 +79,18 @@ def test_unreadable_memory(valgrind, tmp_path, compile_program, arguments, statu
     profile = record(valgrind, tmp_path, program, *arguments, status=status)
     assert figures(profile, "lost;malloc", "leaked") == (700,)
     assert profile.totals["still-reachable"] == 3 * 4096 + 100 + 200 + 300 + 400 + 500 + 600
+
+
+@pytest.mark.parametrize("ending", ["exit", "thread", "handler", "signal", "exec", "snapshot"])
+def test_living_threads_and_fibers_keep_their_blocks(valgrind, tmp_path, compile_program, ending):
+    program = compile_program(PROGRAMS / "endings.c", "-pthread", f"-I{ROOT / 'flamegrind'}")
+    valgrind("--fair-sched=yes", program, ending,
+             status=-signal.SIGTERM if ending == "signal" else 0)
+    profile = Profile(profile_paths(tmp_path)[-1])
+    assert profile.facts["trigger"] == (ending if ending in ("exec", "snapshot") else "exit")
+    assert classes(profile, ["on_fiber", "busy", "end", "lose"]) == {
+        "on_fiber": (0, 0, 0, 100), "busy": (0, 0, 0, 200), "end": (0, 0, 0, 300),
+        "lose": (400, 0, 0, 0)}
 
 
 def test_child_looks_through_inherited_blocks(valgrind, tmp_path, compile_program):

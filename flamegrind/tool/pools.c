@@ -71,9 +71,9 @@ static void add_piece(ThreadId tid, uint32_t owner, Addr address, SizeT size, bo
 static bool free_piece(ThreadId tid, uint32_t owner, Addr address)
 {
     const fg_heap *heap = &fg_state.tracker->heap;
-    if (!heap->nesting.is_active)
+    if (!owner || !heap->nesting.is_active)
         return false;
-    fg_block_id id = owner ? fg_pieces_find(heap, address, owner) : 0;
+    fg_block_id id = fg_pieces_find(heap, address, owner);
     for (uint32_t named = FG_FIRST_OTHER_OWNER; !id && named < first_pool; named++)
         id = fg_pieces_find(heap, address, owner = named);
     if (id)

@@ -7,7 +7,10 @@ void *volatile globals[4];
 
 extern "C" {
 FN void *xmalloc(size_t size) { return BLOCK(size); }
-FN void *xstrdup(const char *text) { return strcpy((char *)xmalloc(strlen(text) + 1), text); }
+FN void *xstrdup(const char *text)
+{
+    return memcpy(xmalloc(strlen(text) + 1), text, strlen(text) + 1);
+}
 INLINE void *quick(size_t size) { return BLOCK(size); }
 
 // Each block has a header, and comes from malloc.
