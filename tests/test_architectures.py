@@ -7,7 +7,7 @@ import pytest
 
 from known_answers import Target, all_cases
 from support.recordings import Profile, profile_paths
-from support import ROOT, Build, run
+from support import ROOT, Build
 
 pytestmark = pytest.mark.cross
 
