@@ -66,11 +66,27 @@ def test_a_limit_on_a_function_sees_nothing_outside_it(flamegrind, baseline, tmp
     assert picked(result["stacks"], "stack", "change") == [(["main", PARSE, "memcpy"], 5)]
 
 
-def test_a_new_function_fails_and_a_vanished_one_is_warned_of(flamegrind, baseline, tmp_path):
+def test_a_new_function_fails_and_a_vanished_one_never_passes(flamegrind, baseline, tmp_path):
     other = write_run(tmp_path / "other", extra="main;audit")
     flamegrind("check", "--limit=cpu@audit=50%", baseline, other, status=1)
-    result = as_json(flamegrind, "check", "--limit=cpu@audit=50%", other, baseline)
+    for metric in ("cpu", "alloc"):
+        done = flamegrind("check", f"--limit={metric}@audit=50%", other, baseline, status=2)
+        assert "only in the baseline" in done.stderr and not done.stdout
+
+
+def test_a_function_that_stopped_allocating_passes_in_folded_text(flamegrind, tmp_path):
+    (tmp_path / "a").write_text("main;malloc 1\nmain;audit;malloc 5\n")
+    (tmp_path / "b").write_text("main;malloc 1\n")
+    result = as_json(flamegrind, "check", "--limit=alloc@audit=0", "a", "b")
     assert "only in the baseline" in result["warnings"][0]
+
+
+@pytest.mark.parametrize("name", ["app::parse", "parse", "app::*"])
+def test_a_limit_follows_a_function_that_one_build_inlines(flamegrind, baseline, tmp_path, name):
+    inlined = SmallProfile().add("main:2;parse<char>_[i]:8;memcpy", cpu=1100).write(tmp_path / "i")
+    for files, status, change in (((baseline, inlined), 1, 100), ((inlined, baseline), 0, -100)):
+        result = as_json(flamegrind, "check", f"--limit=cpu@{name}=5%", *files, status=status)
+        assert result["limits"][0]["change"] == change
 
 
 def test_folded_files_count_what_the_limit_names(flamegrind, tmp_path):
@@ -82,7 +98,8 @@ def test_folded_files_count_what_the_limit_names(flamegrind, tmp_path):
 
 
 @pytest.mark.parametrize("limit, cause", [
-    ("cpu@parse=2%", "no function of that name"), ("cpus=2%", "no metric 'cpus'"),
+    ("cpu@pars=2%", "no function of that name"), ("cpu@lib::parse=2%", "did you mean parse?"),
+    ("cpu=2%,alloc=1%", "one --limit for each"), ("cpus=2%", "no metric 'cpus'"),
     ("d1-misses=2%", "--cache-sim=yes"), ("cpu=2KB", "not bytes"),
     *((text, "expected METRIC=AMOUNT") for text in (
         "", "cpu", "cpu=", "=2%", "cpu@=2%", "cpu=-2%", "cpu=2%%", "cpu=nan", "cpu=1.2.3",

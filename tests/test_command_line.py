@@ -1,5 +1,6 @@
 """What all commands share: usage errors, suggestions, help, and how files are written."""
 
+import gzip
 import os
 import resource
 import stat
@@ -103,3 +104,35 @@ def test_the_input_is_not_overwritten(flamegrind, tmp_path):
     (tmp_path / "in").write_text(TEXT * 2)
     assert "overwrite the input" in flamegrind("fold", "-o", "./in", "in", status=2).stderr
     assert (tmp_path / "in").read_text() == TEXT * 2
+
+
+@pytest.mark.parametrize("command, profiles", [
+    (["report"], "a"), (["fold"], "a"), (["render"], "a"), (["export", "--format=callgrind"], "a"),
+    (["diff"], "ab"), (["check", "--limit=cpu=0"], "ab"),
+])
+def test_a_shell_pattern_stands_for_the_profiles(flamegrind, tmp_path, command, profiles):
+    for name in profiles:
+        (tmp_path / name).write_text(make_profile({"main": (1,)}))
+        for ending in (".cpu.folded", ".alloc.folded", ".html"):
+            (tmp_path / (name + ending)).write_text("other 5\n")
+    done = flamegrind(*command, *sorted(os.listdir(tmp_path)))
+    assert done.stdout == flamegrind(*command, *profiles).stdout
+    assert f"left out {3 * len(profiles)}" in done.stderr
+
+
+def test_a_profile_can_be_compared_with_its_own_folded_file(flamegrind, tmp_path):
+    (tmp_path / "a").write_text(make_profile({"main": (1,)}))
+    (tmp_path / "a.cpu.folded").write_text("main 2\n")
+    flamegrind("check", "--limit=cpu=0", "a", "a.cpu.folded", status=1)
+
+
+@pytest.mark.parametrize("command", [
+    ["report"], ["fold"], ["merge"], ["export", "--format=speedscope"],
+])
+def test_text_is_what_its_name_promises(flamegrind, tmp_path, command):
+    text = "<script>;f 5\n"
+    flamegrind(*command, "-o", "out.gz", "-", input=text)
+    assert gzip.decompress((tmp_path / "out.gz").read_bytes()).decode() == flamegrind(
+        *command, "-", input=text).stdout
+    done = flamegrind(*command, "-o", "out.html", "-", input=text, status=2)
+    assert "name of a graph" in done.stderr and os.listdir(tmp_path) == ["out.gz"]

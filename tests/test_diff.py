@@ -43,6 +43,38 @@ def test_functions_match_across_paths_lines_and_inlining(flamegrind, pair):
     assert sum(row["change"] for row in result["causes"]) == result["totals"][0]["change"]
 
 
+def test_a_method_that_one_build_inlines_is_one_function(flamegrind, tmp_path):
+    step = "app::Parser::step(int)"
+    before = SmallProfile().add(f"main;{step}", cpu=90, calls=9).add(f"main;{step};f", cpu=5)
+    after = SmallProfile("/new/demo.c").add("main;step_[i]", cpu=70)
+    after.add("main;step_[i];f", cpu=5, calls=0)
+    files = before.write(tmp_path / "before"), after.write(tmp_path / "after")
+    result = as_json(flamegrind, "diff", "--focus=Parser::step", *files)
+    assert picked(result["functions"], "function", "total_before", "total_after", "status",
+                  "calls_after") == [(step, 95, 75, "both", None)]
+
+
+@pytest.mark.parametrize("called, file", [
+    (["main;A::step()", "main;B::step()"], "/src/demo.c"),
+    (["main;other;A::step()"], "/src/demo.c"),
+    (["main;A::step()"], "/src/other.h"),
+], ids=["two candidates", "another caller", "another file"])
+def test_an_inlined_namesake_is_not_taken_for_a_function(flamegrind, tmp_path, called, file):
+    before = SmallProfile()
+    for stack in called:
+        before.add(stack, cpu=9)
+    after = SmallProfile().declare("it", "step", "inlined", file).add("main;it", cpu=7)
+    result = as_json(flamegrind, "diff", before.write(tmp_path / "a"), after.write(tmp_path / "b"))
+    assert ("step", "new") in picked(result["functions"], "function", "status")
+
+
+def test_snapshots_show_what_is_live_and_an_exec_is_warned_of(flamegrind, tmp_path):
+    for trigger in ("snapshot", "exec"):
+        SmallProfile(trigger=trigger).add("main", cpu=1, live=8).write(tmp_path / trigger)
+    assert "0%  live" in as_text(flamegrind, "diff", "snapshot", "snapshot")
+    assert "--trace-children=yes" in as_json(flamegrind, "diff", "snapshot", "exec")["warnings"][0]
+
+
 def test_a_profile_equals_its_own_folded_text(flamegrind, pair):
     flamegrind("fold", "-o", "after.folded", pair[1])
     assert "No stack's cpu changed" in as_text(flamegrind, "diff", "after.folded", pair[1])
@@ -91,6 +123,7 @@ def test_a_graph_is_chosen_by_the_outputs_name(flamegrind, pair, tmp_path, name,
     assert flamegrind("diff", "-o", name, "--title=Old to new", *pair).stdout == ""
     graph = (tmp_path / name).read_text()
     assert graph.lower().startswith(opening) and "Old to new" in graph
+    assert flamegrind("diff", f"--format={name[2:]}", "--title=Old to new", *pair).stdout == graph
 
 
 def test_files_with_no_metric_in_common_are_refused(flamegrind, pair, tmp_path):

@@ -60,6 +60,18 @@ def test_patterns(flamegrind, pattern, expected):
     assert sorted(stacks.values()) == expected
 
 
+@pytest.mark.parametrize("pattern, expected", [
+    ("operator+", [1]), ("std::operator+", [1]), ("operator()", [2]), ("operator*", [4]),
+    ("operator|", []), ("vector::push_back", [8]), ("std::vector::*", [8]),
+    ("operator.*<", [1, 4]), ("lib.so+0x10", [16]),
+])
+def test_a_name_matches_as_reports_print_it(flamegrind, pattern, expected):
+    text = ("S std::operator+<char>(S&&, char const*) 1\nless::operator()(int) const 2\n"
+            "M operator*<M>(M, M) 4\nstd::vector<int>::push_back(int) 8\nlib.so+0x10 16\n")
+    done = flamegrind("fold", "-I", pattern, "-", input=text, status=0 if expected else 2)
+    assert sorted(parse_folded(done.stdout).values()) == expected
+
+
 @pytest.mark.parametrize("options, status, words", [
     (["-X", "absent"], 0, "--exclude=absent matches no frame"),
     (["--focus=absent"], 2, "no stacks are left after --focus=absent"),

@@ -203,3 +203,8 @@ def test_any_stacks_sum_and_sort(fold, lines):
     expected = sorted(f"{stack} {count.normalize():f}".encode() for stack, count in sums.items())
     output, messages = fold("".join(f"{';'.join(frames)} {count}\n" for frames, count in lines))
     assert (output.encode().splitlines(), messages) == (expected, "")
+
+
+@pytest.mark.parametrize("root", ["<?xml version", "<!DOCTYPE html>", '{"a"}', "desc: x"])
+def test_a_root_frame_may_open_like_another_format(flamegrind, root):
+    assert flamegrind("fold", "-", input=f"{root};f 4\n").stdout == f"{root};f 4\n"

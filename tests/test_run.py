@@ -114,7 +114,7 @@ def test_input_output_and_status_are_the_programs(flamegrind, program, tmp_path)
     assert done.stderr.startswith("<-o><a b><--help>")
     profile = re.search(r"profile: (flamegrind\.out\.\d+)\n", done.stderr)[1]
     assert f"page: {profile}.html (contains source code from 1 file" in done.stderr
-    assert "instructions" in done.stderr
+    assert "instructions" in done.stderr and f"flamegrind report {profile} " in done.stderr
     assert remembered(flamegrind, profile) == 1000
     assert (tmp_path / f"{profile}.html").read_text().rstrip().endswith("</html>")
     assert os.listdir(tmp_path / "temporary") == []
@@ -161,6 +161,7 @@ def test_a_killed_program_is_reported(start, program):
     ("--flamegrind-out-file=absent/p", "absent/p"),
     ("--max-depth=many", "--max-depth"),
     ("--zzzzzz", "--zzzzzz"),
+    ("--metric=alloc", "records all metrics"),
 ])
 def test_refused_before_the_program_starts(flamegrind, program, tmp_path, option, words):
     done = flamegrind("run", option, program, "echo", input="started", status=2)
@@ -176,6 +177,11 @@ def test_a_missing_program(flamegrind):
 def test_a_failed_write_fails_the_run(flamegrind, program, tmp_path, option):
     (tmp_path / "gone").mkdir()
     assert "gone/file" in flamegrind("run", option, program, "remove", "gone", status=2).stderr
+
+
+def test_the_page_does_not_replace_the_profile(flamegrind, program):
+    done = flamegrind("run", "-o", "./p", "--flamegrind-out-file=p", program, "nothing", status=2)
+    assert "would overwrite the profile" in done.stderr and remembered(flamegrind, "p") == 1000
 
 
 def test_one_page_of_all_processes(flamegrind, program, tmp_path):

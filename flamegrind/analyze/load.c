@@ -2,6 +2,8 @@
 
 #include "analyze/load.h"
 
+#include "analyze/count.h"
+#include "analyze/known_metrics.h"
 #include "analyze/read_folded.h"
 #include "analyze/read_profile.h"
 #include "base/text.h"
@@ -14,14 +16,6 @@
 
 static const fg_metric_definition unnamed_metric = {FG_UNNAMED_METRIC, FG_UNNAMED_METRIC, 0,
                                                     "The counts of a folded file"};
-
-static const fg_metric_definition *known_metric(const char *name)
-{
-    for (size_t i = 0; i < FG_KNOWN_METRICS; i++)
-        if (fg_text_equal(name, fg_metric_definitions[i].name))
-            return &fg_metric_definitions[i];
-    return NULL;
-}
 
 // The tool names its folded files FILE.METRIC.folded.
 static const fg_metric_definition *metric_in_name(const char *path)
@@ -40,11 +34,12 @@ static const fg_metric_definition *metric_in_name(const char *path)
 
 bool fg_load_name_counts(fg_profile *profile, const char *metric)
 {
-    const fg_metric_definition *known = known_metric(metric);
-    if (!known || profile->metrics.count != 1 || !fg_profile_metric(profile, FG_UNNAMED_METRIC))
+    fg_known_metric known = fg_known_metrics_named(metric);
+    if (known == FG_KNOWN_METRICS || profile->metrics.count != 1 ||
+        !fg_profile_metric(profile, FG_UNNAMED_METRIC))
         return false;
     fg_metric counts = profile->metrics.items[--profile->metrics.count];
-    fg_metric *named = fg_profile_add_metric(profile, known);
+    fg_metric *named = fg_profile_add_metric(profile, &fg_metric_definitions[known]);
     named->decimals = counts.decimals;
     named->self = counts.self;
     named->by_line = counts.by_line;
@@ -54,6 +49,19 @@ bool fg_load_name_counts(fg_profile *profile, const char *metric)
 const char *fg_load_display_name(const char *path)
 {
     return fg_text_equal(path, "-") ? "standard input" : path;
+}
+
+// A frame can have any name, even one that opens like another format.
+static bool opens_with_stack(fg_string start)
+{
+    size_t length = strcspn(start.text, "\r\n");
+    const char *space = memrchr(start.text, ' ', length);
+    if (!space || !memchr(start.text, ';', length) ||
+        fg_text_printable_length(start.text, length) < length)
+        return false;
+    fg_count count;
+    fg_string word = {space + 1, (size_t)(start.text + length - space - 1)};
+    return fg_count_parse(word, &count) == FG_COUNT_EXACT;
 }
 
 // Some files that users bring have lines that end in numbers, and would be misread as folded text.
@@ -100,7 +108,8 @@ static bool looks_like_profile(fg_string start)
 static bool read_lines(fg_line_reader *lines, const fg_load_options *options, fg_loaded *loaded)
 {
     bool is_guessing = options->format == FG_FORMAT_AUTO;
-    if (is_guessing && !refuse_other_formats(lines))
+    if (is_guessing && !opens_with_stack(fg_line_reader_peek(lines)) &&
+        !refuse_other_formats(lines))
         return false;
     if (options->format == FG_FORMAT_PROFILE ||
         (is_guessing && looks_like_profile(fg_line_reader_peek(lines)))) {

@@ -1,6 +1,7 @@
 #include "analyze/merge.h"
 
 #include "analyze/count.h"
+#include "analyze/known_metrics.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -227,7 +228,7 @@ void fg_merge_finish(fg_merge *merge)
         return;
     warn_of_partial_metrics(merge);
     set_number_fact(sum, "merged", merge->processes);
-    fg_metric *peak = fg_profile_metric(sum, fg_metric_definitions[FG_PEAK].name);
+    fg_metric *peak = fg_known_metrics_find(sum, FG_PEAK);
     if (peak)
         peak->description = fg_strings_intern_text(&sum->symbols->strings, FG_SUM_OF_PEAKS);
 }

@@ -1,14 +1,19 @@
-// Picks functions by name. A pattern is an extended regular expression that is searched for in the
-// name. Since C++ names are full of ( and *, it also matches as a glob for the whole name.
-// A pattern such as [unknown] is only a glob.
+// Picks functions by name. A whole name can be given in full or in any of the short forms of
+// analyze/names.h, which are what reports and graphs print.
 #ifndef FG_ANALYZE_PATTERN_H
 #define FG_ANALYZE_PATTERN_H
 
 #include "analyze/messages.h"
 #include "profile/symbols.h"
 
-// Sets `matches[function]` for each function that matches, with or without its folded suffix, and
-// returns whether any did. If none did and the expression is invalid, that is an error.
+// These set `matches[function]` for each function that matches, and return whether any did.
+
+// `name` is a whole name. Unless a function has exactly that name, it is a glob.
+bool fg_pattern_mark_named(const char *name, const fg_symbols *symbols, bool *matches);
+
+// `pattern` matches as above. It is also searched for in each full name, with and without the
+// folded suffix: as plain text if it is a name, since those are full of ( [ + and *, and otherwise
+// as an extended regular expression. An invalid one that matches nothing is an error.
 bool fg_pattern_mark(const char *pattern, const fg_symbols *symbols, bool *matches,
                      fg_messages *messages);
 

@@ -1,5 +1,6 @@
 #include "analyze/select.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/remap.h"
 #include "base/text.h"
 
@@ -57,7 +58,7 @@ static void build_tree(selector *state)
 static void choose_rows_for_values(selector *state)
 {
     fg_profile *profile = state->profile;
-    fg_metric *calls = fg_profile_metric(profile, fg_metric_definitions[FG_CALLS].name);
+    fg_metric *calls = fg_known_metrics_find(profile, FG_CALLS);
     fg_context orphans = {0};
     for (size_t id = 1; id < profile->tree.contexts.count; id++) {
         if (!is_kept(state, id)) {

@@ -51,7 +51,8 @@ static const fg_option options[] = {
     {"context", 'C', FG_OPTION_NUMBER, offsetof(annotate_settings, context), "LINES",
      "Lines to show around those with a cost. The default is 2."},
     FG_SOURCE_DIR_OPTION(offsetof(annotate_settings, source_folders)),
-    FG_REPORT_OPTIONS("Files to show; 0 for all. The default is 10, or as JSON or CSV all.", ""),
+    FG_REPORT_OPTIONS("Files to show; 0 for all. The default is 10, or as JSON or CSV all.", "",
+                      ""),
     {0},
 };
 

@@ -1,6 +1,6 @@
 // flamegrind check: a gate for CI, which fails when a metric grows by more than its limit.
+#include "analyze/known_metrics.h"
 #include "analyze/report/gate.h"
-#include "base/text.h"
 #include "cli/input.h"
 #include "cli/print.h"
 #include "cli/report_output.h"
@@ -32,10 +32,9 @@ static bool read_files(gate *check)
 {
     fg_input_options options = check->invocation->input;
     options.load.strict = true; // a skipped line could be the regression
-    for (size_t i = 0; !options.metric && i < FG_KNOWN_METRICS; i++)
-        if (check->limits->metric.items &&
-            fg_text_equal(check->limits->metric.items, fg_metric_definitions[i].name))
-            options.metric = check->limits->metric.items;
+    const char *first = check->limits->metric.items;
+    if (!options.metric && first && fg_known_metrics_named(first) != FG_KNOWN_METRICS)
+        options.metric = first;
     return fg_input_read_pair(&options, &check->invocation->operands, &check->input);
 }
 
@@ -131,12 +130,12 @@ static int run_check(const fg_invocation *invocation)
 static const fg_option options[] = {
     {"limit", 0, FG_OPTION_LIST, offsetof(check_settings, limits), "METRIC[@FUNCTION]=AMOUNT",
      "How much a metric may grow, in the whole run or in a function and its callees: cpu=2%,"
-     " leaked=0, alloc@shop::report=64K. AMOUNT is a percentage of the baseline or a number. K, M, "
-     "G"
-     " and T are powers of 1024 for bytes, and otherwise of 1000. FUNCTION is a whole name, with or"
-     " without parameters, in which * is any text."},
+     " leaked=0, alloc@shop::report=64K. AMOUNT is a percentage of the baseline or a number. K, M,"
+     " G and T are powers of 1024 for bytes, and otherwise of 1000. FUNCTION is a whole name, in "
+     "full"
+     " or as short as reports print it, in which * is any text."},
     FG_REPORT_OPTIONS("Functions and stacks to name for each limit; 0 for all. The default is 5.",
-                      ""),
+                      "", ""),
     {0},
 };
 
@@ -147,8 +146,8 @@ const fg_command fg_check_command = {
     .description =
         "Exits with 0 if every limit holds. If one is exceeded, it prints the functions and stacks"
         " responsible, each with the library code that it calls, and exits with 1. A limit that"
-        " matches nothing, and a damaged or empty file, give status 2. CSV holds the table of"
-        " limits.",
+        " matches nothing in CURRENT, and a damaged or empty file, give status 2. CSV holds the"
+        " table of limits.",
     .options = options,
     .settings_size = sizeof(check_settings),
     .defaults = &(const check_settings){.output = FG_REPORT_DEFAULTS},

@@ -4,9 +4,6 @@
 #include "cli/report_output.h"
 #include "render/render.h"
 
-#include <string.h>
-#include <strings.h>
-
 typedef struct {
     fg_report_settings output;
     bool normalize;
@@ -15,15 +12,20 @@ typedef struct {
 
 static bool is_graph(const fg_report_settings *output)
 {
-    const char *ending = output->path ? strrchr(output->path, '.') : NULL;
-    return ending && output->format == FG_FORMAT_BY_NAME &&
-           (!strcasecmp(ending, ".html") || !strcasecmp(ending, ".htm") ||
-            !strcasecmp(ending, ".svg"));
+    return output->format == FG_FORMAT_BY_NAME ? fg_output_file_names_graph(output->path)
+                                               : output->format >= FG_FORMAT_PAGE;
+}
+
+static fg_render_format graph_format(const fg_report_settings *output)
+{
+    if (output->format == FG_FORMAT_BY_NAME)
+        return fg_render_format_of(output->path);
+    return output->format == FG_FORMAT_SVG ? FG_RENDER_SVG : FG_RENDER_PAGE;
 }
 
 static bool write_graph(const diff_settings *settings, const fg_diff *diff, const char *metric)
 {
-    fg_render_options options = {.format = fg_render_format_of(settings->output.path),
+    fg_render_options options = {.format = graph_format(&settings->output),
                                  .title = settings->title,
                                  .metric = metric,
                                  .width = (unsigned)FG_MIN(settings->output.width, 100000U)};
@@ -75,6 +77,7 @@ static const fg_option options[] = {
      "Scale BEFORE to the total of AFTER, to compare the shapes of unequal loads."},
     FG_REPORT_OPTIONS(
         "Rows in each table; 0 for all. The default is 5 or 10, or as JSON or CSV all.",
+        "|html|svg",
         " A name that ends in .html or .svg gets a flame graph: red for more, blue for less, with"
         " new and removed code marked. The --width of an SVG is in pixels."),
     {"title", 0, FG_OPTION_TEXT, offsetof(diff_settings, title), "TEXT", "The title of a graph."},

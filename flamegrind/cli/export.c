@@ -22,7 +22,9 @@ static bool write_export(const export_settings *settings, const fg_profile *prof
                                              [CALLGRIND] = fg_export_callgrind,
                                              [SPEEDSCOPE] = fg_export_speedscope};
     fg_output_file file;
-    if (!fg_output_file_open(&file, settings->output))
+    bool is_open = settings->format == PPROF ? fg_output_file_open(&file, settings->output)
+                                             : fg_output_file_open_text(&file, settings->output);
+    if (!is_open)
         return false;
     fg_messages messages = {0};
     if (settings->format == PPROF && isatty(file.descriptor))

@@ -12,7 +12,7 @@ typedef struct {
 static bool write_folded(const fg_input *input, const char *path)
 {
     fg_output_file file;
-    if (!fg_output_file_open(&file, path))
+    if (!fg_output_file_open_text(&file, path))
         return false;
     fg_input_print_warnings(&input->profile);
     fg_folded_write(&input->profile, input->metric, FG_FOLDED_NO_LIMIT, &file.output);

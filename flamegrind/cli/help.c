@@ -57,8 +57,8 @@ void fg_help_command(const fg_command *command, fg_chars *out)
     wrap(out,
          "\nAn input is a profile or any tool's folded file, gzipped or not, or - for standard"
          " input. A PATTERN is an extended regular expression, searched for in each frame's name."
-         " A whole name also matches as typed, with * for any text. Options that take a PATTERN"
-         " can be repeated.",
+         " A whole name also matches as typed, in full or as short as reports print it, with * for"
+         " any text. Options that take a PATTERN can be repeated.",
          0);
 }
 

@@ -1,5 +1,7 @@
 #include "cli/input.h"
 
+#include "analyze/inlining.h"
+#include "analyze/known_metrics.h"
 #include "base/text.h"
 #include "cli/print.h"
 #include "cli/suggest.h"
@@ -48,10 +50,10 @@ static const char *recording_option(const char *name)
         {FG_CYCLES, FG_CYCLES, "--cache-sim=yes --branch-sim=yes"},
         {FG_SYSCALLS, FG_WAIT, "--syscalls=yes"},
     };
+    fg_known_metric metric = fg_known_metrics_named(name);
     for (size_t i = 0; i < FG_COUNT_OF(optional); i++)
-        for (size_t metric = optional[i].first; metric <= optional[i].last; metric++)
-            if (fg_text_equal(name, fg_metric_definitions[metric].name))
-                return optional[i].option;
+        if (metric >= optional[i].first && metric <= optional[i].last)
+            return optional[i].option;
     return NULL;
 }
 
@@ -126,6 +128,8 @@ static bool finish(const fg_input_options *options, const char *before_path, con
     input->metric = fg_input_metric(&input->profile, name, path);
     if (!input->metric || (input->is_pair && !fg_input_metric(&input->before, name, before_path)))
         return false;
+    if (input->is_pair)
+        fg_inlining_match(&input->before, &input->profile);
     fg_messages messages = {0};
     fg_profile *profiles[] = {&input->profile, &input->before};
     fg_filter_apply(&options->filter, profiles, input->is_pair ? 2 : 1, &messages);

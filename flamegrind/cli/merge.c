@@ -1,63 +1,19 @@
 // flamegrind merge: the sum of many profiles.
 #include "config.h"
 
-#include "analyze/gzip.h"
+#include "analyze/known_metrics.h"
 #include "analyze/merge.h"
-#include "base/text.h"
+#include "cli/companions.h"
 #include "cli/input.h"
 #include "cli/output_file.h"
 #include "cli/print.h"
 #include "profile/folded.h"
 #include "profile/write.h"
 
-#include <string.h>
-
 typedef struct {
     const char *output;
     bool separate;
 } merge_settings;
-
-static bool is_listed(fg_strings *paths, size_t count, const char *path, size_t length)
-{
-    fg_string_id id = fg_strings_intern(paths, path, length);
-    return id && id <= count;
-}
-
-// Whether the path is that of a listed profile, followed by what the glob matches.
-static bool belongs_to_listed(fg_strings *paths, size_t count, const char *path, const char *glob)
-{
-    const char *name = fg_text_base_name(path);
-    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
-        if (fg_text_matches_glob(glob, dot) && is_listed(paths, count, path, (size_t)(dot - path)))
-            return true;
-    return false;
-}
-
-// A shell pattern such as flamegrind.out.* also picks up each profile's folded files and page.
-static fg_texts choose_files(const fg_texts *operands)
-{
-    fg_strings paths = {0};
-    for (size_t i = 0; i < operands->count; i++)
-        fg_strings_intern_text(&paths, operands->items[i]);
-    size_t count = paths.rows.count;
-    fg_texts chosen = {0};
-    for (size_t i = 0; i < operands->count; i++) {
-        const char *path = operands->items[i];
-        if (belongs_to_listed(&paths, count, path, ".*.folded") ||
-            belongs_to_listed(&paths, count, path, ".html"))
-            continue;
-        if (belongs_to_listed(&paths, count, path, ".snapshot-*"))
-            fg_print_warning("%s is a snapshot of a run that is also given: unless it was reset"
-                             " then, that part counts twice",
-                             path);
-        FG_PUSH(&chosen, path);
-    }
-    if (chosen.count < operands->count)
-        fg_print_note("left out %zu folded files or pages of profiles that are also given",
-                      operands->count - chosen.count);
-    fg_strings_release(&paths);
-    return chosen;
-}
 
 static bool add_file(fg_merge *merge, const fg_invocation *invocation, const char *path)
 {
@@ -75,18 +31,12 @@ static bool add_file(fg_merge *merge, const fg_invocation *invocation, const cha
 static bool write_sum(const fg_profile *sum, const char *path)
 {
     fg_output_file file;
-    if (!fg_output_file_open(&file, path))
+    if (!fg_output_file_open_text(&file, path))
         return false;
-    bool is_gzip = fg_text_ends_with(file.name, ".gz");
-    fg_output compressed, *output = is_gzip ? &compressed : &file.output;
-    if (is_gzip)
-        compressed = fg_gzip_open(&file.output);
-    if (fg_text_ends_with(file.name, is_gzip ? ".folded.gz" : ".folded"))
-        fg_folded_write(sum, sum->metrics.items, FG_FOLDED_NO_LIMIT, output);
+    if (fg_output_file_has_ending(path, ".folded"))
+        fg_folded_write(sum, sum->metrics.items, FG_FOLDED_NO_LIMIT, &file.output);
     else
-        fg_write_profile(sum, output);
-    if (is_gzip)
-        fg_gzip_close(&compressed);
+        fg_write_profile(sum, &file.output);
     return fg_output_file_commit(&file);
 }
 
@@ -106,7 +56,7 @@ static bool finish(fg_merge *merge, const fg_invocation *invocation)
     fg_input_print_warnings(sum);
     if (!fg_print_messages(&messages) || !write_sum(sum, settings->output))
         return false;
-    if (merge->parts > 1 && fg_profile_metric(sum, fg_metric_definitions[FG_PEAK].name))
+    if (merge->parts > 1 && fg_known_metrics_find(sum, FG_PEAK))
         fg_print_note("merged %zu files; peak is now the sum of their own peaks: an upper bound,"
                       " since those need not coincide",
                       merge->parts);
@@ -119,16 +69,16 @@ static int merge_files(const fg_invocation *invocation)
     if (!fg_output_file_check(settings->output))
         return FG_EXIT_ERROR;
     fg_symbols *symbols = fg_symbols_create();
-    fg_texts paths = choose_files(&invocation->operands);
+    const fg_texts *paths = &invocation->operands;
+    fg_companions_warn_of_snapshots(paths);
     fg_merge merge;
     fg_merge_init(&merge, symbols);
     bool succeeded = true;
-    for (size_t i = 0; succeeded && i < paths.count; i++)
-        succeeded = add_file(&merge, invocation, paths.items[i]);
+    for (size_t i = 0; succeeded && i < paths->count; i++)
+        succeeded = add_file(&merge, invocation, paths->items[i]);
     succeeded = succeeded && finish(&merge, invocation);
     fg_merge_release(&merge);
     fg_symbols_destroy(symbols);
-    FG_RELEASE(&paths);
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 

@@ -3,14 +3,15 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "cli/companions.h"
 #include "cli/input.h"
+#include "cli/output_file.h"
 #include "cli/print.h"
 #include "cli/suggest.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const fg_option *rows; // may be NULL
@@ -96,35 +97,6 @@ static bool store(option_parser *parser, const fg_option *option, void *field, c
     return true;
 }
 
-// An option that no table has may be one of Valgrind's many, unless it looks like a slip.
-static bool may_pass_on(const option_parser *parser, const char *name, const char *suggested)
-{
-    return parser->command->passes_on &&
-           (!suggested || (fg_text_starts_with(name, suggested) && name[strlen(suggested)] == '-'));
-}
-
-static bool parse_unknown(const option_parser *parser, const char *argument)
-{
-    const char *name = argument + strspn(argument, "-"), *command = parser->command->name;
-    fg_suggestion suggestion = fg_suggest_start(name, strcspn(name, "="));
-    for (size_t i = 0; i < TABLE_COUNT; i++)
-        for (const fg_option *option = parser->tables[i].rows; option && option->name; option++)
-            fg_suggest_offer(&suggestion, option->name);
-    fg_suggest_offer(&suggestion, "help");
-    if (may_pass_on(parser, name, suggestion.best)) {
-        FG_PUSH(&parser->invocation->passed_on, argument);
-        return true;
-    }
-    int length = (int)strcspn(argument, "=");
-    if (suggestion.best)
-        fg_print_error("unknown option '%.*s' for %s; did you mean --%s?", length, argument,
-                       command, suggestion.best);
-    else
-        fg_print_error("unknown option '%.*s' for %s; see 'flamegrind %s --help'", length, argument,
-                       command, command);
-    return false;
-}
-
 // Whether the argument is this option. If so, `*value` is the value attached to it, or NULL.
 static bool is_option(const fg_option *option, const char *argument, const char **value)
 {
@@ -137,6 +109,50 @@ static bool is_option(const fg_option *option, const char *argument, const char 
     const char *rest = argument + 2 + strlen(option->name);
     *value = *rest ? rest + 1 : NULL;
     return !*rest || *rest == '=';
+}
+
+static bool is_input_option(const char *argument)
+{
+    const char *value = NULL;
+    for (const fg_option *option = fg_input_option_table; option->name; option++)
+        if (is_option(option, argument, &value))
+            return true;
+    return false;
+}
+
+// An option that no table has may be one of Valgrind's many, unless it looks like a slip.
+static bool may_pass_on(const option_parser *parser, const char *name, const char *suggested)
+{
+    return parser->command->passes_on &&
+           (!suggested || (fg_text_starts_with(name, suggested) && name[strlen(suggested)] == '-'));
+}
+
+static bool parse_unknown(const option_parser *parser, const char *argument)
+{
+    const char *name = argument + strspn(argument, "-"), *command = parser->command->name;
+    int length = (int)strcspn(argument, "=");
+    if (parser->command->passes_on && is_input_option(argument)) {
+        fg_print_error("%s takes no %.*s, since it records all metrics and stacks: choose in the"
+                       " page, or give it to report or render afterwards",
+                       command, length, argument);
+        return false;
+    }
+    fg_suggestion suggestion = fg_suggest_start(name, strcspn(name, "="));
+    for (size_t i = 0; i < TABLE_COUNT; i++)
+        for (const fg_option *option = parser->tables[i].rows; option && option->name; option++)
+            fg_suggest_offer(&suggestion, option->name);
+    fg_suggest_offer(&suggestion, "help");
+    if (may_pass_on(parser, name, suggestion.best)) {
+        FG_PUSH(&parser->invocation->passed_on, argument);
+        return true;
+    }
+    if (suggestion.best)
+        fg_print_error("unknown option '%.*s' for %s; did you mean --%s?", length, argument,
+                       command, suggestion.best);
+    else
+        fg_print_error("unknown option '%.*s' for %s; see 'flamegrind %s --help'", length, argument,
+                       command, command);
+    return false;
 }
 
 static bool parse_option(option_parser *parser, const char *argument)
@@ -160,17 +176,19 @@ static bool parse_option(option_parser *parser, const char *argument)
     return parse_unknown(parser, argument);
 }
 
-static bool is_same_regular_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return !fg_text_equal(a, "-") && !stat(a, &first) && !stat(b, &second) &&
-           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool check_operands(const option_parser *parser)
 {
     const fg_command *command = parser->command;
-    const fg_texts *operands = &parser->invocation->operands;
+    fg_texts *operands = &parser->invocation->operands;
+    // Two files may be a profile and its own folded text, given on purpose to be compared.
+    if (command->reads_profiles && (operands->count != 2 || command->most_operands != 2))
+        fg_companions_leave_out(operands);
+    if (command->reads_profiles && operands->count > command->most_operands) {
+        fg_print_error("too many arguments, from %s on; usage: flamegrind %s %s. To sum several"
+                       " profiles, use 'flamegrind merge'",
+                       operands->items[command->most_operands], command->name, command->usage);
+        return false;
+    }
     if (operands->count < command->least_operands || operands->count > command->most_operands) {
         fg_print_error("too %s arguments; usage: flamegrind %s %s",
                        operands->count < command->least_operands ? "few" : "many", command->name,
@@ -178,7 +196,7 @@ static bool check_operands(const option_parser *parser)
         return false;
     }
     for (size_t i = 0; parser->output && i < operands->count; i++) {
-        if (is_same_regular_file(parser->output, operands->items[i])) {
+        if (fg_output_file_would_replace(parser->output, operands->items[i])) {
             fg_print_error("the output would overwrite the input %s; give -o another name",
                            operands->items[i]);
             return false;

@@ -2,6 +2,7 @@
 
 #include "cli/output_file.h"
 
+#include "analyze/gzip.h"
 #include "base/text.h"
 #include "cli/print.h"
 
@@ -13,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -166,8 +168,51 @@ bool fg_output_file_open(fg_output_file *file, const char *path)
     return true;
 }
 
+bool fg_output_file_has_ending(const char *path, const char *ending)
+{
+    if (!path)
+        return false;
+    size_t length = strlen(path) - (fg_text_ends_with(path, ".gz") ? strlen(".gz") : 0);
+    return length >= strlen(ending) &&
+           !strncasecmp(path + length - strlen(ending), ending, strlen(ending));
+}
+
+bool fg_output_file_names_graph(const char *path)
+{
+    return path && !fg_text_ends_with(path, ".gz") &&
+           (fg_output_file_has_ending(path, ".html") || fg_output_file_has_ending(path, ".htm") ||
+            fg_output_file_has_ending(path, ".svg"));
+}
+
+bool fg_output_file_open_text(fg_output_file *file, const char *path)
+{
+    if (fg_output_file_names_graph(path)) {
+        fg_print_error("%s is the name of a graph, and this output is text: give -o another name,"
+                       " or draw the graph with 'flamegrind render' or 'flamegrind diff'",
+                       path);
+        return false;
+    }
+    if (!fg_output_file_open(file, path))
+        return false;
+    file->is_compressed = fg_text_ends_with(file->name, ".gz");
+    if (file->is_compressed) {
+        file->raw = file->output;
+        file->output = fg_gzip_open(&file->raw);
+    }
+    return true;
+}
+
+static void stop_compressing(fg_output_file *file)
+{
+    if (file->is_compressed) {
+        fg_gzip_close(&file->output);
+        file->output = file->raw;
+    }
+}
+
 bool fg_output_file_commit(fg_output_file *file)
 {
+    stop_compressing(file);
     int error = fg_output_close(&file->output);
     if (close(file->descriptor) && !error)
         error = errno;
@@ -180,6 +225,7 @@ bool fg_output_file_commit(fg_output_file *file)
 
 void fg_output_file_discard(fg_output_file *file)
 {
+    stop_compressing(file);
     file->output.used = 0;
     fg_output_close(&file->output);
     close(file->descriptor);
@@ -193,6 +239,13 @@ bool fg_output_file_write(const char *path, const fg_chars *text)
         return false;
     fg_output_bytes(&file.output, text->items, text->count);
     return fg_output_file_commit(&file);
+}
+
+bool fg_output_file_would_replace(const char *path, const char *other)
+{
+    struct stat first, second;
+    return !is_standard_output(path) && !stat(path, &first) && !stat(other, &second) &&
+           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 bool fg_output_file_check(const char *path)

@@ -8,6 +8,8 @@
 // /dev/null, is written to and never replaced. It must not move while it is open.
 typedef struct {
     fg_output output; // write here
+    fg_output raw;    // what `output` writes to, if it compresses
+    bool is_compressed;
     int descriptor;
     const char *name;         // for messages
     char *target, *temporary; // NULL unless it is to be renamed
@@ -16,12 +18,23 @@ typedef struct {
 // A path of NULL or "-" is standard output. One file can be open at a time.
 bool fg_output_file_open(fg_output_file *file, const char *path);
 
+// The same for what is no graph. It refuses a name that promises one, since a browser would take
+// the text for markup, and it compresses if the name ends in .gz.
+bool fg_output_file_open_text(fg_output_file *file, const char *path);
+
+// Whether the path, which may be NULL, has this ending in either case, apart from a last .gz.
+bool fg_output_file_has_ending(const char *path, const char *ending);
+bool fg_output_file_names_graph(const char *path);
+
 // One of these two ends an open file.
 bool fg_output_file_commit(fg_output_file *file);
 void fg_output_file_discard(fg_output_file *file);
 
 // Opens, writes and commits.
 bool fg_output_file_write(const char *path, const fg_chars *text);
+
+// Whether both paths lead to one regular file.
+bool fg_output_file_would_replace(const char *path, const char *other);
 
 // Whether the path could be written now. It leaves nothing behind.
 bool fg_output_file_check(const char *path);

@@ -60,7 +60,7 @@ static const fg_option options[] = {
     FG_REPORT_OPTIONS(
         "Rows in each table; 0 for all. The default is 5 or 10. A single table has 30,"
         " or as JSON or CSV all its rows.",
-        ""),
+        "", ""),
     FG_SOURCE_DIR_OPTION(offsetof(report_settings, source_folders)),
     {0},
 };

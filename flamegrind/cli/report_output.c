@@ -1,6 +1,5 @@
 #include "cli/report_output.h"
 
-#include "base/text.h"
 #include "cli/print.h"
 
 #include <sys/stat.h>
@@ -12,9 +11,9 @@ fg_report_format fg_report_output_format(const fg_report_settings *settings)
                                           [FG_AS_CSV] = ".csv",
                                           [FG_AS_MARKDOWN] = ".md"};
     if (settings->format != FG_FORMAT_BY_NAME)
-        return settings->format;
-    for (size_t i = 0; settings->path && i < FG_COUNT_OF(endings); i++)
-        if (fg_text_ends_with(settings->path, endings[i]))
+        return (fg_report_format)settings->format;
+    for (size_t i = 0; i < FG_COUNT_OF(endings); i++)
+        if (fg_output_file_has_ending(settings->path, endings[i]))
             return (fg_report_format)i;
     return FG_AS_TEXT;
 }
@@ -27,7 +26,7 @@ size_t fg_report_output_top(const fg_report_settings *settings)
 bool fg_report_output_open(fg_report_output *report, const fg_report_settings *settings,
                            const fg_profile *profile)
 {
-    if (!fg_output_file_open(&report->file, settings->path))
+    if (!fg_output_file_open_text(&report->file, settings->path))
         return false;
     fg_style style = fg_style_for(report->file.descriptor);
     style.format = fg_report_output_format(settings);

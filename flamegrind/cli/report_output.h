@@ -7,12 +7,13 @@
 #include "cli/input.h"
 #include "cli/output_file.h"
 
-#define FG_FORMAT_BY_NAME ((fg_report_format)(FG_AS_MARKDOWN + 1))
+// The values of --format that follow those of fg_report_format. Only diff offers the graphs.
+enum { FG_FORMAT_PAGE = FG_AS_MARKDOWN + 1, FG_FORMAT_SVG, FG_FORMAT_BY_NAME };
 
 // The first member of each command's settings.
 typedef struct {
     const char *path;
-    fg_report_format format;
+    unsigned format;
     uint64_t width, top;
     bool full_names;
 } fg_report_settings;
@@ -23,9 +24,10 @@ typedef struct {
     }
 
 // clang-format off
-#define FG_REPORT_OPTIONS(top_help, output_help)                                                   \
+#define FG_REPORT_OPTIONS(top_help, more_formats, output_help)                                     \
     {"top", 'n', FG_OPTION_NUMBER, offsetof(fg_report_settings, top), "N", top_help},              \
-    {"format", 0, FG_OPTION_CHOICE, offsetof(fg_report_settings, format), "text|json|csv|markdown",\
+    {"format", 0, FG_OPTION_CHOICE, offsetof(fg_report_settings, format),                          \
+     "text|json|csv|markdown" more_formats,                                                        \
      "The default is text, or what the name given to -o ends in: .json, .csv or .md. JSON and CSV" \
      " have full names and exact numbers. With CSV, warnings go to standard error."},              \
     {"output", 'o', FG_OPTION_OUTPUT, offsetof(fg_report_settings, path), "OUT",                   \

@@ -158,6 +158,11 @@ bool fg_run_page_write(const fg_run_status *status, const fg_run_page *page)
         fg_print_note("no page: the profile went to %s, which cannot be read back", main_path);
         return !page->path;
     }
+    if (fg_output_file_would_replace(page->path, main_path)) {
+        fg_print_error("no page: it would overwrite the profile %s; give -o another name",
+                       shortened(main_path));
+        return false;
+    }
     fg_chars path = {0};
     fg_chars_format(&path, "%s%s", page->path ? page->path : main_path, page->path ? "" : ".html");
     fg_symbols *symbols = fg_symbols_create();
@@ -174,6 +179,9 @@ bool fg_run_page_write(const fg_run_status *status, const fg_run_page *page)
         name_profiles(status, main_path);
     if (is_written && (!page->is_quiet || source_files))
         name_page(path.items, source_files);
+    if (is_read && !page->is_quiet && status->profiles.count == 1)
+        fg_print_note("for more: flamegrind report %s (or annotate, for source lines)",
+                      shortened(main_path));
     fg_map_release(&reader.endings);
     fg_merge_release(&reader.merge);
     fg_symbols_destroy(symbols);

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "analyze/export/export.h"
+#include "analyze/known_metrics.h"
 #include "analyze/report/walk.h"
 #include "base/text.h"
 
@@ -176,7 +177,7 @@ static bool *find_outermost(const fg_profile *profile)
 static call_table sum_calls(const fg_profile *profile)
 {
     size_t count = profile->tree.contexts.count;
-    const fg_metric *calls = fg_profile_metric(profile, fg_metric_definitions[FG_CALLS].name);
+    const fg_metric *calls = fg_known_metrics_find(profile, FG_CALLS);
     call_table table = {.rows = fg_host_allocate(count * sizeof *table.rows)};
     table.inclusive = fg_host_allocate(profile->metrics.count * sizeof *table.inclusive);
     fg_tree_init(&table.tree);

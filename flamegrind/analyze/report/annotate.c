@@ -1,6 +1,7 @@
 #include "analyze/report/annotate.h"
 
 #include "analyze/category.h"
+#include "analyze/known_metrics.h"
 #include "analyze/report/numbers.h"
 #include "analyze/report/overview.h"
 #include "analyze/report/ranking.h"
@@ -271,7 +272,7 @@ bool fg_annotate_write(fg_document *document, const fg_annotate_options *options
                        fg_messages *messages)
 {
     const fg_profile *profile = document->profile;
-    const fg_metric *bytes = fg_overview_metric(profile, FG_ALLOC);
+    const fg_metric *bytes = fg_known_metrics_find(profile, FG_ALLOC);
     listing from = {
         .document = document,
         .options = options,

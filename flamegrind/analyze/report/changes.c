@@ -1,6 +1,6 @@
 #include "analyze/report/changes.h"
 
-#include "analyze/report/overview.h"
+#include "analyze/known_metrics.h"
 #include "analyze/report/places.h"
 #include "base/text.h"
 
@@ -12,9 +12,12 @@ fg_changes fg_changes_create(const fg_document *document, const fg_diff *diff)
                           .functions = fg_groups_create(profile, document->standings, FG_BY_NAME),
                           .owners = fg_owner_of_contexts(profile, document->standings)};
     changes.sides = fg_host_allocate(changes.functions.rows.count);
-    for (size_t id = 1; id < profile->tree.contexts.count; id++)
+    changes.is_inlined = fg_host_allocate(changes.functions.rows.count * sizeof(bool));
+    for (size_t id = 1; id < profile->tree.contexts.count; id++) {
         changes.sides[changes.functions.of_context[id]] |= diff->sides[id];
-    const fg_metric *calls = fg_overview_metric(profile, FG_CALLS);
+        changes.is_inlined[changes.functions.of_context[id]] |= diff->is_inlined[id];
+    }
+    const fg_metric *calls = fg_known_metrics_find(profile, FG_CALLS);
     if (calls && !diff->is_normalized) {
         fg_metric before = fg_diff_before(diff, calls);
         changes.calls.on[FG_BEFORE] = fg_groups_self(&changes.functions, &before);
@@ -27,6 +30,7 @@ void fg_changes_release(fg_changes *changes)
 {
     fg_groups_release(&changes->functions);
     fg_host_release(changes->sides);
+    fg_host_release(changes->is_inlined);
     fg_host_release(changes->owners);
     fg_changes_release_pairs(&changes->calls);
 }
@@ -139,7 +143,7 @@ static void add_status(fg_row *row, uint8_t sides)
 
 static void add_calls(const fg_changes *changes, uint32_t function, fg_row *row)
 {
-    bool is_known = changes->calls.on[FG_BEFORE];
+    bool is_known = changes->calls.on[FG_BEFORE] && !changes->is_inlined[function];
     uint64_t before = is_known ? changes->calls.on[FG_BEFORE][function] : 0;
     uint64_t after = is_known ? changes->calls.on[FG_AFTER][function] : 0;
     fg_cell change = fg_cell_change(FG_CELL_CHANGE, NULL, before, after);

@@ -18,6 +18,7 @@ typedef struct {
     const fg_diff *diff;
     fg_groups functions; // by name
     uint8_t *sides;      // by function, as in the diff
+    bool *is_inlined;    // likewise
     fg_context_id *owners;
     fg_pairs calls; // by function; NULL if not known
 } fg_changes;

@@ -1,5 +1,6 @@
 #include "analyze/report/churn.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/report/numbers.h"
 
 fg_churn fg_churn_measure(const fg_groups *groups)
@@ -8,7 +9,7 @@ fg_churn fg_churn_measure(const fg_groups *groups)
     for (size_t i = 0; i < FG_KNOWN_METRICS; i++) {
         bool is_wanted = i == FG_ALLOCS || i == FG_TEMPORARY || i == FG_REALLOCS ||
                          i == FG_LIFETIME || i >= FG_FIRST_SIZE_CLASS;
-        const fg_metric *metric = fg_profile_metric(groups->profile, fg_metric_definitions[i].name);
+        const fg_metric *metric = fg_known_metrics_find(groups->profile, i);
         if (is_wanted && metric)
             churn.values[i] = fg_groups_self(groups, metric);
     }

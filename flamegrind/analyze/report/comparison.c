@@ -1,6 +1,7 @@
 #include "analyze/report/comparison.h"
 
-#include "analyze/report/overview.h"
+#include "analyze/known_metrics.h"
+#include "base/text.h"
 
 enum { USUAL_CAUSES = 5, USUAL_FUNCTIONS = 10 };
 
@@ -37,9 +38,13 @@ static bool is_shown(const view *from, const fg_metric *metric)
 {
     static const fg_known_metric usual[] = {FG_CPU,    FG_CYCLES, FG_WAIT,  FG_ALLOC,
                                             FG_ALLOCS, FG_PEAK,   FG_LEAKED};
-    bool is_usual = false;
+    const fg_profile *profile = from->document->profile;
+    const char *trigger = fg_profile_fact(profile, "trigger");
+    // Between two snapshots, what grew is what is live.
+    bool is_usual = trigger && fg_text_equal(trigger, "snapshot") &&
+                    metric == fg_known_metrics_find(profile, FG_LIVE);
     for (size_t i = 0; i < FG_COUNT_OF(usual); i++)
-        is_usual = is_usual || metric == fg_overview_metric(from->document->profile, usual[i]);
+        is_usual = is_usual || metric == fg_known_metrics_find(profile, usual[i]);
     return metric == from->metric || (is_usual && !from->changes.diff->is_normalized) ||
            !fg_document_is_for_people(from->document);
 }

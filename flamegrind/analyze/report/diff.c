@@ -2,13 +2,6 @@
 
 #include "base/text.h"
 
-#include <string.h>
-
-static void append_printable(fg_chars *out, const char *text)
-{
-    fg_text_append_printable(out, text, strlen(text));
-}
-
 // Adds a profile's stacks to a tree whose contexts hold names in place of functions. Returns, by
 // context of the profile, its context in that tree. `shown` gets the function of each new context.
 static fg_context_id *add_stacks(fg_tree *by_name, fg_ids *shown, const fg_profile *profile)
@@ -98,8 +91,12 @@ static bool add_metric(fg_diff *diff, const fg_metric *old, const fg_metric *new
 static void mark_side(fg_diff *diff, const fg_profile *profile, const fg_context_id *aligned,
                       uint8_t side)
 {
-    for (size_t id = 0; id < profile->tree.contexts.count; id++)
+    const fg_function *functions = profile->symbols->functions.items;
+    for (size_t id = 0; id < profile->tree.contexts.count; id++) {
         diff->sides[aligned[id]] |= side;
+        diff->is_inlined[aligned[id]] |=
+            functions[profile->tree.contexts.items[id].function].kind == FG_KIND_INLINED;
+    }
 }
 
 static bool align_values(fg_diff *diff, const fg_profile *before, const fg_profile *after)
@@ -114,6 +111,7 @@ static bool align_values(fg_diff *diff, const fg_profile *before, const fg_profi
         tree->contexts.items[id].function = shown.items[id];
 
     diff->sides = fg_host_allocate(shown.count);
+    diff->is_inlined = fg_host_allocate(shown.count * sizeof *diff->is_inlined);
     mark_side(diff, before, from_before, FG_IN_BEFORE);
     mark_side(diff, after, from_after, FG_IN_AFTER);
     bool fits = true;
@@ -150,6 +148,16 @@ static void copy_warnings(fg_diff *diff, const fg_profile *profile, const fg_pro
     }
 }
 
+static const char *or_none(const char *value)
+{
+    return value && *value ? value : "none";
+}
+
+static bool ends_at_exec(const fg_profile *profile)
+{
+    return fg_text_equal(or_none(fg_profile_fact(profile, "trigger")), "exec");
+}
+
 static void warn_of_mismatches(fg_diff *diff, const fg_profile *before, const fg_profile *after)
 {
     static const struct {
@@ -168,18 +176,15 @@ static void warn_of_mismatches(fg_diff *diff, const fg_profile *before, const fg
         const char *new = fg_profile_fact(after, facts[i].key);
         if (!both_recorded && !(old && new))
             continue;
-        old = old && *old ? old : "none";
-        new = new &&*new ? new : "none";
-        if (fg_text_equal(old, new))
+        if (fg_text_equal(or_none(old), or_none(new)))
             continue;
-        const char *parts[] = {
-            facts[i].opening, " (", old,
-            " before, ",      new,  " after), which can change counts by itself"};
-        fg_chars text = {0};
-        for (size_t part = 0; part < FG_COUNT_OF(parts); part++)
-            append_printable(&text, parts[part]);
+        fg_chars raw = {0}, text = {0};
+        fg_chars_format(&raw, "%s (%s before, %s after), which can change counts by itself",
+                        facts[i].opening, or_none(old), or_none(new));
+        fg_text_append_printable(&text, raw.items, raw.count);
         fg_profile_warn(&diff->profile, text.items);
         FG_RELEASE(&text);
+        FG_RELEASE(&raw);
     }
 }
 
@@ -212,6 +217,9 @@ static void describe(fg_diff *diff, const fg_profile *before, const fg_profile *
     copy_warnings(diff, before, after, "before: ");
     copy_warnings(diff, after, before, "after: ");
     warn_of_mismatches(diff, before, after);
+    if (ends_at_exec(before) || ends_at_exec(after))
+        fg_profile_warn(&diff->profile, "a profile ends at its process's call of exec; with "
+                                        "--trace-children=yes the next program gets its own");
     if (has_own_unnamed_code(before, after) && has_own_unnamed_code(after, before))
         fg_profile_warn(&diff->profile,
                         "code without symbols is matched by its offset, which differs between "
@@ -239,6 +247,7 @@ void fg_diff_release(fg_diff *diff)
         FG_RELEASE(&diff->before.items[i]);
     FG_RELEASE(&diff->before);
     fg_host_release(diff->sides);
+    fg_host_release(diff->is_inlined);
     fg_profile_release(&diff->profile);
 }
 

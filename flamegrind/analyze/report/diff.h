@@ -16,6 +16,7 @@ typedef struct fg_diff {
     fg_profile profile;
     FG_ARRAY(fg_column) before; // by metric: BEFORE's self values, with that metric's decimals
     uint8_t *sides;             // by context: FG_IN_BEFORE (removed), FG_IN_AFTER (new) or both
+    bool *is_inlined;           // by context: on either side, so that its calls are not known
     bool is_normalized;
 } fg_diff;
 

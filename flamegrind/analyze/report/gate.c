@@ -1,8 +1,35 @@
 #include "analyze/report/gate.h"
 
+#include "analyze/known_metrics.h"
+#include "analyze/names.h"
+#include "analyze/pattern.h"
 #include "base/text.h"
 
+#include <string.h>
+
 enum { USUAL_ROWS = 5 };
+
+static bool refuse_unknown_function(const fg_limit *limit, const fg_symbols *symbols,
+                                    fg_messages *messages)
+{
+    fg_chars own = {0};
+    fg_names_append(&own, limit->function.items, FG_NAME_OWN);
+    bool *is_named = fg_host_allocate(symbols->functions.count * sizeof *is_named);
+    if (fg_text_equal(own.items, limit->function.items) || strpbrk(own.items, "*?") ||
+        !fg_pattern_mark_named(own.items, symbols, is_named))
+        fg_messages_fail(messages,
+                         "--limit=%s: no function of that name is in either file. Give a whole "
+                         "name, or use * for any text",
+                         limit->text);
+    else
+        fg_messages_fail(messages,
+                         "--limit=%s: no function of that name is in either file; did you mean "
+                         "%s? An inlined function has no namespace or class in its name",
+                         limit->text, own.items);
+    fg_host_release(is_named);
+    FG_RELEASE(&own);
+    return false;
+}
 
 bool fg_gate_judge(const fg_diff *diff, const fg_limit *limit, const fg_metric *metric,
                    fg_verdict *verdict, fg_messages *messages)
@@ -16,10 +43,7 @@ bool fg_gate_judge(const fg_diff *diff, const fg_limit *limit, const fg_metric *
                                 limit->text, unit);
     verdict->scope = fg_limit_scope(limit, profile);
     if (!verdict->scope)
-        return fg_messages_fail(messages,
-                                "--limit=%s: no function of that name is in either file. Give the "
-                                "whole name, with its namespace, or use * for any text",
-                                limit->text);
+        return refuse_unknown_function(limit, profile->symbols, messages);
     fg_metric before = fg_diff_before(diff, metric);
     for (size_t id = 1; id < profile->tree.contexts.count; id++) {
         if (!verdict->scope[id])
@@ -28,6 +52,13 @@ bool fg_gate_judge(const fg_diff *diff, const fg_limit *limit, const fg_metric *
         verdict->after += fg_column_get(&metric->self, id);
         verdict->sides |= diff->sides[id];
     }
+    // Without instructions, a file leaves out the functions that ran at no cost in its metric.
+    if (verdict->sides == FG_IN_BEFORE && fg_known_metrics_find(profile, FG_CPU))
+        return fg_messages_fail(messages,
+                                "--limit=%s: the function is only in the baseline, so the limit "
+                                "guards nothing. Was it renamed, removed or stripped, or inlined "
+                                "without -g?",
+                                limit->text);
     verdict->allowance = fg_limit_allowance(limit, verdict->before, metric->decimals, is_bytes);
     verdict->is_exceeded =
         verdict->after > verdict->before && verdict->after - verdict->before > verdict->allowance;

@@ -1,5 +1,6 @@
 #include "analyze/report/heap.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/report/churn.h"
 #include "analyze/report/numbers.h"
 #include "analyze/report/overview.h"
@@ -70,12 +71,12 @@ static void write_leaks(fg_document *document, view *from, size_t top)
 {
     const fg_profile *profile = document->profile;
     size_t count = from->spots->rows.count;
-    if (!fg_overview_metric(profile, FG_DEFINITELY_LOST))
+    if (!fg_known_metrics_find(profile, FG_DEFINITELY_LOST))
         return;
     fg_table classes = {.title = "Leaks (bytes)", .fill = fill_class, .data = from};
     for (uint32_t i = 0; i < LEAK_CLASSES; i++) {
         from->classes[i] =
-            fg_groups_self(from->spots, fg_overview_metric(profile, FG_DEFINITELY_LOST + i));
+            fg_groups_self(from->spots, fg_known_metrics_find(profile, FG_DEFINITELY_LOST + i));
         FG_PUSH(&classes.ids, i);
     }
     fg_document_table(document, &classes);
@@ -95,7 +96,7 @@ static void write_leaks(fg_document *document, view *from, size_t top)
 void fg_heap_report(fg_document *document, fg_places *places, fg_groups *spots,
                     const fg_metric *shown, size_t top)
 {
-    const fg_metric *alloc = fg_overview_metric(document->profile, FG_ALLOC);
+    const fg_metric *alloc = fg_known_metrics_find(document->profile, FG_ALLOC);
     view from = {.document = document, .places = places, .spots = spots};
     if (alloc && !fg_column_sum(&alloc->self) && !fg_overview_total(document->profile, FG_LIVE))
         return;

@@ -1,6 +1,6 @@
 #include "analyze/report/limit.h"
 
-#include "analyze/names.h"
+#include "analyze/pattern.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -50,13 +50,13 @@ bool fg_limit_parse(fg_limit *limit, const char *text, fg_messages *messages)
         fg_chars_append(&limit->metric, text, (size_t)((at ? at : equals) - text));
     if (at)
         fg_chars_append(&limit->function, at + 1, (size_t)(equals - at - 1));
-    bool is_named = !equals || (limit->metric.count && !strchr(limit->metric.items, ':'));
+    bool is_named = !equals || (limit->metric.count && !strpbrk(limit->metric.items, ":="));
     if (is_named && (!at || limit->function.count) &&
         parse_amount(limit, equals ? equals + 1 : text))
         return true;
     return fg_messages_fail(messages,
                             "--limit=%s: expected METRIC=AMOUNT or METRIC@FUNCTION=AMOUNT, such as "
-                            "cpu=2%%, leaked=0 or alloc@parse=1.5M",
+                            "cpu=2%%, leaked=0 or alloc@parse=1.5M, with one --limit for each",
                             text);
 }
 
@@ -103,35 +103,22 @@ uint64_t fg_limit_allowance(const fg_limit *limit, uint64_t before, unsigned dec
     return scale(unit, limit->digits, divisor);
 }
 
-static bool matches(const char *glob, const char *name, fg_chars *form)
-{
-    for (unsigned i = FG_NAME_FULL; i <= FG_NAME_NO_TEMPLATES; i++) {
-        form->count = 0;
-        fg_chars_append_text(form, "");
-        fg_names_append(form, name, (fg_name_form)i);
-        if (fg_text_matches_glob(glob, form->items))
-            return true;
-    }
-    return false;
-}
-
 bool *fg_limit_scope(const fg_limit *limit, const fg_profile *profile)
 {
     const fg_symbols *symbols = profile->symbols;
     bool *is_named = fg_host_allocate(symbols->functions.count * sizeof *is_named);
     bool *scope = fg_host_allocate(profile->tree.contexts.count * sizeof *scope), any = false;
-    fg_chars form = {0};
-    for (fg_function_id id = 1; id < symbols->functions.count; id++)
-        is_named[id] = !limit->function.items ||
-                       matches(limit->function.items, fg_symbols_name(symbols, id), &form);
+    scope[0] = !limit->function.items;
+    if (limit->function.items)
+        fg_pattern_mark_named(limit->function.items, symbols, is_named);
     for (size_t id = 1; id < profile->tree.contexts.count; id++) {
         fg_context context = profile->tree.contexts.items[id];
         scope[id] = scope[context.parent] || is_named[context.function];
         any = any || scope[id];
     }
-    FG_RELEASE(&form);
     fg_host_release(is_named);
-    if (any)
+    scope[0] = false;
+    if (any || !limit->function.items)
         return scope;
     fg_host_release(scope);
     return NULL;

@@ -1,5 +1,6 @@
 #include "analyze/report/lines.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/report/walk.h"
 #include "base/sort.h"
 
@@ -91,8 +92,8 @@ static void add_events(fg_line_costs *costs, const fg_profile *profile, const fg
 {
     const fg_context *contexts = profile->tree.contexts.items;
     const fg_function *functions = profile->symbols->functions.items;
-    bool any_frame = (metric->flags & FG_METRIC_HEAP) ||
-                     metric == fg_profile_metric(profile, fg_metric_definitions[FG_CALLS].name);
+    bool any_frame =
+        (metric->flags & FG_METRIC_HEAP) || metric == fg_known_metrics_find(profile, FG_CALLS);
     for (size_t id = 1; id < metric->self.count; id++) {
         fg_context context = contexts[id];
         bool synthetic = functions[context.function].kind == FG_KIND_SYNTHETIC;

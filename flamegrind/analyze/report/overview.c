@@ -1,5 +1,6 @@
 #include "analyze/report/overview.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/report/numbers.h"
 #include "base/text.h"
 
@@ -31,24 +32,21 @@ static const struct {
 
 uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric)
 {
-    const fg_metric *found = (unsigned)metric == NONE ? NULL : fg_overview_metric(profile, metric);
+    const fg_metric *found =
+        (unsigned)metric == NONE ? NULL : fg_known_metrics_find(profile, metric);
     return found ? fg_column_sum(&found->self) : 0;
 }
 
 uint64_t fg_overview_instructions_run(const fg_profile *profile)
 {
     const char *fact = fg_profile_fact(profile, "instructions-run");
-    uint64_t run = fact && fg_overview_metric(profile, FG_CPU) ? strtoull(fact, NULL, 10) : 0;
+    uint64_t run = fact && fg_known_metrics_find(profile, FG_CPU) ? strtoull(fact, NULL, 10) : 0;
     return run > fg_overview_total(profile, FG_CPU) ? run : 0;
 }
 
 static unsigned known_as(const fg_document *document, const fg_metric *metric)
 {
-    unsigned known = 0;
-    while (known < NONE && !fg_text_equal(fg_metric_definitions[known].name,
-                                          fg_document_string(document, metric->name)))
-        known++;
-    return known;
+    return fg_known_metrics_named(fg_document_string(document, metric->name));
 }
 
 static fg_cell rate_of(const fg_profile *profile, unsigned known, uint64_t total)
@@ -124,7 +122,7 @@ static void note_collected(fg_document *document)
     const fg_profile *profile = document->profile;
     uint64_t run = fg_overview_instructions_run(profile), kept = fg_overview_total(profile, FG_CPU);
     bool is_counted =
-        fg_profile_fact(profile, "instructions-run") && fg_overview_metric(profile, FG_CPU);
+        fg_profile_fact(profile, "instructions-run") && fg_known_metrics_find(profile, FG_CPU);
     fg_document_field(document, "instructions_run",
                       fg_cell_known_if(is_counted, fg_cell_amount(NULL, run ? run : kept)));
     if (run)
@@ -146,7 +144,7 @@ void fg_overview_write_totals(fg_document *document, const fg_metric *only)
             FG_PUSH(&table.ids, id);
     }
     fg_document_table(document, &table);
-    if (fg_overview_metric(profile, FG_CYCLES))
+    if (fg_known_metrics_find(profile, FG_CYCLES))
         fg_document_field(document, "estimated_instructions_per_cycle",
                           instructions_per_cycle(profile));
     note_collected(document);
@@ -167,10 +165,12 @@ void fg_overview_write_title(fg_document *document, const char *kind, const char
         fg_document_say(document, FG_PROSE_NOTE, "A snapshot of the running process%s%s",
                         snapshot ? ": " : ".", snapshot ? snapshot : "");
     if (trigger && fg_text_equal(trigger, "exec"))
-        fg_document_say(document, FG_PROSE_NOTE, "Up to the process's call of exec.");
+        fg_document_say(document, FG_PROSE_NOTE,
+                        "Up to the process's call of exec. With --trace-children=yes the next "
+                        "program gets its own profile.");
     if (merged)
         fg_document_say(document, FG_PROSE_NOTE, "The sum of %s profiles.%s", merged,
-                        fg_overview_metric(document->profile, FG_PEAK)
+                        fg_known_metrics_find(document->profile, FG_PEAK)
                             ? " Its peak adds up their own peaks, so it is an upper bound."
                             : "");
     fg_document_warnings(document);

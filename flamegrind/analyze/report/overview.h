@@ -19,9 +19,4 @@ uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric);
 // All instructions that ran, if there were more than the profile has. Otherwise 0.
 uint64_t fg_overview_instructions_run(const fg_profile *profile);
 
-static inline const fg_metric *fg_overview_metric(const fg_profile *profile, fg_known_metric metric)
-{
-    return fg_profile_metric(profile, fg_metric_definitions[metric].name);
-}
-
 #endif

@@ -54,8 +54,9 @@ static fg_string_id object_path(const fg_symbols *symbols, fg_function_id functi
     return symbols->objects.items[symbols->functions.items[function].object].path;
 }
 
-fg_cell fg_places_brief(const fg_document *document, fg_row *row, fg_function_id function,
-                        fg_location_id location)
+// "shop.cpp:83", or else the object's name, unless the function's name says it.
+static fg_cell brief_place(const fg_document *document, fg_row *row, fg_function_id function,
+                           fg_location_id location)
 {
     const fg_symbols *symbols = document->profile->symbols;
     fg_location place = fg_places_locate(symbols, function, location);
@@ -75,7 +76,7 @@ void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_fu
     const fg_symbols *symbols = document->profile->symbols;
     fg_location place = fg_places_locate(symbols, function, location);
     fg_row_add(row, NULL, "where", place.file ? need : FG_SPARE,
-               fg_places_brief(document, row, function, location));
+               brief_place(document, row, function, location));
     fg_row_add(row, "file", NULL, need,
                fg_places_path(document, row, symbols->files.items[place.file].path));
     fg_row_add(row, "line", NULL, need,

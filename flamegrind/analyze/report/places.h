@@ -26,10 +26,6 @@ fg_cell fg_places_path(const fg_document *document, fg_row *row, fg_string_id pa
 fg_location fg_places_locate(const fg_symbols *symbols, fg_function_id function,
                              fg_location_id location);
 
-// "shop.cpp:83", or else the object's name, unless the function's name says it.
-fg_cell fg_places_brief(const fg_document *document, fg_row *row, fg_function_id function,
-                        fg_location_id location);
-
 // That for people, and the file, line and object for programs.
 void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_function_id function,
                    fg_location_id location);

@@ -1,5 +1,6 @@
 #include "analyze/report/ranking.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/report/churn.h"
 #include "analyze/report/lines.h"
 #include "base/text.h"
@@ -267,7 +268,7 @@ void fg_ranking_write(fg_document *document, fg_places *places, fg_groups *group
 {
     view from = view_of(document, places, by, ranking);
     from.groups = groups;
-    from.calls_metric = fg_profile_metric(document->profile, fg_metric_definitions[FG_CALLS].name);
+    from.calls_metric = fg_known_metrics_find(document->profile, FG_CALLS);
     from.self = fg_groups_self(groups, from.metric);
     from.calls = fg_groups_self(groups, from.calls_metric);
     if (by != FG_BY_HOT_SPOT && (by != FG_BY_STACK || from.sort == FG_SORT_TOTAL))

@@ -1,5 +1,6 @@
 #include "analyze/report/summary.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/report/numbers.h"
 #include "analyze/report/overview.h"
 #include "analyze/report/ranking.h"
@@ -9,7 +10,7 @@ enum { LINES = 10, ALLOC_ROWS = 3, MOST_ROWS = 5, SMALLEST_PART = 200 };
 static void write_spots(fg_document *document, fg_groups *spots, fg_known_metric metric, size_t top)
 {
     fg_places places = {.symbols = document->profile->symbols};
-    fg_ranking ranking = {.metric = fg_overview_metric(document->profile, metric),
+    fg_ranking ranking = {.metric = fg_known_metrics_find(document->profile, metric),
                           .top = top,
                           .least = fg_overview_total(document->profile, metric) / SMALLEST_PART};
     if (ranking.metric)

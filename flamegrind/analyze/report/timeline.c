@@ -1,5 +1,6 @@
 #include "analyze/report/timeline.h"
 
+#include "analyze/known_metrics.h"
 #include "analyze/report/numbers.h"
 #include "analyze/report/overview.h"
 #include "analyze/report/places.h"
@@ -99,10 +100,10 @@ static void fill_holder(void *data, uint32_t id, fg_row *row)
     const fg_profile *profile = from->document->profile;
     fg_group spot = from->spots->rows.items[id];
     fg_row_add(row, "peak", "at peak", FG_ESSENTIAL,
-               fg_cell_known_if(fg_overview_metric(profile, FG_PEAK),
+               fg_cell_known_if(fg_known_metrics_find(profile, FG_PEAK),
                                 fg_cell_amount(NULL, from->at_peak[id])));
     fg_row_add(row, "live", "at end", FG_USEFUL,
-               fg_cell_known_if(fg_overview_metric(profile, FG_LIVE),
+               fg_cell_known_if(fg_known_metrics_find(profile, FG_LIVE),
                                 fg_cell_amount(NULL, from->at_end[id])));
     fg_row_add(row, NULL, "over time", FG_ESSENTIAL, spark_line(from, id, row));
     fg_places_add_spot(from->document, row, spot);
@@ -164,8 +165,8 @@ void fg_timeline_write(fg_document *document, const fg_groups *spots, size_t top
         write_points(document);
     holders from = {.document = document,
                     .spots = spots,
-                    .at_peak = fg_groups_self(spots, fg_overview_metric(profile, FG_PEAK)),
-                    .at_end = fg_groups_self(spots, fg_overview_metric(profile, FG_LIVE))};
+                    .at_peak = fg_groups_self(spots, fg_known_metrics_find(profile, FG_PEAK)),
+                    .at_end = fg_groups_self(spots, fg_known_metrics_find(profile, FG_LIVE))};
     from.most = most_held(&from);
     fg_table table = {.key = "holders", .fill = fill_holder, .data = &from};
     fg_table_rank(&table, from.most, spots->rows.count, top);
