@@ -146,9 +146,9 @@ void fg_heap_hooks_finish(fg_profile *profile, fg_export_extras *extras)
     if (fg_mappings_are_heap)
         return;
     if (fg_runtime_hides_rust_allocator())
-        fg_warnings_add(profile, "Rust's global allocator was inlined, and those calls were not "
-                                 "counted. Mark its methods #[inline(never)], and name them with "
-                                 "--alloc-fn.");
+        fg_warnings_add(profile,
+                        "Rust's global allocator was inlined, and those calls were not "
+                        "counted. Use the default allocator, or build without optimisation.");
     if (!heap->blocks.records.count && !fg_routines_has_allocator())
         fg_warnings_add(profile, "No allocator was found, so the heap was not measured. Keep the "
                                  "symbols of a static program, or name its allocator with "

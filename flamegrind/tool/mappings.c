@@ -7,7 +7,8 @@
 #include "track/pieces.h"
 #include "track/requests.h"
 
-enum { SMALLEST_ARENA = 1 << 16 };
+// The program's own mappings are only kept in case one turns out to be its malloc's arena.
+enum { SMALLEST_ARENA = 1 << 16, MANY_MAPPINGS = 1 << 10 };
 
 bool fg_mappings_are_heap;
 fg_ranges fg_mappings;
@@ -28,8 +29,8 @@ static void note_purpose(const fg_thread *thread, Addr start, SizeT size)
     if (purpose == FG_PURPOSE_ALLOCATOR && below < fg_mappings.count &&
         fg_mappings.items[below].tag == purpose)
         span.start = FG_MIN(start, fg_mappings.items[below].span.start);
-    fg_ranges_set(&fg_mappings, span,
-                  purpose == FG_PURPOSE_PROGRAM && size < SMALLEST_ARENA ? 0 : purpose);
+    bool may_be_arena = size >= SMALLEST_ARENA && fg_mappings.count < MANY_MAPPINGS;
+    fg_ranges_set(&fg_mappings, span, purpose != FG_PURPOSE_PROGRAM || may_be_arena ? purpose : 0);
 }
 
 void fg_mappings_add(Addr start, SizeT size)

@@ -7,7 +7,7 @@
 
 extern bool fg_mappings_are_heap; // --pages-as-heap
 
-// Mappings, tagged with their fg_purpose. The program's small ones are left out.
+// Mappings, tagged with their fg_purpose. Not all of the program's own are here.
 extern fg_ranges fg_mappings;
 
 // Asks Valgrind for the events of brk and mremap.

@@ -30,6 +30,15 @@ static void catch_fault(Int signal, Addr address)
         VG_MINIMAL_LONGJMP(before_fault);
 }
 
+static void touch(Addr page)
+{
+    (void)*(const volatile char *)page;
+}
+
+// Where the jump buffer is the compiler's, it only expects a jump from a call that it cannot see
+// into.
+static void (*const volatile touch_unseen)(Addr page) = touch;
+
 // Valgrind's own records do not know of a file's end, or of guard pages made by madvise.
 static __attribute__((noinline)) bool probe(Addr page)
 {
@@ -39,7 +48,7 @@ static __attribute__((noinline)) bool probe(Addr page)
         return false;
     }
     is_probing = true;
-    (void)*(const volatile char *)page;
+    touch_unseen(page);
     is_probing = false;
     return true;
 }

@@ -25,6 +25,7 @@ FN void truncated_file(void)
         abort();
     *(void **)map(2 * PAGE, MAP_SHARED, fd) = BLOCK(100);
     KEEP(map(64 * PAGE, MAP_SHARED, fd));
+    KEEP(map(2 * PAGE, MAP_SHARED, fd));
     if (ftruncate(fd, PAGE))
         abort();
 }
