@@ -141,8 +141,7 @@ static void skip_variables(const fg_leaks *search, const DebugInfo *info, fg_ran
         Bool is_text;
         VG_(DebugInfo_syms_getidx)(info, i, &start, &size, &name, NULL, &is_text, NULL, NULL);
         fg_span span = {start, start + size};
-        if (!is_text &&
-            (fg_runtime_is_allocator_variable(name) || fg_leaks_has_block(search, span)))
+        if (!is_text && (fg_runtime_is_false_root(name) || fg_leaks_has_block(search, span)))
             fg_ranges_set(skipped, span, FG_PURPOSE_ALLOCATOR);
     }
 }

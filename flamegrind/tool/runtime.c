@@ -35,9 +35,12 @@ bool fg_runtime_is_allocator_library(const char *path)
     return matches_any(allocator_libraries, fg_text_base_name(path));
 }
 
-bool fg_runtime_is_allocator_variable(const char *symbol)
+bool fg_runtime_is_false_root(const char *symbol)
 {
-    return fg_text_starts_with(symbol, "_ZN8tcmalloc6Static");
+    // tcmalloc's free lists, and a count of clock ticks with which the loader would make the search
+    // differ between runs.
+    return fg_text_starts_with(symbol, "_ZN8tcmalloc6Static") ||
+           fg_text_equal(symbol, "relocate_time");
 }
 
 // Walks from a context towards the root, over the frames of real functions.

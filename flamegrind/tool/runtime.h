@@ -21,7 +21,7 @@ bool fg_runtime_hides_rust_allocator(void);
 // Whether an object is an allocator and nothing else.
 bool fg_runtime_is_allocator_library(const char *path);
 
-// Whether a variable, by its mangled name, has the free lists of a statically linked allocator.
-bool fg_runtime_is_allocator_variable(const char *symbol);
+// Whether a variable, by its mangled name, is the runtime's and only seems to point to live blocks.
+bool fg_runtime_is_false_root(const char *symbol);
 
 #endif

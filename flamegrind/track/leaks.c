@@ -106,8 +106,8 @@ static inline void follow(fg_leaks *search, const uintptr_t *place, bool is_root
     if (search->states[entry] >= search->source)
         return;
     const fg_block *block = fg_atlas_block(&search->atlas, entry);
-    if (pointer != block->address && is_root &&
-        (is_arena_link(search, block, place) || is_version_hash(search, place)))
+    if (is_root && ((pointer != block->address && is_arena_link(search, block, place)) ||
+                    is_version_hash(search, place)))
         return;
     bool is_whole = pointer == block->address || is_idiom(search, block, pointer);
     raise_state(search, entry, is_whole ? search->source : POSSIBLE);
