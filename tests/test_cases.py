@@ -12,6 +12,9 @@ WITH_CLANG = [
     "cold_split", "coroutines_tail_calls", "exceptions_nested", "heap_new", "indirect_calls",
     "inlined_plain", "jump_tables", "longjmp_forms", "plt_lld", "tail_calls", "tail_interpreter",
 ]
+# Programs whose variants differ in what Valgrind has to read or decode.
+READ_BY_VALGRIND = ["fault_escape", "heap_library", "inlined", "plt", "rust", "static"]
+FIRST_VARIANTS = {case.source: case.variant for case in reversed(all_cases())}
 ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), "x86")
 COMPILERS = {"gcc": "g++", "clang": "clang++"}
 
@@ -21,8 +24,18 @@ def target(build, compiler):
     return Target(launcher, environment, ARCHITECTURE, compiler, COMPILERS[compiler])
 
 
+def parameter(case, compiler):
+    marks = [pytest.mark.valgrind] if runs_on_each_valgrind(case) else []
+    return pytest.param(case, compiler, id=f"{case.name}-{compiler}", marks=marks)
+
+
+def runs_on_each_valgrind(case):
+    """Every program does, but not every variant of it."""
+    return case.source.stem in READ_BY_VALGRIND or case.variant == FIRST_VARIANTS[case.source]
+
+
 CASES = [
-    pytest.param(case, compiler, id=f"{case.name}-{compiler}")
+    parameter(case, compiler)
     for case in all_cases()
     for compiler in COMPILERS
     if case.applies({ARCHITECTURE, compiler, "native"})
@@ -30,7 +43,6 @@ CASES = [
 ]
 
 
-@pytest.mark.valgrind
 @pytest.mark.parametrize("case, compiler", CASES)
 def test_case(build, tmp_path, case, compiler):
     assert case.faults(target(build, compiler), tmp_path) == []

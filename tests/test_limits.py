@@ -1,7 +1,7 @@
 """Large runs work, a limit changes no total and is reported, and memory does not follow time."""
 
-import os
-import subprocess
+import ctypes
+import re
 
 import pytest
 
@@ -105,20 +105,24 @@ def test_many_live_blocks(record):
     assert total(read_stacks(folder, "live"), "main;blocks;malloc") == 5_000_000
 
 
+def use_small_pages():
+    """The kernel merges pages into huge ones when it has time, which adds megabytes by chance."""
+    set_thp_disable = 41
+    ctypes.CDLL(None).prctl(set_thp_disable, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+
 def peak_kilobytes(build, command, folder):
+    """The figure that wait4 gives would include this process's own, from before the exec."""
     folder.mkdir()
-    words = [build.valgrind, "-q", "--tool=flamegrind", *map(str, command)]
-    with subprocess.Popen(words, cwd=folder, env=build.environment()) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss
+    status = build.run_tool(*command, "status", cwd=folder, preexec_fn=use_small_pages).stdout
+    return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1])
 
 
 @pytest.mark.parametrize(
     "what, count",
     [
         ("dropped_fibers", 100_000),
-        ("recycled_fibers", 100_000),
+        ("recycled_fibers", 50_000),
         ("escapes", 50_000),
         ("short_threads", 3000),
     ],

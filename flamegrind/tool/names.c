@@ -70,6 +70,8 @@ static unsigned rank(const char *name)
     for (size_t i = 0; i < FG_COUNT_OF(obsolete_names); i++)
         if (fg_text_equal(name, obsolete_names[i]))
             return 1;
+    if (name[0] == '.') // the compiler's own, such as .LTHUNK0
+        return 4;
     if (name[0] != '_' || name[1] == 'Z' || name[1] == 'R')
         return 0;
     return name[1] == '_' ? 3 : 2;

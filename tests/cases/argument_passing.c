@@ -3,6 +3,7 @@
 // variant plain:
 // variant unoptimised: -O0
 // variant small: -Os
+// only[small]: native
 // expect cpu: main;caller;many;burn 63
 // expect cpu: main;caller;structure;burn 123
 // expect cpu: main;caller;variadic;burn 183

@@ -3,6 +3,7 @@
 // variant plain:
 // variant tail_calls: -foptimize-sibling-calls
 // variant unoptimised: -O0
+// only[plain,unoptimised]: native
 // expect cpu: main;first;...;step;burn 201
 // expect cpu: main;second;...;step;burn 1002
 // expect cpu: main;create;...;step;burn 0

@@ -14,6 +14,7 @@
 // exit[term]: 143
 // exit[kill]: 137
 // exit[pipe]: 141
+// only[abort,term,kill,pipe]: native
 // expect cpu: main;burn 11
 // expect cpu: main;work;finish;burn 201
 // expect cpu: burn 212

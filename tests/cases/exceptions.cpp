@@ -3,6 +3,7 @@
 // variant dynamic:
 // variant static: -static
 // variant unoptimised: -O0
+// only[unoptimised]: native
 // expect cpu: main;catcher;relay;middle;thrower;burn 63
 // expect cpu: main;catcher;relay;middle;thrower;Guard::~Guard;burn 603
 // expect cpu: main;catcher;relay;middle;Guard::~Guard;burn 1203

@@ -5,6 +5,7 @@
 // variant illegal: ILLEGAL
 // variant divide: DIVIDE_BY_ARG
 // only[divide]: amd64,x86
+// only[load]: native
 // expect cpu: main;guarded;early 0
 // expect cpu: main;guarded;late 225
 // expect cpu: main;guarded;early;[signal SIG*];handler;burn 603

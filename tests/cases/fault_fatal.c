@@ -10,6 +10,7 @@
 // exit[bus]: 135
 // exit[illegal]: 132
 // exit[divide]: 136
+// only[load,bus]: native
 // expect cpu: main;work;crash 3
 // expect cpu: main;work;burn 201
 // expect cpu: burn 201

@@ -42,7 +42,7 @@ FN void resume(void)
 // No call and no return: the other side's address is popped from its stack.
 #define SWITCH_INLINE(save, load)                                                                  \
     do {                                                                                           \
-        void **save_ = save, *load_ = load;                                                        \
+        void **save_ = (save), *load_ = (load);                                                    \
         __asm__ volatile("sub $128, %%rsp\n push %%rbp\n lea 1f(%%rip), %%rax\n push %%rax\n"      \
                          "mov %%rsp, (%0)\n mov %1, %%rsp\n pop %%rax\n jmp *%%rax\n"              \
                          "1: pop %%rbp\n add $128, %%rsp"                                          \

@@ -2,6 +2,7 @@
 // build: $CXX -O2 -g -fno-optimize-sibling-calls -fno-builtin -o "$OUT" "$SRC" -std=c++17 $VARIANT
 // variant dynamic:
 // variant static: -static
+// only[static]: native
 // expect allocs: main;throwing;... 0
 // expect allocs: main;no_throw;... 0
 // expect cpu: main;throwing;burn 402

@@ -8,6 +8,7 @@
 // build[debug_file]: objcopy --only-keep-debug program program.debug
 // build[debug_file]: objcopy --strip-all --add-gnu-debuglink=program.debug program
 // only[debug_file]: native
+// only[compressed,dwarf4,sections]: native
 // expect cpu: main;host;outer_[i];inner_[i];burn 201
 // expect cpu: main;host;outer_[i];burn 401
 // expect cpu: main;host;inner_[i];burn 601

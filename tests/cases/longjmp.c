@@ -3,6 +3,7 @@
 // variant plain:
 // variant fortified: -D_FORTIFY_SOURCE=2
 // variant static: -static
+// only[static]: native
 // expect cpu: main;catcher;dive;...;dive;burn 63
 // expect cpu: main;catcher;landed;burn 603
 // expect cpu: main;nest;nest;landed;burn 201

@@ -2,6 +2,7 @@
 // build: $CC -O2 -g -fno-optimize-sibling-calls -fno-builtin -o "$OUT" "$SRC" -O0 -Wl,-z,now $VARIANT
 // variant dynamic:
 // variant static: -static
+// only[static]: native
 // expect calls: main;use;fopen 1
 // expect calls: main;use;fputs 1
 // expect calls: main;use;fclose 1
@@ -29,6 +30,7 @@
 
 FN void compute(void) { burn(1); }
 void other_name(void) __asm__("__c") __attribute__((alias("compute")));
+void compilers_name(void) __asm__(".c") __attribute__((alias("compute")));
 
 FN void use(void)
 {

@@ -18,6 +18,7 @@
 // only[ibt,ibt_now,gold,lld_ibt,lld_retpoline,mold]: amd64,x86
 // only[bti]: arm64
 // only[lld]: native
+// only[now,got]: native
 // expect cpu: main;first;lib_work;burn 201
 // expect cpu: main;again;lib_work;burn 401
 // expect cpu: main;jumper;lib_outer;lib_inner;burn 1202

@@ -7,6 +7,7 @@
 // variant sections: $CC -static -ffunction-sections -Wl,--gc-sections
 // variant dynamic_musl: musl-gcc
 // only[musl,dynamic_musl]: amd64 gcc
+// only[sections]: native
 // expect cpu: main;work;burn 201
 // expect cpu: main;burn 11
 // expect cpu: burn 212

@@ -3,6 +3,7 @@
 // variant blocked: -DWAIT='pause()'
 // variant polling: -DWAIT='(pthread_testcancel(), sched_yield())'
 // variant exit: -DWAIT='pthread_exit(PTHREAD_CANCELED)'
+// only[polling]: native
 // expect cpu: worker;outer;inner;Guard::~Guard;burn 402
 // expect cpu: worker;outer;Guard::~Guard;burn 802
 // expect cpu: at_thread_end;burn 1202

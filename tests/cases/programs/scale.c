@@ -1,7 +1,9 @@
 // Does one thing many times: scale WHAT COUNT. Each time costs burn(10), under `unit`.
+// A third argument asks for the process's status at the end, which has its peak memory.
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -188,9 +190,12 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 3);
+    CHECK(argc >= 3);
     count = strtol(argv[2], 0, 10);
     for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++)
         if (!strcmp(argv[1], jobs[i].name))
             jobs[i].run();
+    FILE *status = argc > 3 ? fopen("/proc/self/status", "r") : 0;
+    for (int byte; status && (byte = getc(status)) != EOF;)
+        putchar(byte);
 }
