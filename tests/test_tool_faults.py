@@ -9,8 +9,10 @@ import subprocess
 
 import pytest
 
+from support import ROOT
 from support.recordings import Profile, only_profile, read_stacks, total
 
+INCLUDE = f"-I{ROOT / 'flamegrind'}"
 SOURCE = r"""
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -19,6 +21,8 @@ SOURCE = r"""
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include "flamegrind.h"
 
 int main(int argc, char **argv)
 {
@@ -35,6 +39,11 @@ int main(int argc, char **argv)
     if (!strcmp(what, "exhaust"))
         while (open("/dev/null", O_RDONLY) >= 0)
             ;
+    if (!strcmp(what, "exec")) {
+        FLAMEGRIND_SNAPSHOT("early");
+        usleep(1000);
+        execl("/bin/echo", "echo", "went on", NULL);
+    }
     if (!strcmp(what, "wait"))
         pause();
     return 0;
@@ -44,7 +53,7 @@ int main(int argc, char **argv)
 
 @pytest.fixture(scope="module")
 def program(compile_program):
-    return compile_program(SOURCE, "-static")
+    return compile_program(SOURCE, INCLUDE, "-static")
 
 
 @pytest.mark.valgrind
@@ -86,6 +95,28 @@ def test_a_failed_write_leaves_the_earlier_files(valgrind, program, tmp_path):
     assert ran.stdout == "started\n"
     assert str(tmp_path / "out.cpu.folded") in ran.stderr and "too large" in ran.stderr.lower()
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == earlier
+
+
+def test_a_failed_write_does_not_signal_the_program(valgrind, program):
+    ran = valgrind("-q", program, "exec", preexec_fn=limit_file_size)
+    assert ran.stdout == "started\nwent on\n" and "too large" in ran.stderr.lower()
+
+
+def test_a_full_device_is_named(valgrind, program):
+    with open("/dev/full", "w") as full:
+        ran = valgrind("-q", "--flamegrind-out-file=/proc/self/fd/1", program, stdout=full)
+    assert "/proc/self/fd/1" in ran.stderr and "no space" in ran.stderr.lower()
+
+
+def test_no_process_or_image_overwrites_anothers_files(valgrind, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    script = "cd elsewhere; (exec /bin/true); exec /bin/true"
+    valgrind("--trace-children=yes", "--flamegrind-out-file=out", "/bin/sh", "-c", script)
+    profiles = [Profile(str(path)[: -len(".cpu.folded")]) for path in tmp_path.glob("*.cpu.folded")]
+    child = max(profiles, key=lambda profile: len(profile.path.name)).facts["pid"]
+    names = ["out", "out.2", f"out.{child}", f"out.{child}.2"]
+    assert {profile.path.name for profile in profiles} == set(names)
+    assert all(profile.folded_total("cpu") == profile.totals["cpu"] for profile in profiles)
 
 
 def test_a_failed_write_fails_the_run(flamegrind, program, tmp_path):
@@ -152,7 +183,7 @@ def test_an_interrupt_still_gives_the_profile_and_the_page(build, program, tmp_p
     ],
 )
 def test_warns_about_what_it_cannot_see(valgrind, compile_program, tmp_path, flags, causes):
-    messages = valgrind("-q", compile_program(SOURCE, *flags)).stderr
+    messages = valgrind("-q", compile_program(SOURCE, INCLUDE, *flags)).stderr
     warnings = only_profile(tmp_path).warnings
     assert len(warnings) == len(causes) and bool(messages) == bool(causes)
     for cause in causes:

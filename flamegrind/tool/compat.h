@@ -46,6 +46,9 @@ SysRes VG_(do_syscall)(UWord number, RegWord a1, RegWord a2, RegWord a3, RegWord
                        RegWord a6, RegWord a7, RegWord a8);
 SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
 Int VG_(access)(const HChar *path, Bool to_read, Bool to_write, Bool to_execute);
+Int VG_(sigemptyset)(vki_sigset_t *set);
+Int VG_(sigaddset)(vki_sigset_t *set, Int signal);
+Int VG_(sigtimedwait_zero)(const vki_sigset_t *set, vki_siginfo_t *info);
 const HChar *VG_(signame)(Int signal);
 const HChar *VG_(strerror)(UWord error);
 

@@ -76,7 +76,7 @@ static void begin_call(machine *self, thread *by)
     fg_flow_call(self->tracker, &by->track, &origin, self->sites[by->site], by->sp);
     fg_request request = {
         .size = by->size, .old_address = address_of(by->old), .layer = FG_LAYER_MALLOC};
-    fg_requests_begin(self->tracker, &by->track, &request);
+    fg_requests_begin(self->tracker, &by->track, request);
 }
 
 // The call succeeds, fails, or is left by an exception.
