@@ -14,20 +14,20 @@ typedef struct {
 
 typedef struct {
     fg_symbols *symbols;
-    fg_ids own_names; // by function
+    fg_string_id *own_names; // by function
     FG_ARRAY(edge) edges;
     fg_map edge_numbers; // index + 1
 } matcher;
 
-static fg_ids find_own_names(const fg_symbols *symbols)
+static fg_string_id *find_own_names(const fg_symbols *symbols)
 {
-    fg_ids ids = {0};
+    fg_string_id *ids = fg_host_allocate(symbols->functions.count * sizeof *ids);
     fg_strings names = {0};
     fg_chars name = {0};
     for (fg_function_id id = 0; id < symbols->functions.count; id++) {
         name.count = 0;
         fg_names_append(&name, fg_symbols_name(symbols, id), FG_NAME_OWN);
-        FG_PUSH(&ids, fg_strings_intern(&names, name.items, name.count));
+        ids[id] = fg_strings_intern(&names, name.items, name.count);
     }
     FG_RELEASE(&name);
     fg_strings_release(&names);
@@ -36,7 +36,7 @@ static fg_ids find_own_names(const fg_symbols *symbols)
 
 static edge *edge_into(matcher *state, const fg_tree *tree, fg_context context)
 {
-    const uint32_t *names = state->own_names.items;
+    const fg_string_id *names = state->own_names;
     uint64_t key =
         fg_map_pair(names[tree->contexts.items[context.parent].function], names[context.function]);
     uint32_t number = fg_map_get(&state->edge_numbers, key);
@@ -102,7 +102,7 @@ void fg_inlining_match(fg_profile *before, fg_profile *after)
         note_edges(&state, trees[side], side);
     for (size_t side = 0; side < SIDES; side++)
         rename_inlined(&state, trees[side]);
-    FG_RELEASE(&state.own_names);
+    fg_host_release(state.own_names);
     FG_RELEASE(&state.edges);
     fg_map_release(&state.edge_numbers);
 }

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "analyze/export/export.h"
+#include "analyze/json.h"
 #include "analyze/report/walk.h"
 #include "base/text.h"
 
@@ -17,13 +18,7 @@ typedef struct {
 static void write_string(speedscope_writer *writer, const char *before, const char *raw)
 {
     fg_output_text(writer->output, before);
-    fg_output_char(writer->output, '"');
-    for (const char *next = fg_export_printable(&writer->text, raw); *next; next++) {
-        if (*next == '"' || *next == '\\')
-            fg_output_char(writer->output, '\\');
-        fg_output_char(writer->output, *next);
-    }
-    fg_output_char(writer->output, '"');
+    fg_json_write_string(writer->output, fg_export_printable(&writer->text, raw));
 }
 
 static void write_number(speedscope_writer *writer, const char *before, uint64_t value,

@@ -1,26 +1,15 @@
 // Writes a document as one JSON object. A table is an array of objects, one to a line.
+#include "analyze/json.h"
 #include "analyze/report/numbers.h"
 #include "analyze/report/stack.h"
-
-// Printable text has no control characters and is valid UTF-8, which leaves two to escape.
-static void write_string(fg_output *output, const char *text)
-{
-    fg_output_char(output, '"');
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\')
-            fg_output_char(output, '\\');
-        fg_output_char(output, *text);
-    }
-    fg_output_char(output, '"');
-}
 
 static void write_stack(fg_document *document, fg_context_id context)
 {
     fg_ids functions = fg_stack_functions(document->profile, context);
     fg_output_char(document->output, '[');
     for (size_t i = functions.count; i--;) {
-        write_string(document->output,
-                     fg_symbols_name(document->profile->symbols, functions.items[i]));
+        fg_json_write_string(document->output,
+                             fg_symbols_name(document->profile->symbols, functions.items[i]));
         fg_output_text(document->output, i ? ", " : "");
     }
     fg_output_char(document->output, ']');
@@ -34,7 +23,7 @@ static void write_value(fg_document *document, fg_cell cell)
     } else if (cell.type == FG_CELL_STACK) {
         write_stack(document, (fg_context_id)cell.value);
     } else if (cell.type >= FG_CELL_WORDS) {
-        write_string(document->output, cell.text);
+        fg_json_write_string(document->output, cell.text);
     } else {
         fg_numeral number = fg_numbers_for_programs(cell);
         fg_output_text(document->output, *number.text ? number.text : "null");
@@ -63,7 +52,7 @@ static void write_row(fg_document *document, const fg_row *row)
         if (!field->key)
             continue;
         fg_output_text(document->output, separator);
-        write_string(document->output, field->key);
+        fg_json_write_string(document->output, field->key);
         fg_output_text(document->output, ": ");
         write_value(document, field->cell);
         separator = ", ";
@@ -97,7 +86,7 @@ static void finish(fg_document *document)
     fg_output_char(document->output, '[');
     for (size_t i = 0; i < document->warnings.count; i++) {
         fg_output_text(document->output, i ? ", " : "");
-        write_string(document->output, document->warnings.items[i]);
+        fg_json_write_string(document->output, document->warnings.items[i]);
     }
     fg_output_text(document->output, "]\n}\n");
 }
