@@ -21,7 +21,6 @@ static void count(fg_thread *thread, Addr address, uint64_t amount)
     fg_routine routine = fg_routines_find(address);
     fg_place place = fg_places_find(routine.object, routine.code.function, address);
     tracker->clock += amount;
-    thread->stack->context->cpu += amount;
     fg_costs_add(&tracker->costs, thread->stack->context, place, FG_CPU, amount);
     if (amount == 1)
         fg_simulate_make_up(thread->stack->context, place, address);

@@ -120,6 +120,8 @@ static void start(void)
     for (size_t i = 0; i < fg_options.collect_in.count; i++)
         FG_PUSH(&fg_state.tracker->contexts.selections,
                 (fg_selection){fg_options.collect_in.items[i], false});
+    if (fg_simulate_metrics())
+        fg_contexts_add_events(&fg_state.tracker->contexts);
     fg_heap_hooks_init();
     fg_simulate_init();
     fg_threads_init();

@@ -16,7 +16,7 @@ static bool is_by_context;
 
 static struct {
     FG_ARRAY(fg_share) shares;
-    unsigned instructions;
+    unsigned totals[FG_BRANCHES + 1]; // by metric
     bool needs_context;
 } segment;
 
@@ -55,12 +55,10 @@ void fg_segments_count(fg_segment_ticket ticket, const fg_node *context, uint64_
 
 void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount)
 {
-    if (metric == FG_CPU) {
-        segment.instructions += amount;
-        if (!place.scope && !place.location)
-            return;
-    }
-    segment.needs_context |= place.scope || metric != FG_CPU || is_by_context;
+    segment.totals[metric] += amount;
+    if (!place.scope && !place.location)
+        return;
+    segment.needs_context |= place.scope || is_by_context;
     for (size_t i = segment.shares.count; i--;) {
         fg_share *share = &segment.shares.items[i];
         if (share->metric == metric && share->place.location == place.location &&
@@ -103,13 +101,20 @@ IRExpr *fg_segments_end(IRSB *ir)
         uint64_t *runs = fg_costs_run_counter(&fg_state.tracker->costs, ticket.id);
         fg_ir_increase(ir, fg_ir_address(runs), 0, fg_ir_u64(1));
     }
-    IRExpr *clock = NULL;
-    if (segment.instructions) {
+    IRExpr *context = NULL, *clock = NULL;
+    for (size_t metric = FG_READS; metric < FG_COUNT_OF(segment.totals); metric++) {
+        if (!segment.totals[metric])
+            continue;
+        context = context ? context : fg_ir_get(ir, FG_WORD, FG_CURSOR_OFFSET(context));
+        fg_ir_increase(ir, context, fg_node_counter_offset(metric),
+                       fg_ir_u64(segment.totals[metric]));
+    }
+    if (segment.totals[FG_CPU]) {
         clock = fg_ir_apply(ir, Iop_Add8, fg_ir_get(ir, Ity_I64, FG_CURSOR_OFFSET(clock)),
-                            fg_ir_u64(segment.instructions));
+                            fg_ir_u64(segment.totals[FG_CPU]));
         fg_ir_put(ir, FG_CURSOR_OFFSET(clock), clock);
     }
-    segment.instructions = 0;
+    fg_fill(segment.totals, 0, sizeof segment.totals);
     return clock;
 }
 

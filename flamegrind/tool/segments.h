@@ -5,7 +5,7 @@
 #include "tool/compat.h"
 #include "track/costs.h"
 
-// Adds to the segment that is being translated. Each instruction adds 1 to cpu.
+// Adds to the segment that is being translated. The metric is one that nodes count.
 void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount);
 
 // A segment, and how it is to be counted. All zeros: there is nothing to count but its length.
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t needs_context;
 } fg_segment_ticket;
 
-// Takes over the counting of the segment's runs, but not its instructions, from fg_segments_end.
+// Takes over the counting of the segment's runs, but not of its totals, from fg_segments_end.
 fg_segment_ticket fg_segments_take(void);
 
 // Counts runs of a segment that was taken over.

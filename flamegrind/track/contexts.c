@@ -5,14 +5,27 @@
 
 enum { INHERITED = FG_NODE_MUTED | FG_NODE_SELECTED };
 
+static void add_chunk(fg_contexts *contexts)
+{
+    size_t size = (size_t)FG_EVENTS_OFFSET * (contexts->has_events ? 2 : 1);
+    FG_PUSH(&contexts->chunks, fg_host_allocate(size));
+}
+
 void fg_contexts_init(fg_contexts *contexts, fg_symbols *symbols, uint32_t max_depth,
                       uint32_t max_contexts)
 {
     *contexts =
         (fg_contexts){.symbols = symbols, .max_depth = max_depth, .max_contexts = max_contexts};
     fg_tree_init(&contexts->tree);
-    FG_PUSH(&contexts->chunks, fg_host_allocate(FG_CHUNK_NODES * sizeof(fg_node)));
+    add_chunk(contexts);
     contexts->truncated = fg_symbols_named(symbols, "[truncated]", FG_KIND_SYNTHETIC);
+}
+
+void fg_contexts_add_events(fg_contexts *contexts)
+{
+    fg_host_release(contexts->chunks.items[--contexts->chunks.count]);
+    contexts->has_events = true;
+    add_chunk(contexts);
 }
 
 void fg_contexts_release(fg_contexts *contexts)
@@ -74,7 +87,7 @@ static fg_node *intern(fg_contexts *contexts, const fg_node *parent, fg_edge edg
     if (id < count)
         return fg_contexts_node(contexts, id);
     if (id % FG_CHUNK_NODES == 0)
-        FG_PUSH(&contexts->chunks, fg_host_allocate(FG_CHUNK_NODES * sizeof(fg_node)));
+        add_chunk(contexts);
     fg_node *node = fg_contexts_node(contexts, id);
     node->id = id;
     node->depth = parent->depth + !(edge.bits & FG_EDGE_HIDDEN);
@@ -180,6 +193,8 @@ void fg_contexts_zero(fg_contexts *contexts)
     for (fg_context_id id = 0; id < contexts->tree.contexts.count; id++) {
         fg_node *node = fg_contexts_node(contexts, id);
         node->cpu = node->calls = 0;
+        if (contexts->has_events)
+            fg_fill((char *)node + FG_EVENTS_OFFSET, 0, sizeof(fg_node_events));
     }
     contexts->has_folded = contexts->has_truncated = false;
 }

@@ -3,6 +3,7 @@
 #ifndef FG_TRACK_CONTEXTS_H
 #define FG_TRACK_CONTEXTS_H
 
+#include "profile/metrics.h"
 #include "profile/tree.h"
 
 // How a context was reached. These bits are part of its identity.
@@ -29,6 +30,11 @@ typedef struct {
     uint32_t flags : 8;
 } fg_node;
 
+// More counters for generated code, which a context only has while something is simulated.
+typedef struct {
+    uint64_t reads, writes, branches;
+} fg_node_events;
+
 typedef struct {
     fg_function_id function;
     fg_location_id call_site;
@@ -51,7 +57,7 @@ typedef struct {
     FG_ARRAY(fg_node *) chunks; // the nodes, by id
     uint32_t max_depth, max_contexts;
     uint32_t deepest;
-    bool has_folded, has_truncated;
+    bool has_folded, has_truncated, has_events;
     fg_function_id truncated;
     // The stack that was last asked about. The next is nearly the same, so moving this along is
     // much cheaper than searching each stack for a function.
@@ -62,11 +68,38 @@ typedef struct {
     FG_ARRAY(uint8_t) is_selected;     // by function: 0 if not yet known, or 1 + the answer
 } fg_contexts;
 
-enum { FG_CHUNK_NODES = 1 << 13 };
+// A chunk's events follow its nodes, so each lies at the same distance from its node.
+enum { FG_CHUNK_NODES = 1 << 13, FG_EVENTS_OFFSET = FG_CHUNK_NODES * sizeof(fg_node) };
+_Static_assert(sizeof(fg_node_events) == sizeof(fg_node), "events are indexed like nodes");
 
 void fg_contexts_init(fg_contexts *contexts, fg_symbols *symbols, uint32_t max_depth,
                       uint32_t max_contexts);
 void fg_contexts_release(fg_contexts *contexts);
+
+// Gives every context its fg_node_events. Only while there is none but the root.
+void fg_contexts_add_events(fg_contexts *contexts);
+
+// Where a node counts a metric, from its own address. Negative for one that it does not count.
+static inline ptrdiff_t fg_node_counter_offset(fg_known_metric metric)
+{
+    switch (metric) {
+    case FG_CPU:
+        return offsetof(fg_node, cpu);
+    case FG_READS:
+        return FG_EVENTS_OFFSET + offsetof(fg_node_events, reads);
+    case FG_WRITES:
+        return FG_EVENTS_OFFSET + offsetof(fg_node_events, writes);
+    case FG_BRANCHES:
+        return FG_EVENTS_OFFSET + offsetof(fg_node_events, branches);
+    default:
+        return -1;
+    }
+}
+
+static inline uint64_t *fg_node_counter(fg_node *node, fg_known_metric metric)
+{
+    return (uint64_t *)((char *)node + fg_node_counter_offset(metric));
+}
 
 // Node 0 is the root.
 static inline fg_node *fg_contexts_node(const fg_contexts *contexts, fg_context_id id)

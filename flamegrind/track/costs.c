@@ -70,24 +70,22 @@ static void add_to_line(fg_costs *costs, fg_place place, fg_known_metric metric,
     fg_column_add(&costs->by_line[metric], row - 1, amount);
 }
 
-static void add_to_frame(fg_costs *costs, fg_node *owner, fg_node *frame, fg_share share,
+static void add_to_frame(fg_costs *costs, fg_node *frame, fg_place place, fg_known_metric metric,
                          uint64_t amount)
 {
-    if (share.metric == FG_CPU) {
-        owner->cpu -= amount;
-        frame->cpu += amount;
-    } else {
-        fg_column_add(&costs->by_node[share.metric], frame->id, amount);
-    }
+    if (fg_node_counter_offset(metric) >= 0)
+        *fg_node_counter(frame, metric) += amount;
+    else
+        fg_column_add(&costs->by_node[metric], frame->id, amount);
     if (fg_contexts_is_collected(costs->contexts, frame))
-        add_to_line(costs, share.place, share.metric, amount);
+        add_to_line(costs, place, metric, amount);
 }
 
 void fg_costs_add(fg_costs *costs, fg_node *owner, fg_place place, fg_known_metric metric,
                   uint64_t amount)
 {
-    add_to_frame(costs, owner, fg_costs_enter(costs, owner, place.scope),
-                 (fg_share){place, metric, 1}, amount);
+    if (amount)
+        add_to_frame(costs, fg_costs_enter(costs, owner, place.scope), place, metric, amount);
 }
 
 void fg_costs_add_runs(fg_costs *costs, fg_node *owner, fg_segment_id segment, uint64_t runs)
@@ -100,7 +98,8 @@ void fg_costs_add_runs(fg_costs *costs, fg_node *owner, fg_segment_id segment, u
             scope = share.place.scope;
             frame = fg_costs_enter(costs, owner, scope);
         }
-        add_to_frame(costs, owner, frame, share, runs * share.amount);
+        *fg_node_counter(owner, share.metric) -= runs * share.amount;
+        add_to_frame(costs, frame, share.place, share.metric, runs * share.amount);
     }
 }
 

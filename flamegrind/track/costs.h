@@ -16,7 +16,7 @@ typedef struct {
     fg_location_id location;
 } fg_place;
 
-// What one run of a segment adds to one metric at one place.
+// What one run of a segment adds to one metric at one place. The metric is one that nodes count.
 typedef struct {
     fg_place place;
     uint16_t metric, amount;
@@ -34,7 +34,7 @@ typedef struct {
     FG_ARRAY(fg_line) lines;     // by row
     fg_map line_rows;            // row + 1, by function and location
     fg_column by_line[FG_ALLOC]; // by metric, then row
-    fg_column by_node[FG_ALLOC]; // by metric, then context; cpu and calls are in the nodes
+    fg_column by_node[FG_ALLOC]; // by metric, then context; for those that nodes do not count
 } fg_costs;
 
 void fg_costs_init(fg_costs *costs, fg_contexts *contexts);
@@ -49,11 +49,11 @@ fg_node *fg_costs_enter(fg_costs *costs, fg_node *owner, fg_scope_id scope);
 
 fg_segment_id fg_costs_segment(fg_costs *costs, const fg_share *shares, size_t count);
 
-// Adds to a metric. For cpu, `owner` has the amount already, and hands it to the inlined frame.
+// Adds to a metric, in the inlined frame on top of `owner` and in the line.
 void fg_costs_add(fg_costs *costs, fg_node *owner, fg_place place, fg_known_metric metric,
                   uint64_t amount);
 
-// The same for every share of a segment.
+// The same for every share of a segment, whose amounts `owner` has been given already.
 void fg_costs_add_runs(fg_costs *costs, fg_node *owner, fg_segment_id segment, uint64_t runs);
 
 // A counter that never moves, for the runs of a segment that matter only to its lines.

@@ -100,9 +100,12 @@ static void export_nodes(exporter *out)
 static void export_costs(exporter *out, size_t metric)
 {
     const fg_costs *costs = &out->tracker->costs;
-    for (fg_context_id id = 0; id < costs->by_node[metric].count; id++) {
-        const fg_node *node = fg_contexts_node(costs->contexts, id);
-        uint64_t value = costs->by_node[metric].items[id];
+    bool is_event = metric != FG_CPU && fg_node_counter_offset(metric) >= 0;
+    size_t count = is_event ? costs->contexts->tree.contexts.count : costs->by_node[metric].count;
+    for (fg_context_id id = 0; id < count; id++) {
+        fg_node *node = fg_contexts_node(costs->contexts, id);
+        uint64_t value =
+            is_event ? *fg_node_counter(node, metric) : costs->by_node[metric].items[id];
         if (value && fg_contexts_is_collected(costs->contexts, node))
             add(out, metric, row_for_costs(out, node), value);
     }
