@@ -9,8 +9,8 @@ pkglibexec_PROGRAMS =
 
 include flamegrind/tool/sources.am
 include flamegrind/analyze/sources.am
-include flamegrind/analyze/report/sources.am
 include flamegrind/render/sources.am
+include flamegrind/cli/sources.am
 
 AM_CPPFLAGS = -I$(srcdir)/flamegrind -I$(builddir)/flamegrind
 AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
