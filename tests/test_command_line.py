@@ -136,3 +136,12 @@ def test_text_is_what_its_name_promises(flamegrind, tmp_path, command):
         *command, "-", input=text).stdout
     done = flamegrind(*command, "-o", "out.html", "-", input=text, status=2)
     assert "name of a graph" in done.stderr and os.listdir(tmp_path) == ["out.gz"]
+
+
+@pytest.mark.parametrize("command", [["render", "in"], ["diff", "in", "in"]])
+@pytest.mark.parametrize("name", ["out.svg", "out.html"])
+def test_a_graph_is_compressed_by_its_name(flamegrind, tmp_path, command, name):
+    (tmp_path / "in").write_text("main;work 3\n")
+    flamegrind(*command, "-o", name)
+    flamegrind(*command, "-o", name + ".gz")
+    assert gzip.decompress((tmp_path / f"{name}.gz").read_bytes()) == (tmp_path / name).read_bytes()

@@ -184,6 +184,12 @@ def test_the_page_does_not_replace_the_profile(flamegrind, program):
     assert "would overwrite the profile" in done.stderr and remembered(flamegrind, "p") == 1000
 
 
+def test_any_bytes_in_the_profiles_name(flamegrind, program):
+    name = "line\nbreak\\n"
+    flamegrind("run", f"--flamegrind-out-file={name}", program, "nothing")
+    assert remembered(flamegrind, name) == 1000
+
+
 def test_one_page_of_all_processes(flamegrind, program, tmp_path):
     shutil.copy(program, tmp_path / "other")
     done = flamegrind("run", "--trace-children=yes", "--folded=none", "-o", "all.svg",

@@ -154,17 +154,3 @@ size_t fg_names_prefix_length(const char *text, size_t columns)
         columns -= columns_of(text[length]);
     return length;
 }
-
-void fg_names_append_fitting(fg_chars *out, const char *name, fg_name_form first, size_t columns)
-{
-    size_t start = out->count;
-    fg_chars_append_text(out, "");
-    for (fg_name_form form = first; form < FG_NAME_FORMS; form++) {
-        out->count = start;
-        fg_names_append(out, name, form);
-        if (fg_names_columns(out->items + start) <= columns)
-            return;
-    }
-    out->count = start + (columns ? fg_names_prefix_length(out->items + start, columns - 1) : 0);
-    fg_chars_append_text(out, columns ? "…" : "");
-}

@@ -16,10 +16,6 @@ typedef enum {
 // Appends one form of a name. A name with no such structure is the same in every form.
 void fg_names_append(fg_chars *out, const char *name, fg_name_form form);
 
-// Appends the fullest form that fits, starting at `first`. If none does, the last is cut and ends
-// in an ellipsis.
-void fg_names_append_fitting(fg_chars *out, const char *name, fg_name_form first, size_t columns);
-
 // How many columns UTF-8 text takes in a monospaced font.
 size_t fg_names_columns(const char *text);
 

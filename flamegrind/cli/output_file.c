@@ -151,7 +151,7 @@ static bool end(fg_output_file *file, int error)
     return !error;
 }
 
-bool fg_output_file_open(fg_output_file *file, const char *path)
+bool fg_output_file_open_raw(fg_output_file *file, const char *path)
 {
     *file = (fg_output_file){.name = is_standard_output(path) ? "standard output" : path};
     file->descriptor = is_standard_output(path) ? dup(STDOUT_FILENO) : open_path(file, path);
@@ -168,6 +168,18 @@ bool fg_output_file_open(fg_output_file *file, const char *path)
     return true;
 }
 
+bool fg_output_file_open(fg_output_file *file, const char *path)
+{
+    if (!fg_output_file_open_raw(file, path))
+        return false;
+    file->is_compressed = fg_text_ends_with(file->name, ".gz");
+    if (file->is_compressed) {
+        file->raw = file->output;
+        file->output = fg_gzip_open(&file->raw);
+    }
+    return true;
+}
+
 bool fg_output_file_has_ending(const char *path, const char *ending)
 {
     if (!path)
@@ -179,9 +191,8 @@ bool fg_output_file_has_ending(const char *path, const char *ending)
 
 bool fg_output_file_names_graph(const char *path)
 {
-    return path && !fg_text_ends_with(path, ".gz") &&
-           (fg_output_file_has_ending(path, ".html") || fg_output_file_has_ending(path, ".htm") ||
-            fg_output_file_has_ending(path, ".svg"));
+    return fg_output_file_has_ending(path, ".html") || fg_output_file_has_ending(path, ".htm") ||
+           fg_output_file_has_ending(path, ".svg");
 }
 
 bool fg_output_file_open_text(fg_output_file *file, const char *path)
@@ -192,14 +203,7 @@ bool fg_output_file_open_text(fg_output_file *file, const char *path)
                        path);
         return false;
     }
-    if (!fg_output_file_open(file, path))
-        return false;
-    file->is_compressed = fg_text_ends_with(file->name, ".gz");
-    if (file->is_compressed) {
-        file->raw = file->output;
-        file->output = fg_gzip_open(&file->raw);
-    }
-    return true;
+    return fg_output_file_open(file, path);
 }
 
 static void stop_compressing(fg_output_file *file)
@@ -255,7 +259,7 @@ bool fg_output_file_check(const char *path)
     if (is_standard_output(path) || (!stat(path, &status) && S_ISFIFO(status.st_mode)))
         return true;
     fg_output_file file;
-    if (!fg_output_file_open(&file, path))
+    if (!fg_output_file_open_raw(&file, path))
         return false;
     fg_output_file_discard(&file);
     return true;

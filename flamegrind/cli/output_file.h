@@ -15,11 +15,13 @@ typedef struct {
     char *target, *temporary; // NULL unless it is to be renamed
 } fg_output_file;
 
-// A path of NULL or "-" is standard output. One file can be open at a time.
+// A path of NULL or "-" is standard output. One file can be open at a time. It is compressed if its
+// name ends in .gz, unless it is opened raw.
 bool fg_output_file_open(fg_output_file *file, const char *path);
+bool fg_output_file_open_raw(fg_output_file *file, const char *path);
 
 // The same for what is no graph. It refuses a name that promises one, since a browser would take
-// the text for markup, and it compresses if the name ends in .gz.
+// the text for markup.
 bool fg_output_file_open_text(fg_output_file *file, const char *path);
 
 // Whether the path, which may be NULL, has this ending in either case, apart from a last .gz.

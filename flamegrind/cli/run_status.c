@@ -47,16 +47,21 @@ void fg_run_status_release(fg_run_status *status)
     fg_host_release(status->path);
 }
 
-static char *copy_of(const char *text)
+static char *unescaped(const char *text)
 {
     fg_chars copy = {0};
-    fg_chars_append_text(&copy, text);
+    fg_chars_append_text(&copy, "");
+    for (; *text; text++) {
+        bool is_escape = text[0] == '\\' && text[1];
+        text += is_escape;
+        fg_chars_append(&copy, is_escape && *text == 'n' ? "\n" : text, 1);
+    }
     return copy.items;
 }
 
 static void note_profile(fg_run_status *status, const char *path)
 {
-    FG_PUSH(&status->profiles, copy_of(path));
+    FG_PUSH(&status->profiles, unescaped(path));
 }
 
 static void note_snapshot(fg_run_status *status, const char *path)
@@ -67,7 +72,7 @@ static void note_snapshot(fg_run_status *status, const char *path)
 
 static void note_failed(fg_run_status *status, const char *path)
 {
-    FG_PUSH(&status->failed, copy_of(path));
+    FG_PUSH(&status->failed, unescaped(path));
 }
 
 static void note_progress(fg_run_status *status, const char *fields)

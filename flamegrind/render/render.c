@@ -1,15 +1,14 @@
 #include "render/render.h"
 
-#include <string.h>
-#include <strings.h>
+#include <fnmatch.h>
 
 #include "render/page.h"
 #include "render/svg.h"
 
 fg_render_format fg_render_format_of(const char *path)
 {
-    const char *extension = strrchr(path, '.');
-    return extension && !strcasecmp(extension, ".svg") ? FG_RENDER_SVG : FG_RENDER_PAGE;
+    bool is_svg = !fnmatch("*.[sS][vV][gG]", path, 0) || !fnmatch("*.[sS][vV][gG].gz", path, 0);
+    return is_svg ? FG_RENDER_SVG : FG_RENDER_PAGE;
 }
 
 static size_t draw(fg_subject subject, fg_output *output)

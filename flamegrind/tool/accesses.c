@@ -52,34 +52,34 @@ static IRExpr *describe(unsigned size)
     return fg_ir_word((HWord)fg_tallies_site(block.place) << SIZE_BITS | size);
 }
 
-static __attribute__((noinline)) void go_to_last_level(VexGuestArchState *guest, Addr address,
-                                                       UWord description, fg_known_metric miss)
+static __attribute__((noinline)) void go_to_last_level(Addr address, UWord description,
+                                                       fg_known_metric miss)
 {
-    fg_node *context = fg_state_cursor(guest)->context;
+    fg_node *context = fg_state_cursor()->context;
     fg_tallies_add(context, description >> SIZE_BITS, miss);
     if (fg_cache_misses(&caches[FG_CACHE_LL], address, description & LONGEST_ACCESS))
         fg_tallies_add(context, description >> SIZE_BITS, FG_LL_MISSES);
 }
 
-static void touch_code(VexGuestArchState *guest, Addr address, UWord description)
+static void touch_code(Addr address, UWord description)
 {
     if (fg_cache_misses(&caches[FG_CACHE_I1], address, description & LONGEST_ACCESS))
-        go_to_last_level(guest, address, description, FG_I1_MISSES);
+        go_to_last_level(address, description, FG_I1_MISSES);
 }
 
-static void touch_data(VexGuestArchState *guest, Addr address, UWord description)
+static void touch_data(Addr address, UWord description)
 {
     if (fg_cache_misses(&caches[FG_CACHE_D1], address, description & LONGEST_ACCESS))
-        go_to_last_level(guest, address, description, FG_D1_MISSES);
+        go_to_last_level(address, description, FG_D1_MISSES);
 }
 
-static void touch_lanes(VexGuestArchState *guest, UWord count, UWord description, UWord metric)
+static void touch_lanes(UWord count, UWord description, UWord metric)
 {
     for (size_t i = 0; i < count; i++) {
         if (!lanes[i])
             continue;
-        fg_tallies_add(fg_state_cursor(guest)->context, description >> SIZE_BITS, metric);
-        touch_data(guest, lanes[i], description);
+        fg_tallies_add(fg_state_cursor()->context, description >> SIZE_BITS, metric);
+        touch_data(lanes[i], description);
     }
 }
 

@@ -33,9 +33,6 @@
 
 enum { FG_MAX_ARGUMENTS = 6 };
 
-// Makes a call of a helper whose first argument is the guest state. That one is filled in here.
-IRDirty *fg_arch_helper_call(const char *name, void *helper, IRExpr **arguments);
-
 // An integer argument, counted from 0, at a function's first instruction.
 UWord fg_arch_argument(const VexGuestArchState *guest, unsigned index);
 

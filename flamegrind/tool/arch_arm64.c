@@ -3,26 +3,6 @@
 
 #if defined(VGA_arm64)
 
-// VEX's arm64 back end stops at IRExpr_GSPTR, but generated code keeps that pointer in x21.
-// This calls the helper that is its first argument, with x21 in that argument's place.
-void fg_arch_pass_guest(void);
-__asm__(".pushsection .text\n"
-        ".p2align 2\n"
-        ".globl fg_arch_pass_guest\n"
-        ".type fg_arch_pass_guest, %function\n"
-        "fg_arch_pass_guest:\n"
-        "    mov x16, x0\n"
-        "    mov x0, x21\n"
-        "    br x16\n"
-        ".size fg_arch_pass_guest, . - fg_arch_pass_guest\n"
-        ".popsection");
-
-IRDirty *fg_arch_helper_call(const char *name, void *helper, IRExpr **arguments)
-{
-    arguments[0] = mkIRExpr_HWord((HWord)helper);
-    return unsafeIRDirty_0_N(0, name, fg_arch_pass_guest, arguments);
-}
-
 UWord fg_arch_argument(const VexGuestArchState *guest, unsigned index)
 {
     const ULong arguments[FG_MAX_ARGUMENTS] = {guest->guest_X0, guest->guest_X1, guest->guest_X2,

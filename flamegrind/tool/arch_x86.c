@@ -8,12 +8,6 @@ static bool has_bytes(Addr address, const char *bytes, size_t length)
     return fg_client_can_read(address, length) && !fg_compare((const void *)address, bytes, length);
 }
 
-IRDirty *fg_arch_helper_call(const char *name, void *helper, IRExpr **arguments)
-{
-    arguments[0] = IRExpr_GSPTR();
-    return unsafeIRDirty_0_N(0, name, helper, arguments);
-}
-
 UWord fg_arch_argument(const VexGuestArchState *guest, unsigned index)
 {
 #if defined(VGA_amd64)

@@ -19,16 +19,16 @@ static uintptr_t branch;
 static Addr next_instruction;
 
 // The outcome is in the history already.
-static void train(VexGuestArchState *guest, uint8_t *counter, UWord site)
+static void train(uint8_t *counter, UWord site)
 {
     if (fg_predictor_train(counter, predictor.history & 1))
-        fg_tallies_add(fg_state_cursor(guest)->context, site, FG_MISPREDICTS);
+        fg_tallies_add(fg_state_cursor()->context, site, FG_MISPREDICTS);
 }
 
-static void retarget(VexGuestArchState *guest, uintptr_t *guess, Addr target, UWord site)
+static void retarget(uintptr_t *guess, Addr target, UWord site)
 {
     *guess = target;
-    fg_tallies_add(fg_state_cursor(guest)->context, site, FG_MISPREDICTS);
+    fg_tallies_add(fg_state_cursor()->context, site, FG_MISPREDICTS);
 }
 
 static IRExpr *widen(IRSB *ir, IROp to_32_bits, IROp to_64_bits, IRExpr *value)

@@ -53,36 +53,36 @@ fg_metric_set fg_heap_hooks_metrics(void)
     return has_leak_metrics() ? all : all & ~leaks;
 }
 
-static UWord argument(const VexGuestArchState *guest, unsigned number)
+static UWord argument(unsigned number)
 {
-    return number ? fg_arch_argument(guest, number - 1) : 0;
+    return number ? fg_arch_argument(fg_state.guest, number - 1) : 0;
 }
 
-static void enter_deallocator(VexGuestArchState *guest, const fg_allocator *allocator)
+static void enter_deallocator(const fg_allocator *allocator)
 {
-    fg_state.tracker->clock = fg_state_cursor(guest)->clock;
-    fg_requests_free(fg_state.tracker, fg_state.running, argument(guest, allocator->block),
+    fg_state.tracker->clock = fg_state_cursor()->clock;
+    fg_requests_free(fg_state.tracker, fg_state.running, argument(allocator->block),
                      allocator->layer, allocator->owner);
 }
 
-static void enter_allocator(VexGuestArchState *guest, const fg_allocator *allocator)
+static void enter_allocator(const fg_allocator *allocator)
 {
     if (fg_requests_is_nested(fg_state.running->stack, allocator->layer)) {
         if (allocator->block && allocator->layer != FG_LAYER_CUSTOM && !allocator->is_in_place)
-            enter_deallocator(guest, allocator);
+            enter_deallocator(allocator);
         return;
     }
-    fg_request request = {.size = argument(guest, allocator->size),
-                          .old_address = argument(guest, allocator->block),
-                          .result_address = argument(guest, allocator->result),
+    fg_request request = {.size = argument(allocator->size),
+                          .old_address = argument(allocator->block),
+                          .result_address = argument(allocator->result),
                           .owner = allocator->owner,
                           .layer = allocator->layer,
                           .is_in_place = allocator->is_in_place};
     // A product that overflows is a request that will fail, not one for nothing.
     if (allocator->count &&
-        __builtin_mul_overflow(request.size, argument(guest, allocator->count), &request.size))
+        __builtin_mul_overflow(request.size, argument(allocator->count), &request.size))
         request.size = SIZE_MAX;
-    fg_cursor *cursor = fg_state_cursor(guest);
+    fg_cursor *cursor = fg_state_cursor();
     fg_requests_begin(fg_state.tracker, fg_state_read(cursor), request);
     fg_state_write(cursor);
 }
@@ -95,12 +95,12 @@ void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator)
         FG_IR_CALL(ir, NULL, enter_deallocator, fg_ir_address(allocator));
 }
 
-void fg_heap_hooks_return(const VexGuestArchState *guest, fg_thread *thread, Addr sp)
+void fg_heap_hooks_return(fg_thread *thread, Addr sp)
 {
     const fg_request *request = fg_requests_returning(thread, sp);
     if (!request)
         return;
-    Addr address = guest->FG_RESULT;
+    Addr address = fg_state.guest->FG_RESULT;
     if (request->is_in_place) {
         address = address >= request->size ? request->old_address : 0;
     } else if (request->result_address) {

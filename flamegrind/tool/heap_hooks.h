@@ -18,7 +18,7 @@ fg_metric_set fg_heap_hooks_metrics(void);
 void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator);
 
 // Called before a return that leaves `sp` is followed, if its frame is watched.
-void fg_heap_hooks_return(const VexGuestArchState *guest, fg_thread *thread, Addr sp);
+void fg_heap_hooks_return(fg_thread *thread, Addr sp);
 
 // Emits the hook for the first instruction of exit.
 void fg_heap_hooks_exit(IRSB *ir);

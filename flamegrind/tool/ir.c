@@ -1,6 +1,5 @@
 #include "tool/ir.h"
 
-#include "tool/arch.h"
 #include "tool/state.h"
 
 IRExpr *fg_ir_word(HWord value)
@@ -84,22 +83,6 @@ void fg_ir_increase(IRSB *ir, IRExpr *base, Word offset, IRExpr *amount)
 }
 
 void fg_ir_call(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments)
-{
-    IRExpr **all = mkIRExprVec_4(NULL, NULL, NULL, NULL);
-    for (size_t i = 0; arguments[i]; i++)
-        all[i + 1] = arguments[i];
-    IRDirty *call = fg_arch_helper_call(name, helper, all);
-    if (guard)
-        call->guard = guard;
-    call->nFxState = 1;
-    fg_fill(call->fxState, 0, sizeof call->fxState);
-    call->fxState[0].fx = Ifx_Modify;
-    call->fxState[0].offset = FG_CURSOR_OFFSET(clock);
-    call->fxState[0].size = sizeof(fg_cursor);
-    addStmtToIRSB(ir, IRStmt_Dirty(call));
-}
-
-void fg_ir_help(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments)
 {
     IRDirty *call = unsafeIRDirty_0_N(0, name, helper, shallowCopyIRExprVec(arguments));
     if (guard)

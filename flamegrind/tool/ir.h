@@ -36,13 +36,10 @@ void fg_ir_store(IRSB *ir, IRExpr *base, Word offset, IRExpr *value);
 // Adds to the 64-bit counter at base + offset.
 void fg_ir_increase(IRSB *ir, IRExpr *base, Word offset, IRExpr *amount);
 
-// Calls a helper, if `guard` holds or is NULL. The helper's first parameter is the guest state, and
-// up to three words follow it. It may read the registers and change the cursor.
+// Calls a helper, if `guard` holds or is NULL. It may read the registers and change the cursor.
+// Arguments are set up even when the guard fails, so the fewer the better.
 #define FG_IR_CALL(ir, guard, helper, ...)                                                         \
     fg_ir_call(ir, guard, #helper, (void *)(helper), (IRExpr *[]){__VA_ARGS__, NULL})
-#define FG_IR_HELP(ir, guard, helper, ...)                                                         \
-    fg_ir_help(ir, guard, #helper, (void *)(helper), (IRExpr *[]){__VA_ARGS__, NULL})
-void fg_ir_help(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments);
 void fg_ir_call(IRSB *ir, IRExpr *guard, const char *name, void *helper, IRExpr **arguments);
 
 #endif

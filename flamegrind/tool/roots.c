@@ -29,8 +29,9 @@ static thread_roots at_exit;
 
 static thread_roots *being_read;
 
-void fg_roots_note_exit(const VexGuestArchState *guest)
+void fg_roots_note_exit(void)
 {
+    const VexGuestArchState *guest = fg_state.guest;
     at_exit = (thread_roots){.tid = VG_(get_running_tid)(), .lowest_used = guest->FG_SP};
 #define KEEP(name) at_exit.registers[at_exit.register_count++] = guest->guest_##name;
     FG_CALLEE_SAVED(KEEP)

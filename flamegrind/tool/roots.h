@@ -6,7 +6,7 @@
 #include "track/export.h"
 
 // The running thread has entered exit.
-void fg_roots_note_exit(const VexGuestArchState *guest);
+void fg_roots_note_exit(void);
 
 // A thread is ending, by itself or with the process.
 void fg_roots_end_thread(ThreadId tid);

@@ -77,7 +77,7 @@ static void count_by_context(IRSB *ir, fg_segment_id id)
     IRExpr *offset = FG_SLOT_OFFSET_IR(ir, slots, fg_ir_to_word(ir, key));
     fg_ir_increase(ir, offset, (Word)&slots->runs, fg_ir_u64(1));
     IRExpr *owner = fg_ir_load(ir, Ity_I64, offset, (Word)&slots->key);
-    FG_IR_HELP(ir, fg_ir_apply(ir, Iop_CmpNE8, key, owner), take_slot, key);
+    FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpNE8, key, owner), take_slot, key);
 }
 
 fg_segment_ticket fg_segments_take(void)

@@ -26,9 +26,10 @@ typedef struct {
 
 #define FG_CURSOR_OFFSET(field) ((Int)(sizeof(VexGuestArchState) + offsetof(fg_cursor, field)))
 
-static inline fg_cursor *fg_state_cursor(VexGuestArchState *guest)
+// That of the running thread.
+static inline fg_cursor *fg_state_cursor(void)
 {
-    return (fg_cursor *)(guest + 1);
+    return (fg_cursor *)(fg_state.guest + 1);
 }
 
 // A thread's registers, which stay in one place.

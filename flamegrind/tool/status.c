@@ -33,9 +33,13 @@ void fg_status_report(const char *event, const char *detail)
     if (sr_isError(file))
         return;
     fg_chars line = {0};
-    const char *parts[] = {event, "\t", detail, "\n"};
-    for (size_t i = 0; i < FG_COUNT_OF(parts); i++)
-        fg_chars_append_text(&line, parts[i]);
+    fg_chars_append_text(&line, event);
+    fg_chars_append_text(&line, "\t");
+    for (const char *at = detail; *at; at++) {
+        fg_chars_append(&line, "\\", *at == '\n' || *at == '\\');
+        fg_chars_append(&line, *at == '\n' ? "n" : at, 1);
+    }
+    fg_chars_append_text(&line, "\n");
     VG_(write)((Int)sr_Res(file), line.items, (Int)line.count); // in one piece: processes share it
     VG_(close)((Int)sr_Res(file));
     FG_RELEASE(&line);

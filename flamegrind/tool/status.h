@@ -7,7 +7,8 @@
 // Refuses a file that cannot be appended to.
 void fg_status_init(void);
 
-// Appends "EVENT<TAB>DETAIL".
+// Appends "EVENT<TAB>DETAIL" as a line. In the detail, a line feed is \n and a backslash is
+// doubled.
 void fg_status_report(const char *event, const char *detail);
 
 // Reports progress now and then. `blocks` is how many Valgrind has run.

@@ -82,14 +82,14 @@ static void start_running(ThreadId tid, ULong blocks)
     thread *self = prepared(tid);
     fg_state.running = &self->track;
     fg_state.guest = fg_state_guest(tid);
-    fg_cursor *cursor = fg_state_cursor(fg_state.guest);
+    fg_cursor *cursor = fg_state_cursor();
     cursor->block = self->block;
     fg_state_write(cursor);
 }
 
 static void read_cursor(ThreadId tid)
 {
-    const fg_cursor *cursor = fg_state_cursor(fg_state.guest);
+    const fg_cursor *cursor = fg_state_cursor();
     fg_state_read(cursor);
     fg_state.running = NULL;
     threads[tid].block = cursor->block;

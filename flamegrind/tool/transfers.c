@@ -62,7 +62,7 @@ static void hand_over(slot *from)
 // Does a transfer in full, and remembers the answer if it can be repeated.
 static void follow(uint64_t key, Addr target)
 {
-    fg_cursor *cursor = fg_state_cursor(fg_state.guest);
+    fg_cursor *cursor = fg_state_cursor();
     cursor->context = fg_key_context(key);
     fg_thread *thread = fg_state_read(cursor);
     const site *from = site_of(key);
@@ -85,7 +85,7 @@ static void follow(uint64_t key, Addr target)
 static void redo_indirect(uint64_t key, Addr target)
 {
     find_slot(key, target)->repeats--;
-    fg_state_cursor(fg_state.guest)->top -= site_of(key)->is_call;
+    fg_state_cursor()->top -= site_of(key)->is_call;
     follow(key, target);
 }
 
@@ -97,7 +97,7 @@ static void redo_direct(uint64_t key)
 // Only a direct jump, or one that leaves the frame as a tail call does, can be a repeat.
 static void jump(UWord id, Addr target)
 {
-    fg_cursor *cursor = fg_state_cursor(fg_state.guest);
+    fg_cursor *cursor = fg_state_cursor();
     uint64_t key = fg_key(cursor->context, (uint32_t)id);
     slot *known = find_slot(key, target);
     if (known->key != key || known->target != target ||
@@ -115,14 +115,14 @@ static void redo_popping_return(fg_node *context, Addr target, UWord popped_byte
 {
     static const fg_origin no_origin;
     VexGuestArchState *guest = fg_state.guest;
-    fg_cursor *cursor = fg_state_cursor(guest);
+    fg_cursor *cursor = fg_state_cursor();
     cursor->top++;
     cursor->context = context;
     fg_thread *thread = fg_state_read(cursor);
     Addr sp = guest->FG_SP - popped_bytes;
     // On arm64 the unwinder reaches a handler by a return, with the sp of the call that threw.
     if (!(context->flags & FG_NODE_SWITCHING))
-        fg_heap_hooks_return(guest, thread, sp);
+        fg_heap_hooks_return(thread, sp);
     if (!fg_flow_return(fg_state.tracker, thread, sp))
         fg_flow_jump(fg_state.tracker, thread, &no_origin, fg_routines_code(target), guest->FG_SP);
     fg_state_write(cursor);
@@ -135,7 +135,7 @@ static void redo_return(fg_node *context, Addr target)
 
 static void replace_sp(Addr old_sp, Addr new_sp)
 {
-    fg_cursor *cursor = fg_state_cursor(fg_state.guest);
+    fg_cursor *cursor = fg_state_cursor();
     fg_flow_replace_sp(fg_state.tracker, fg_state_read(cursor), old_sp, new_sp);
     fg_state_write(cursor);
 }
@@ -169,13 +169,13 @@ static void enter_remembered(IRSB *ir, IRExpr *context, uint32_t id, IRExpr *tar
     fg_ir_increase(ir, offset, (Word)&slots->repeats, fg_ir_u64(1));
     IRExpr *owner = fg_ir_load(ir, Ity_I64, offset, (Word)&slots->key);
     if (is_direct) {
-        FG_IR_HELP(ir, fg_ir_apply(ir, Iop_CmpNE8, key, owner), redo_direct, key);
+        FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpNE8, key, owner), redo_direct, key);
         return;
     }
     IRExpr *known = fg_ir_load(ir, FG_WORD, offset, (Word)&slots->target);
     IRExpr *difference = fg_ir_apply(ir, Iop_Or8, fg_ir_apply(ir, Iop_Xor8, owner, key),
                                      fg_ir_to_u64(ir, fg_ir_apply(ir, Iop_Xor8, known, target)));
-    FG_IR_HELP(ir, fg_ir_apply(ir, Iop_CmpNE8, difference, fg_ir_u64(0)), redo_indirect, key,
+    FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpNE8, difference, fg_ir_u64(0)), redo_indirect, key,
                target);
 }
 
@@ -203,10 +203,10 @@ void fg_transfers_return(IRSB *ir, const fg_transfer *transfer, unsigned popped_
     IRExpr *expected = fg_ir_load(ir, FG_WORD, top, offsetof(fg_frame, sp));
     IRExpr *is_unusual = fg_ir_apply(ir, Iop_CmpNE8, sp, expected);
     if (popped_bytes)
-        FG_IR_HELP(ir, is_unusual, redo_popping_return, context, transfer->target,
+        FG_IR_CALL(ir, is_unusual, redo_popping_return, context, transfer->target,
                    fg_ir_word(popped_bytes));
     else
-        FG_IR_HELP(ir, is_unusual, redo_return, context, transfer->target);
+        FG_IR_CALL(ir, is_unusual, redo_return, context, transfer->target);
 }
 
 void fg_transfers_jump(IRSB *ir, const fg_transfer *transfer)
@@ -217,12 +217,12 @@ void fg_transfers_jump(IRSB *ir, const fg_transfer *transfer)
 void fg_transfers_jump_if(IRSB *ir, const fg_transfer *transfer, IRExpr *guard)
 {
     IRExpr *target = transfer->target->tag == Iex_Const ? fg_ir_word(0) : transfer->target;
-    FG_IR_HELP(ir, guard, jump, fg_ir_word(add_site(transfer, false)), target);
+    FG_IR_CALL(ir, guard, jump, fg_ir_word(add_site(transfer, false)), target);
 }
 
 void fg_transfers_replace_sp(IRSB *ir, IRExpr *old_sp, IRExpr *new_sp)
 {
-    FG_IR_HELP(ir, NULL, replace_sp, old_sp, new_sp);
+    FG_IR_CALL(ir, NULL, replace_sp, old_sp, new_sp);
 }
 
 void fg_transfers_flush(void)
