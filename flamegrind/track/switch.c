@@ -57,20 +57,23 @@ static size_t find_call(const fg_tracker *tracker, const fg_stack *stack, fg_cod
     if (sp < stack->low - FG_MIN(stack->low, ARGUMENT_SLACK) &&
         !fg_stack_find_mark(stack, FG_MARK_SIGNAL))
         return NOT_FOUND;
-    // A call that was made with this very stack pointer will do, if no function matches.
-    size_t exact = NOT_FOUND;
+    // If no function matches, the one that made a call with this stack pointer will do. Unnamed
+    // code may be its cold part, which an exception reaches with the call's arguments popped.
+    uintptr_t popped = code.traits & FG_CODE_UNNAMED ? ARGUMENT_SLACK : 0;
+    size_t caller = NOT_FOUND;
     for (size_t depth = top + 1; depth--;) {
         uintptr_t low = depth == top ? stack->low : fg_frame_sp(&frames[depth + 1]);
         bool is_in_range = sp < fg_frame_sp(&frames[depth]) && sp + ARGUMENT_SLACK >= low;
         bool is_signal = fg_stack_has_mark(stack, depth, FG_MARK_SIGNAL);
         if (is_in_range && !is_signal && fg_switch_may_run(tracker, stack, depth, code))
             return depth;
-        if (exact != NOT_FOUND && !is_in_range)
+        if (caller != NOT_FOUND && !is_in_range)
             break;
-        if (exact == NOT_FOUND && sp == low && depth < top && (is_in_range || is_signal))
-            exact = depth;
+        bool is_near = is_signal ? sp == low : is_in_range && sp - low <= popped;
+        if (caller == NOT_FOUND && depth < top && is_near)
+            caller = depth;
     }
-    return exact;
+    return caller;
 }
 
 static void move_to(fg_tracker *tracker, fg_thread *thread, fg_stack *stack)
