@@ -42,8 +42,6 @@ void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *address,
                                 Bool *is_ifunc, Bool *is_global);
 Bool VG_(is_exiting)(ThreadId tid);
 void *VG_(get_ThreadState)(ThreadId tid);
-SysRes VG_(do_syscall)(UWord number, RegWord a1, RegWord a2, RegWord a3, RegWord a4, RegWord a5,
-                       RegWord a6, RegWord a7, RegWord a8);
 SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
 Int VG_(access)(const HChar *path, Bool to_read, Bool to_write, Bool to_execute);
 Int VG_(sigemptyset)(vki_sigset_t *set);

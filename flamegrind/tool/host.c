@@ -1,5 +1,5 @@
 // The host interface inside Valgrind, whose core has no C library.
-#include "tool/huge_pages.h"
+#include "tool/compat.h"
 
 int memcmp(const void *a, const void *b, size_t length);
 size_t strlen(const char *text);
@@ -22,14 +22,12 @@ void fg_host_out_of_memory(void)
 
 void *fg_host_allocate(size_t size)
 {
-    return fg_fill(fg_host_resize(NULL, size), 0, size);
+    return VG_(calloc)("flamegrind", 1, size ? size : 1);
 }
 
 void *fg_host_resize(void *block, size_t size)
 {
-    block = VG_(realloc)("flamegrind", block, size ? size : 1);
-    fg_huge_pages_prefer((Addr)block, size);
-    return block;
+    return VG_(realloc)("flamegrind", block, size ? size : 1);
 }
 
 void fg_host_release(void *block)

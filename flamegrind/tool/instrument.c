@@ -3,7 +3,6 @@
 #include "tool/arch.h"
 #include "tool/faults.h"
 #include "tool/heap_hooks.h"
-#include "tool/huge_pages.h"
 #include "tool/ir.h"
 #include "tool/places.h"
 #include "tool/precision.h"
@@ -292,7 +291,6 @@ IRSB *fg_instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLa
                           IRType guest_word, IRType host_word)
 {
     (void)closure, (void)extents, (void)host;
-    fg_huge_pages_note_translation();
     tl_assert(guest_word == host_word && layout->total_sizeB == sizeof(VexGuestArchState));
     block code = {
         .in = in, .out = deepCopyIRSBExceptStmts(in), .is_simulated = fg_simulate_metrics()};
