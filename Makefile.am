@@ -7,6 +7,9 @@ EXTRA_DIST =
 check_PROGRAMS =
 pkglibexec_PROGRAMS =
 
+include flamegrind/base/sources.am
+include flamegrind/profile/sources.am
+include flamegrind/track/sources.am
 include flamegrind/tool/sources.am
 include flamegrind/analyze/sources.am
 include flamegrind/render/sources.am

@@ -38,7 +38,7 @@ def allowed(path, header):
     ("analyze/load.c", "render/svg.h"),
     ("cli/run.c", "track/stack.h"),
     ("cli/run.c", "../tool/options.h"),
-    ("track/heap.c", "pub_tool_basics.h"),
+    ("track/heap/heap.c", "pub_tool_basics.h"),
     ("profile/write.c", "stdio.h"),
 ])
 def test_a_wrong_include_is_refused(path, header):

@@ -1,13 +1,13 @@
 #include "tool/control.h"
 
 #include "base/text.h"
-#include "tool/dump.h"
-#include "tool/heap_hooks.h"
-#include "tool/segments.h"
+#include "tool/heap/heap_hooks.h"
+#include "tool/ir/segments.h"
+#include "tool/output/dump.h"
+#include "tool/output/warnings.h"
+#include "tool/simulate/waits.h"
 #include "tool/state.h"
 #include "tool/threads.h"
-#include "tool/waits.h"
-#include "tool/warnings.h"
 
 #include "callgrind.h"
 #include "flamegrind.h"

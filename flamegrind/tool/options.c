@@ -1,9 +1,9 @@
 #include "tool/options.h"
 
 #include "base/text.h"
-#include "tool/heap_hooks.h"
-#include "tool/simulate.h"
-#include "tool/waits.h"
+#include "tool/heap/heap_hooks.h"
+#include "tool/simulate/simulate.h"
+#include "tool/simulate/waits.h"
 
 fg_option_values fg_options;
 

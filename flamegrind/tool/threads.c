@@ -1,14 +1,14 @@
 #include "tool/threads.h"
 
 #include "tool/arch.h"
-#include "tool/faults.h"
-#include "tool/heap_hooks.h"
+#include "tool/code/places.h"
+#include "tool/code/routines.h"
+#include "tool/heap/heap_hooks.h"
+#include "tool/ir/faults.h"
 #include "tool/options.h"
-#include "tool/places.h"
-#include "tool/routines.h"
+#include "tool/output/status.h"
+#include "tool/simulate/waits.h"
 #include "tool/state.h"
-#include "tool/status.h"
-#include "tool/waits.h"
 
 typedef struct {
     fg_thread track; // has no stack until the thread is about to run

@@ -1,6 +1,6 @@
 #include "track/export.h"
 
-#include "track/timeline.h"
+#include "track/heap/timeline.h"
 
 typedef struct {
     fg_tracker *tracker;
@@ -100,7 +100,8 @@ static void export_nodes(exporter *out)
 static void export_costs(exporter *out, size_t metric)
 {
     const fg_costs *costs = &out->tracker->costs;
-    bool is_event = metric != FG_CPU && fg_node_counter_offset(metric) >= 0;
+    bool is_event =
+        costs->contexts->has_events && metric != FG_CPU && fg_node_counter_offset(metric) >= 0;
     size_t count = is_event ? costs->contexts->tree.contexts.count : costs->by_node[metric].count;
     for (fg_context_id id = 0; id < count; id++) {
         fg_node *node = fg_contexts_node(costs->contexts, id);

@@ -3,8 +3,8 @@
 #ifndef FG_TRACK_STACK_H
 #define FG_TRACK_STACK_H
 
-#include "track/blocks.h"
 #include "track/contexts.h"
+#include "track/heap/blocks.h"
 
 // Set in a frame's `sp`, it fails the inline comparison, so that the return calls a helper.
 enum { FG_FRAME_WATCHED = 1 };

@@ -4,7 +4,7 @@
 
 #include "track/costs.h"
 #include "track/fibers.h"
-#include "track/heap.h"
+#include "track/heap/heap.h"
 
 // A stack's base is put this far above its first stack pointer, since an entry function returns
 // into code that pops a little more.

@@ -1,8 +1,8 @@
 // The heap's tables against models that keep one entry for each byte.
-#include "track/atlas.h"
-#include "track/pages.h"
-#include "track/pieces.h"
-#include "track/ranges.h"
+#include "track/heap/atlas.h"
+#include "track/heap/pages.h"
+#include "track/heap/pieces.h"
+#include "track/heap/ranges.h"
 #include "unit.h"
 
 enum { SPACE = 512, STEPS = 5000, SITES = 5 };

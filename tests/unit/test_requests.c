@@ -4,7 +4,7 @@
 
 #include "track/export.h"
 #include "track/flow.h"
-#include "track/requests.h"
+#include "track/heap/requests.h"
 
 enum { THREADS = 3, SITES = 5, ADDRESSES = 40, CALL_SIZE = 8 };
 

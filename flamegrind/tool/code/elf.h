@@ -1,0 +1,35 @@
+// Reads from an ELF file what Valgrind does not keep: all PLT sections, the build id, some
+// symbols, and where the table of unwind entries is.
+#ifndef FG_TOOL_ELF_H
+#define FG_TOOL_ELF_H
+
+#include "tool/code/labels.h"
+
+typedef struct {
+    uint64_t offset, size;
+} fg_file_part;
+
+// Addresses are as mapped.
+typedef struct {
+    Addr bias;     // what loading added to the file's addresses
+    fg_range code; // the executable segment
+    fg_range unwind_table;
+    FG_ARRAY(fg_range) stubs;
+    fg_file_part symbols, symbol_names;
+    fg_chars build_id; // in hex
+    uint64_t modified;
+    bool has_line_table, has_string_offsets; // sections of DWARF; the second is from version 5
+} fg_elf;
+
+// `address` is executable, and mapped from `file_offset`. False if the file is not ELF.
+bool fg_elf_read(fg_elf *elf, const char *path, Addr address, uint64_t file_offset);
+void fg_elf_release(fg_elf *elf);
+
+// Adds the symbols of code that have no size, or all of them.
+void fg_elf_read_labels(const fg_elf *elf, const char *path, bool wants_all, fg_labels *labels);
+
+// Narrows `range` to the function around `address`, which stripping leaves an unwind entry for,
+// and returns true; or else to the gap between entries.
+bool fg_elf_find_function(const fg_elf *elf, Addr address, fg_range *range);
+
+#endif

@@ -1,0 +1,28 @@
+// The executables and libraries whose code has run, by the addresses that they are mapped at.
+#ifndef FG_TOOL_OBJECTS_H
+#define FG_TOOL_OBJECTS_H
+
+#include "profile/profile.h"
+#include "tool/code/elf.h"
+
+// Lives until its code is unmapped.
+typedef struct {
+    fg_elf elf;
+    fg_object_id id;
+    const DebugInfo *info; // NULL if Valgrind could not read the object
+    fg_labels labels;
+    fg_map routines;       // for routines.c: an index, by start address
+    fg_map inlined_ranges; // for places.c: an index, by Valgrind's number for the range
+    bool has_given_inlining, lacks_inlined_names;
+} fg_mapped_object;
+
+// NULL for generated code.
+fg_mapped_object *fg_objects_find(Addr address);
+
+// Forgets the objects with code in a range. Returns whether there were any.
+bool fg_objects_forget(Addr start, SizeT size);
+
+// Warns of objects whose debug information is there, but gave nothing.
+void fg_objects_warn(fg_profile *profile);
+
+#endif

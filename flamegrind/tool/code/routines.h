@@ -1,0 +1,34 @@
+// Divides the program's code into routines: a function, a part of one, a PLT, or a stretch of code
+// about which nothing is known.
+#ifndef FG_TOOL_ROUTINES_H
+#define FG_TOOL_ROUTINES_H
+
+#include "tool/code/objects.h"
+#include "tool/heap/allocators.h"
+#include "track/flow.h"
+
+typedef struct {
+    fg_range range;
+    fg_code code;             // at its start
+    fg_mapped_object *object; // NULL for generated code
+    const fg_allocator *allocator;
+    bool is_cold;
+    bool is_exit; // the C library's exit
+    bool is_gap;  // it has no symbol and no unwind entry, so it may be many functions
+} fg_routine;
+
+static inline bool fg_routine_holds(const fg_routine *routine, Addr address)
+{
+    return address >= routine->range.start && address < routine->range.end;
+}
+
+fg_routine fg_routines_find(Addr address);
+fg_code fg_routines_code(Addr address);
+
+// Whether any loaded object has a symbol for an allocator.
+bool fg_routines_has_allocator(void);
+
+// To be called when code is unmapped.
+void fg_routines_forget(void);
+
+#endif

@@ -1,0 +1,156 @@
+#include "tool/heap/heap_hooks.h"
+
+#include "tool/arch.h"
+#include "tool/code/routines.h"
+#include "tool/heap/mappings.h"
+#include "tool/heap/pools.h"
+#include "tool/heap/roots.h"
+#include "tool/heap/runtime.h"
+#include "tool/heap/specs.h"
+#include "tool/ir/ir.h"
+#include "tool/output/warnings.h"
+#include "tool/state.h"
+#include "track/heap/requests.h"
+
+static bool has_size_frames, checks_leaks;
+
+const fg_option fg_heap_hooks_options[] = {
+    {"--leak-check", "no|yes", "yes", "find which live blocks are leaked", fg_options_parse_bool,
+     &checks_leaks, 0},
+    {"--alloc-fn", "NAME[,KEY=VALUE...]", NULL,
+     "a wrapper, to be the leaf of heap stacks; or\nwith size=N an allocator, whose argument N\n"
+     "is the size. Other keys: count=N, resize=N,\nresult=N, free=NAME and its block=N.\nMay be "
+     "repeated",
+     fg_specs_parse, NULL, FG_OPTION_COUNTS},
+    {"--size-classes", "no|yes", "no", "add the size class as the top frame of heap\nstacks",
+     fg_options_parse_bool, &has_size_frames, FG_OPTION_COUNTS},
+    {"--pages-as-heap", "no|yes", "no", "count mmap and brk, not the allocator",
+     fg_options_parse_bool, &fg_mappings_are_heap, FG_OPTION_COUNTS},
+    {0}};
+
+void fg_heap_hooks_init(void)
+{
+    if (fg_mappings_are_heap && fg_specs_exist())
+        fg_options_refuse("--pages-as-heap", "yes",
+                          "it counts no allocator, so it cannot go with --alloc-fn");
+    if (has_size_frames)
+        fg_tracker_add_size_frames(fg_state.tracker);
+    fg_pools_init(fg_specs_init());
+    fg_mappings_init();
+}
+
+static bool has_leak_metrics(void)
+{
+    return checks_leaks && !fg_mappings_are_heap;
+}
+
+fg_metric_set fg_heap_hooks_metrics(void)
+{
+    fg_metric_set all = FG_METRIC_BIT(FG_KNOWN_METRICS) - FG_METRIC_BIT(FG_ALLOC);
+    fg_metric_set leaks = FG_METRIC_BIT(FG_LEAKED) | FG_METRIC_BIT(FG_DEFINITELY_LOST) |
+                          FG_METRIC_BIT(FG_INDIRECTLY_LOST) | FG_METRIC_BIT(FG_POSSIBLY_LOST) |
+                          FG_METRIC_BIT(FG_STILL_REACHABLE);
+    return has_leak_metrics() ? all : all & ~leaks;
+}
+
+static UWord argument(unsigned number)
+{
+    return number ? fg_arch_argument(fg_state.guest, number - 1) : 0;
+}
+
+static void enter_deallocator(const fg_allocator *allocator)
+{
+    fg_state.tracker->clock = fg_state_cursor()->clock;
+    fg_requests_free(fg_state.tracker, fg_state.running, argument(allocator->block),
+                     allocator->layer, allocator->owner);
+}
+
+static void enter_allocator(const fg_allocator *allocator)
+{
+    if (fg_requests_is_nested(fg_state.running->stack, allocator->layer)) {
+        if (allocator->block && allocator->layer != FG_LAYER_CUSTOM && !allocator->is_in_place)
+            enter_deallocator(allocator);
+        return;
+    }
+    fg_request request = {.size = argument(allocator->size),
+                          .old_address = argument(allocator->block),
+                          .result_address = argument(allocator->result),
+                          .owner = allocator->owner,
+                          .layer = allocator->layer,
+                          .is_in_place = allocator->is_in_place};
+    // A product that overflows is a request that will fail, not one for nothing.
+    if (allocator->count &&
+        __builtin_mul_overflow(request.size, argument(allocator->count), &request.size))
+        request.size = SIZE_MAX;
+    fg_cursor *cursor = fg_state_cursor();
+    fg_requests_begin(fg_state.tracker, fg_state_read(cursor), request);
+    fg_state_write(cursor);
+}
+
+void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator)
+{
+    if (allocator->size)
+        FG_IR_CALL(ir, NULL, enter_allocator, fg_ir_address(allocator));
+    else if (allocator->block)
+        FG_IR_CALL(ir, NULL, enter_deallocator, fg_ir_address(allocator));
+}
+
+void fg_heap_hooks_return(fg_thread *thread, Addr sp)
+{
+    const fg_request *request = fg_requests_returning(thread, sp);
+    if (!request)
+        return;
+    Addr address = fg_state.guest->FG_RESULT;
+    if (request->is_in_place) {
+        address = address >= request->size ? request->old_address : 0;
+    } else if (request->result_address) {
+        bool is_stored =
+            !(UInt)address && fg_client_can_read(request->result_address, sizeof(Addr));
+        address = is_stored ? *(const Addr *)request->result_address : 0;
+    }
+    fg_requests_complete(fg_state.tracker, thread, address);
+}
+
+void fg_heap_hooks_exit(IRSB *ir)
+{
+    FG_IR_CALL(ir, NULL, fg_roots_note_exit, NULL);
+}
+
+void fg_heap_hooks_end_thread(ThreadId tid)
+{
+    if (has_leak_metrics())
+        fg_roots_end_thread(tid);
+}
+
+void fg_heap_hooks_map(Addr start, SizeT size)
+{
+    fg_mappings_add(start, size);
+}
+
+void fg_heap_hooks_unmap(Addr start, SizeT size)
+{
+    fg_mappings_remove(start, size);
+}
+
+bool fg_heap_hooks_request(ThreadId tid, const UWord *arguments, UWord *result)
+{
+    return fg_pools_request(tid, arguments, result);
+}
+
+void fg_heap_hooks_finish(fg_profile *profile, fg_export_extras *extras)
+{
+    const fg_heap *heap = &fg_state.tracker->heap;
+    if (has_leak_metrics() && heap->live)
+        fg_roots_search(extras);
+    fg_specs_warn(profile);
+    if (fg_mappings_are_heap)
+        return;
+    if (fg_runtime_hides_rust_allocator())
+        fg_warnings_add(profile,
+                        "Rust's global allocator was inlined, and those calls were not "
+                        "counted. Use the default allocator, or build without optimisation.");
+    if (!heap->blocks.records.count && !fg_routines_has_allocator())
+        fg_warnings_add(profile, "No allocator was found, so the heap was not measured. Keep the "
+                                 "symbols of a static program, or name its allocator with "
+                                 "--alloc-fn.");
+}

@@ -1,0 +1,99 @@
+#include "tool/output/facts.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "tool/arch.h"
+#include "tool/options.h"
+#include "tool/state.h"
+
+enum { AT_ENTRY_POINT = 9, LARGEST_SOURCE = 64 << 20 };
+
+static fg_chars executable;
+
+// The auxiliary vector follows the environment. For a script it gives the interpreter.
+void fg_facts_init(void)
+{
+    const UWord *at = (const UWord *)VG_(client_envp);
+    while (*at++)
+        continue;
+    while (at[0] && at[0] != AT_ENTRY_POINT)
+        at += 2;
+    const NSegment *segment = at[0] ? VG_(am_find_nsegment)(at[1]) : NULL;
+    const char *path = segment ? VG_(am_get_filename)(segment) : NULL;
+    fg_chars_append_text(&executable, path ? path : VG_(args_the_exename));
+}
+
+void fg_facts_append_quoted(fg_chars *out, const char *word)
+{
+    static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                               "%+,-./:=@_";
+    bool needs_quotes = !word[0] || word[VG_(strspn)(word, safe)];
+    fg_chars_append_text(out, needs_quotes ? "'" : "");
+    for (; *word; word++)
+        fg_chars_append(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+    fg_chars_append_text(out, needs_quotes ? "'" : "");
+}
+
+static void add_command(fg_profile *profile)
+{
+    fg_chars command = {0};
+    fg_facts_append_quoted(&command, VG_(args_the_exename));
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++) {
+        fg_chars_append_text(&command, " ");
+        fg_facts_append_quoted(&command, *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+    }
+    fg_profile_set_fact(profile, "command", command.items);
+    FG_RELEASE(&command);
+}
+
+static void add_number(fg_profile *profile, const char *key, uint64_t value)
+{
+    char text[FG_NUMBER_SIZE];
+    fg_text_number(text, value, 0);
+    fg_profile_set_fact(profile, key, text);
+}
+
+// Lets a later reader tell whether a source file has changed.
+static void measure_source(const char *path, fg_file *file)
+{
+    static char buffer[1 << 16];
+    struct vg_stat status;
+    if (path[0] != '/' || sr_isError(VG_(stat)(path, &status)) || !VKI_S_ISREG(status.mode) ||
+        status.size > LARGEST_SOURCE)
+        return;
+    Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
+    if (fd < 0)
+        return;
+    file->checksum = 1;
+    for (Int length; (length = VG_(read)(fd, buffer, sizeof buffer)) > 0;) {
+        file->checksum = fg_hash_adler32(file->checksum, buffer, (size_t)length);
+        file->size += (uint64_t)length;
+    }
+    VG_(close)(fd);
+}
+
+void fg_facts_add(fg_profile *profile)
+{
+    VexArch architecture;
+    VexArchInfo processor;
+    VG_(machine_get_VexArchInfo)(&architecture, &processor);
+
+    add_command(profile);
+    fg_profile_set_fact(profile, "executable", executable.items);
+    add_number(profile, "pid", (uint64_t)VG_(getpid)());
+    add_number(profile, "parent-pid", (uint64_t)VG_(getppid)());
+    fg_profile_set_fact(profile, "flamegrind", PACKAGE_VERSION);
+    fg_profile_set_fact(profile, "valgrind", FG_VALGRIND_VERSION);
+    fg_profile_set_fact(profile, "platform", FG_PLATFORM);
+    fg_profile_set_fact(profile, "cpu-features",
+                        LibVEX_ppVexHwCaps(architecture, processor.hwcaps));
+    fg_profile_set_fact(profile, "options",
+                        fg_options.counted.count ? fg_options.counted.items : "");
+    add_number(profile, "instructions-run", fg_state.tracker->clock);
+
+    static size_t measured = 1;
+    for (fg_symbols *symbols = profile->symbols; measured < symbols->files.count; measured++) {
+        fg_file *file = &symbols->files.items[measured];
+        measure_source(fg_symbols_text(symbols, file->path), file);
+    }
+}

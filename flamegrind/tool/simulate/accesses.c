@@ -1,0 +1,247 @@
+#include "tool/simulate/accesses.h"
+
+#include "tool/ir/ir.h"
+#include "tool/ir/segments.h"
+#include "tool/simulate/tallies.h"
+#include "tool/state.h"
+
+enum { SIZE_BITS = 8, LONGEST_ACCESS = (1 << SIZE_BITS) - 1, WRITE_UNIT = 1 << 16 };
+
+// VEX has fixed room for translating a block, and one vector instruction can make eight accesses.
+// Those after this many get the shortest code, which is a plain call.
+enum { MOST_INLINE_TESTS = 64 };
+
+typedef struct {
+    fg_known_metric metric; // FG_READS or FG_WRITES
+    IRExpr *address;
+    unsigned size;
+    IRExpr *guard; // NULL if it always happens
+} data_access;
+
+static fg_cache caches[FG_CACHES];
+static unsigned longest_access = LONGEST_ACCESS; // no more than a line of any cache
+
+// The addresses of a masked vector access, which share one call. 0 for a lane that is masked off.
+static Addr lanes[8];
+
+// Reads + WRITE_UNIT x writes, by instruction. A new translation replaces an entry.
+static fg_map access_counts;
+
+// What is known at this point of the block that is being translated.
+static struct {
+    Addr instruction;
+    fg_place place;
+    uintptr_t fetched_line;
+    unsigned inline_tests;
+    unsigned lanes;     // stored but not yet touched; all are like `latest`
+    data_access latest; // of this instruction, since its last exit
+    uint32_t counts;    // of this instruction, as in access_counts
+} block;
+
+void fg_accesses_init(const fg_cache_geometry geometries[FG_CACHES])
+{
+    for (size_t kind = 0; kind < FG_CACHES; kind++) {
+        fg_cache_init(&caches[kind], geometries[kind]);
+        longest_access = FG_MIN(longest_access, geometries[kind].line_size);
+    }
+}
+
+// Helpers take an access's site and size as one word, to keep the generated code short.
+static IRExpr *describe(unsigned size)
+{
+    return fg_ir_word((HWord)fg_tallies_site(block.place) << SIZE_BITS | size);
+}
+
+static __attribute__((noinline)) void go_to_last_level(Addr address, UWord description,
+                                                       fg_known_metric miss)
+{
+    fg_node *context = fg_state_cursor()->context;
+    fg_tallies_add(context, description >> SIZE_BITS, miss);
+    if (fg_cache_misses(&caches[FG_CACHE_LL], address, description & LONGEST_ACCESS))
+        fg_tallies_add(context, description >> SIZE_BITS, FG_LL_MISSES);
+}
+
+static void touch_code(Addr address, UWord description)
+{
+    if (fg_cache_misses(&caches[FG_CACHE_I1], address, description & LONGEST_ACCESS))
+        go_to_last_level(address, description, FG_I1_MISSES);
+}
+
+static void touch_data(Addr address, UWord description)
+{
+    if (fg_cache_misses(&caches[FG_CACHE_D1], address, description & LONGEST_ACCESS))
+        go_to_last_level(address, description, FG_D1_MISSES);
+}
+
+static void touch_lanes(UWord count, UWord description, UWord metric)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!lanes[i])
+            continue;
+        fg_tallies_add(fg_state_cursor()->context, description >> SIZE_BITS, metric);
+        touch_data(lanes[i], description);
+    }
+}
+
+// set(line)[0] ^ line, which is 0 if the line is the latest of its set
+static IRExpr *staleness(IRSB *ir, uintptr_t line)
+{
+    IRExpr *set = fg_ir_address(fg_cache_set(&caches[FG_CACHE_I1], line));
+    return fg_ir_apply(ir, Iop_Xor8, fg_ir_load(ir, FG_WORD, set, 0), fg_ir_word(line));
+}
+
+// if (a line of the instruction is not the latest of its set) touch_code(address, description);
+static void fetch(IRSB *ir, Addr address, unsigned length)
+{
+    const fg_cache *cache = &caches[FG_CACHE_I1];
+    length = FG_MIN(FG_MAX(length, 1), longest_access);
+    uintptr_t first = fg_cache_line(cache, address);
+    uintptr_t last = fg_cache_line(cache, address + length - 1);
+    if (first == block.fetched_line && last == first)
+        return;
+    IRExpr *is_stale;
+    if (first == block.fetched_line || last == first) {
+        IRExpr *latest = fg_ir_load(ir, FG_WORD, fg_ir_address(fg_cache_set(cache, last)), 0);
+        is_stale = fg_ir_apply(ir, Iop_CmpNE8, latest, fg_ir_word(last));
+    } else {
+        IRExpr *either = fg_ir_apply(ir, Iop_Or8, staleness(ir, first), staleness(ir, last));
+        is_stale = fg_ir_apply(ir, Iop_CmpNE8, either, fg_ir_word(0));
+    }
+    FG_IR_CALL(ir, is_stale, touch_code, fg_ir_word(address), describe(length));
+    block.fetched_line = last;
+}
+
+// set(address)[0] != line(address + size - 1)
+// Neighbouring lines are in different sets, so this also holds for an access to two lines.
+// NULL stands for true.
+static IRExpr *may_change_cache(IRSB *ir, IRExpr *address, unsigned size)
+{
+    const fg_cache *cache = &caches[FG_CACHE_D1];
+    if (!cache->set_mask || ++block.inline_tests > MOST_INLINE_TESTS)
+        return NULL;
+    IRExpr *offset =
+        fg_ir_apply(ir, Iop_And8, address, fg_ir_word(cache->set_mask << cache->line_shift));
+    int shift = (int)(cache->set_shift + __builtin_ctz(sizeof *cache->lines) - cache->line_shift);
+    if (shift)
+        offset = fg_ir_apply(ir, shift > 0 ? Iop_Shl8 : Iop_Shr8, offset,
+                             IRExpr_Const(IRConst_U8(shift > 0 ? shift : -shift)));
+    IRExpr *latest = fg_ir_load(ir, FG_WORD, offset, (Word)cache->lines);
+    IRExpr *line = fg_ir_apply(ir, Iop_Or8, fg_ir_offset(ir, address, (Word)size - 1),
+                               fg_ir_word(cache->line_mask));
+    return fg_ir_apply(ir, Iop_CmpNE8, latest, line);
+}
+
+// An instruction that writes back what it has just read makes one access, which is a read.
+static bool writes_back(data_access next)
+{
+    data_access latest = block.latest;
+    return latest.metric == FG_READS && next.metric == FG_WRITES && !latest.guard && !next.guard &&
+           latest.size == next.size && eqIRAtom(latest.address, next.address);
+}
+
+static void end_lanes(IRSB *ir)
+{
+    if (block.lanes)
+        FG_IR_CALL(ir, NULL, touch_lanes, fg_ir_word(block.lanes), describe(block.latest.size),
+                   fg_ir_word(block.latest.metric));
+    block.lanes = 0;
+}
+
+static void add_access(IRSB *ir, data_access next)
+{
+    next.size = FG_MIN(next.size, longest_access);
+    if (!next.guard || next.metric != block.latest.metric || next.size != block.latest.size ||
+        block.lanes == FG_COUNT_OF(lanes))
+        end_lanes(ir);
+    if (next.guard) {
+        fg_ir_store(ir, fg_ir_address(&lanes[block.lanes++]), 0,
+                    fg_ir_assign(ir, IRExpr_ITE(next.guard, next.address, fg_ir_word(0))));
+    } else if (!writes_back(next)) {
+        fg_segments_add(block.place, next.metric, 1);
+        block.counts += next.metric == FG_READS ? 1 : WRITE_UNIT;
+        fg_map_set(&access_counts, block.instruction, block.counts);
+        FG_IR_CALL(ir, may_change_cache(ir, next.address, next.size), touch_data, next.address,
+                   describe(next.size));
+    }
+    block.latest = next;
+}
+
+static unsigned size_of(const IRSB *ir, const IRExpr *value)
+{
+    return (unsigned)sizeofIRType(typeOfIRExpr(ir->tyenv, value));
+}
+
+// The memory access that a statement makes. Its size is 0 if there is none.
+static data_access access_of(const IRSB *ir, const IRStmt *statement)
+{
+    switch (statement->tag) {
+    case Ist_WrTmp: {
+        const IRExpr *value = statement->Ist.WrTmp.data;
+        if (value->tag != Iex_Load)
+            break;
+        return (data_access){FG_READS, value->Iex.Load.addr, size_of(ir, value), NULL};
+    }
+    case Ist_Store:
+        return (data_access){FG_WRITES, statement->Ist.Store.addr,
+                             size_of(ir, statement->Ist.Store.data), NULL};
+    case Ist_LoadG: {
+        const IRLoadG *load = statement->Ist.LoadG.details;
+        IRType widened, loaded;
+        typeOfIRLoadGOp(load->cvt, &widened, &loaded);
+        return (data_access){FG_READS, load->addr, sizeofIRType(loaded), load->guard};
+    }
+    case Ist_StoreG: {
+        const IRStoreG *store = statement->Ist.StoreG.details;
+        return (data_access){FG_WRITES, store->addr, size_of(ir, store->data), store->guard};
+    }
+    case Ist_CAS: {
+        const IRCAS *swap = statement->Ist.CAS.details;
+        unsigned size = size_of(ir, swap->dataLo) * (swap->dataHi ? 2 : 1);
+        return (data_access){FG_READS, swap->addr, size, NULL};
+    }
+    case Ist_LLSC: {
+        const IRExpr *stored = statement->Ist.LLSC.storedata;
+        unsigned size = size_of(ir, stored ? stored : IRExpr_RdTmp(statement->Ist.LLSC.result));
+        return (data_access){stored ? FG_WRITES : FG_READS, statement->Ist.LLSC.addr, size, NULL};
+    }
+    case Ist_Dirty: {
+        const IRDirty *call = statement->Ist.Dirty.details;
+        return (data_access){call->mFx == Ifx_Write ? FG_WRITES : FG_READS, call->mAddr,
+                             call->mFx == Ifx_None ? 0 : call->mSize, NULL};
+    }
+    default:
+        break;
+    }
+    return (data_access){0};
+}
+
+void fg_accesses_statement(IRSB *ir, const IRStmt *statement, fg_place place)
+{
+    if (statement->tag == Ist_IMark || statement->tag == Ist_Exit) {
+        end_lanes(ir);
+        block.latest = (data_access){0};
+    }
+    if (statement->tag == Ist_IMark) {
+        block.instruction = statement->Ist.IMark.addr;
+        block.place = place;
+        block.counts = 0;
+        fg_map_remove(&access_counts, block.instruction);
+        fetch(ir, block.instruction, statement->Ist.IMark.len);
+    }
+    data_access next = access_of(ir, statement);
+    if (next.size)
+        add_access(ir, next);
+}
+
+void fg_accesses_end_block(IRSB *ir)
+{
+    end_lanes(ir);
+    block.fetched_line = block.inline_tests = 0;
+}
+
+void fg_accesses_make_up(fg_node *context, fg_place place, Addr instruction)
+{
+    uint32_t counts = fg_map_get(&access_counts, instruction);
+    fg_costs_add(&fg_state.tracker->costs, context, place, FG_READS, counts % WRITE_UNIT);
+    fg_costs_add(&fg_state.tracker->costs, context, place, FG_WRITES, counts / WRITE_UNIT);
+}

@@ -1,0 +1,128 @@
+#include "tool/simulate/simulate.h"
+
+#include "tool/output/warnings.h"
+#include "tool/simulate/accesses.h"
+#include "tool/simulate/branches.h"
+#include "tool/simulate/tallies.h"
+
+static bool simulates_caches, simulates_branches;
+static fg_cache_geometry geometries[FG_CACHES];
+static unsigned geometries_parsed; // the initial values, and then those that were given
+
+// The description of cycles in profile/metrics.c gives these to users.
+static const struct {
+    fg_known_metric metric;
+    unsigned cycles;
+} prices[] = {
+    {FG_CPU, 1}, {FG_I1_MISSES, 10}, {FG_D1_MISSES, 10}, {FG_LL_MISSES, 100}, {FG_MISPREDICTS, 15}};
+
+static const char *parse_geometry(const char *value, void *target)
+{
+    geometries_parsed++;
+    return fg_cache_parse_geometry(value, target);
+}
+
+const fg_option fg_simulate_options[] = {
+    {"--cache-sim", "no|yes", "no",
+     "count reads, writes and misses of simulated\ncaches, and estimate cycles",
+     fg_options_parse_bool, &simulates_caches, FG_OPTION_COUNTS},
+    {"--I1", "SIZE,WAYS,LINE", "32768,8,64", "the instruction cache", parse_geometry,
+     &geometries[FG_CACHE_I1], FG_OPTION_COUNTS},
+    {"--D1", "SIZE,WAYS,LINE", "32768,8,64", "the first-level data cache", parse_geometry,
+     &geometries[FG_CACHE_D1], FG_OPTION_COUNTS},
+    {"--LL", "SIZE,WAYS,LINE", "8388608,16,64", "the last-level cache", parse_geometry,
+     &geometries[FG_CACHE_LL], FG_OPTION_COUNTS},
+    {"--branch-sim", "no|yes", "no",
+     "count branches, and those that a simulated\npredictor gets wrong", fg_options_parse_bool,
+     &simulates_branches, FG_OPTION_COUNTS},
+    {0}};
+
+void fg_simulate_init(void)
+{
+    if (simulates_caches)
+        fg_accesses_init(geometries);
+}
+
+fg_metric_set fg_simulate_metrics(void)
+{
+    fg_metric_set metrics = 0;
+    if (simulates_caches)
+        metrics |= FG_METRIC_BIT(FG_READS) | FG_METRIC_BIT(FG_WRITES) |
+                   FG_METRIC_BIT(FG_I1_MISSES) | FG_METRIC_BIT(FG_D1_MISSES) |
+                   FG_METRIC_BIT(FG_LL_MISSES) | FG_METRIC_BIT(FG_CYCLES);
+    if (simulates_branches)
+        metrics |= FG_METRIC_BIT(FG_BRANCHES) | FG_METRIC_BIT(FG_MISPREDICTS);
+    return metrics;
+}
+
+void fg_simulate_statement(IRSB *out, const IRSB *in, Int index, fg_place place)
+{
+    if (index == in->stmts_used) {
+        fg_accesses_end_block(out);
+        if (simulates_branches)
+            fg_branches_end_block(out, place);
+        return;
+    }
+    if (simulates_caches)
+        fg_accesses_statement(out, in->stmts[index], place);
+    if (simulates_branches)
+        fg_branches_statement(out, in->stmts[index], place);
+}
+
+void fg_simulate_make_up(fg_node *context, fg_place place, Addr instruction)
+{
+    if (simulates_caches)
+        fg_accesses_make_up(context, place, instruction);
+}
+
+void fg_simulate_flush(void)
+{
+    if (fg_simulate_metrics())
+        fg_tallies_flush();
+}
+
+void fg_simulate_discard(void)
+{
+    if (fg_simulate_metrics())
+        fg_tallies_discard();
+}
+
+static void add_multiple(fg_column *sum, const fg_column *column, unsigned factor)
+{
+    for (size_t row = 0; row < column->count; row++)
+        fg_column_add(sum, row, column->items[row] * factor);
+}
+
+static void estimate_cycles(fg_profile *profile)
+{
+    fg_metric *cycles = fg_profile_metric(profile, fg_metric_definitions[FG_CYCLES].name);
+    for (size_t i = 0; i < FG_COUNT_OF(prices); i++) {
+        const fg_metric *events =
+            fg_profile_metric(profile, fg_metric_definitions[prices[i].metric].name);
+        if (!events)
+            continue;
+        add_multiple(&cycles->self, &events->self, prices[i].cycles);
+        add_multiple(&cycles->by_line, &events->by_line, prices[i].cycles);
+    }
+}
+
+static void record_geometries(fg_profile *profile)
+{
+    static const char *const names[FG_CACHES] = {"I1", "D1", "LL"};
+    for (size_t kind = 0; kind < FG_CACHES; kind++) {
+        const fg_cache_geometry *cache = &geometries[kind];
+        char text[40];
+        VG_(sprintf)(text, "%u,%u,%u", cache->size, cache->ways, cache->line_size);
+        fg_profile_set_fact(profile, names[kind], text);
+    }
+}
+
+void fg_simulate_finish(fg_profile *profile)
+{
+    if (simulates_caches) {
+        estimate_cycles(profile);
+        record_geometries(profile);
+    } else if (geometries_parsed > FG_CACHES) {
+        fg_warnings_add(profile, "--I1, --D1 and --LL have no effect without --cache-sim=yes.");
+    }
+}
