@@ -1,6 +1,8 @@
 """Compares the tool with the model on a range of seeds, at every level of optimisation.
 
     cd tests && /usr/bin/python3 -m generator --valgrind-lib=FOLDER [--cc=clang] 0 500
+
+On x86 use gcc: the model cannot tell which calls in tail position clang will make jumps of.
 """
 
 import itertools

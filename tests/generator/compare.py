@@ -12,6 +12,10 @@ from support.recordings import plain_name, read_stacks
 
 LEVELS = ["-O0", "-O2", "-O3"]
 
+# When clang merges the code of two inlined calls, its debug info gives that code to neither.
+CLANG_FLAGS = ["-gdwarf-4", "-mllvm", "-enable-tail-merge=false"]
+CLANG_FLAGS += ["-mllvm", "-sink-common-insts=false", "-mllvm", "-hoist-common-insts=false"]
+
 # In a library calls go through the PLT, where x86 has no tail calls.
 LINKAGES = {
     "amd64": ["plain", "static", "library", "stripped"],
@@ -55,7 +59,9 @@ def build(program, linkage, level, target, folder):
     source = Path(folder) / ("program.cpp" if program.cpp else "program.c")
     source.write_text(program.code())
     compiler = shlex.split(target.cxx if program.cpp else target.cc)
-    compiler += [level, "-gdwarf-4" if "clang" in target.tags() else "-g", "-fno-builtin", "-w"]
+    compiler += [level, "-g", "-fno-builtin", "-w"]
+    if "clang" in target.tags():
+        compiler += CLANG_FLAGS
     compiler += ["-pthread", "-U_FORTIFY_SOURCE", f"-I{Path(__file__).parent}"]
     steps = {
         "plain": [[source, "-o", "program"]],
