@@ -207,7 +207,7 @@ void fg_flow_signal(fg_tracker *tracker, fg_thread *thread, const fg_origin *ori
     fg_node *interrupted = fg_costs_enter(&tracker->costs, stack->context, origin->scope);
     fg_edge edge = {signal, origin->location, 0};
     fg_stack_push(stack, sp, fg_contexts_child(&tracker->contexts, interrupted, edge));
-    fg_stack_mark(stack, (fg_mark){.kind = FG_MARK_SIGNAL, .interrupted_address = address});
+    fg_stack_mark(stack, FG_MARK_SIGNAL)->interrupted_address = address;
     stack->context->calls++;
 }
 

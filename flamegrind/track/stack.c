@@ -65,7 +65,7 @@ void fg_stack_push_label(fg_stack *stack, fg_contexts *contexts, fg_function_id 
 {
     fg_node *node = fg_contexts_child(contexts, stack->context, (fg_edge){label, 0, FG_EDGE_TAIL});
     fg_stack_push(stack, FG_LAST(&stack->frames).sp, node);
-    fg_stack_mark(stack, (fg_mark){.kind = FG_MARK_LABEL, .label = label});
+    fg_stack_mark(stack, FG_MARK_LABEL)->label = label;
 }
 
 // Moves the contexts of the calls from `depth` up, from under `from` to under `to`.

@@ -74,12 +74,15 @@ static inline void fg_stack_push(fg_stack *stack, uintptr_t sp, fg_node *callee)
     stack->context = callee;
 }
 
-// Marks the top frame.
-static inline void fg_stack_mark(fg_stack *stack, fg_mark mark)
+// Marks the top frame. The caller fills in the part for the kind.
+static inline fg_mark *fg_stack_mark(fg_stack *stack, fg_mark_kind kind)
 {
-    mark.depth = fg_stack_depth(stack);
     FG_LAST(&stack->frames).sp |= FG_FRAME_WATCHED;
-    FG_PUSH(&stack->marks, mark);
+    FG_RESERVE(&stack->marks, stack->marks.count + 1);
+    fg_mark *mark = &stack->marks.items[stack->marks.count++];
+    mark->kind = kind;
+    mark->depth = fg_stack_depth(stack);
+    return mark;
 }
 
 fg_stack *fg_stack_create(uintptr_t base, fg_node *root);

@@ -72,16 +72,16 @@ static void enter_allocator(const fg_allocator *allocator)
             enter_deallocator(allocator);
         return;
     }
-    fg_request request = {.size = argument(allocator->size),
+    // A product that overflows is a request that will fail, not one for nothing.
+    size_t size = argument(allocator->size);
+    if (allocator->count && __builtin_mul_overflow(size, argument(allocator->count), &size))
+        size = SIZE_MAX;
+    fg_request request = {.size = size,
                           .old_address = argument(allocator->block),
                           .result_address = argument(allocator->result),
                           .owner = allocator->owner,
                           .layer = allocator->layer,
                           .is_in_place = allocator->is_in_place};
-    // A product that overflows is a request that will fail, not one for nothing.
-    if (allocator->count &&
-        __builtin_mul_overflow(request.size, argument(allocator->count), &request.size))
-        request.size = SIZE_MAX;
     fg_cursor *cursor = fg_state_cursor();
     fg_requests_begin(fg_state.tracker, fg_state_read(cursor), request);
     fg_state_write(cursor);

@@ -70,8 +70,7 @@ static inline void fg_requests_begin(fg_tracker *tracker, fg_thread *thread, fg_
     if (!fg_requests_current(stack))
         request.context = fg_requests_context(tracker, stack->context, request.size);
     request.start_time = tracker->clock;
-    fg_stack_mark(stack, (fg_mark){.kind = FG_MARK_REQUEST});
-    FG_LAST(&stack->marks).request = request;
+    fg_stack_mark(stack, FG_MARK_REQUEST)->request = request;
 }
 
 #endif
