@@ -25,14 +25,17 @@ def print_table(heading: list[str], rows: list[list[str]]) -> None:
 def print_ratios(results: Results, base: str) -> None:
     rows = [[f"{base}, in seconds", *(f"{r[base].seconds:.2f}" for r in results.values()), ""]]
     for tool in next(iter(results.values())):
-        ratios = [costs[tool].seconds / costs[base].seconds for costs in results.values()]
+        ratios = [costs[tool].seconds / costs[base].seconds if tool in costs else 0
+                  for costs in results.values()]
+        mean = geometric_mean(ratios) if all(ratios) else 0
         if tool != base:
-            rows.append([tool, *(f"{ratio:.2f}" for ratio in (*ratios, geometric_mean(ratios)))])
+            rows.append([tool, *(f"{ratio:.2f}" if ratio else "-" for ratio in (*ratios, mean))])
     print_table([f"CPU time over {base}", *results, "geometric mean"], rows)
 
 
 def print_memory(results: Results) -> None:
-    rows = [[tool, *(f"{costs[tool].mebibytes:.0f}" for costs in results.values())]
+    rows = [[tool, *(f"{costs[tool].mebibytes:.0f}" if tool in costs else "-"
+                     for costs in results.values())]
             for tool in next(iter(results.values()))]
     print_table(["Peak memory, MiB", *results], rows)
 
@@ -65,7 +68,10 @@ def overhead(bench: Bench) -> None:
     results = {}
     for name in bench.options.workloads:
         command = WORKLOADS[name](bench.scratch)
-        results[name] = bench.compare({tool: bench.under(tool, *command) for tool in tools}, peers)
+        commands = {tool: bench.under(tool, *command) for tool in tools}
+        if name == "cc1plus":  # it takes many minutes, and gigabytes
+            commands.pop("callgrind-stacks", None)
+        results[name] = bench.compare(commands, peers)
     print_ratios(results, "none")
     print_memory(results)
 
