@@ -11,8 +11,13 @@ include flamegrind/base/sources.am
 include flamegrind/profile/sources.am
 include flamegrind/track/sources.am
 include flamegrind/tool/sources.am
-include flamegrind/analyze/sources.am
+include flamegrind/read/sources.am
+include flamegrind/transform/sources.am
+include flamegrind/query/sources.am
+include flamegrind/report/sources.am
+include flamegrind/export/sources.am
 include flamegrind/render/sources.am
+include flamegrind/run/sources.am
 include flamegrind/cli/sources.am
 
 AM_CPPFLAGS = -I$(srcdir)/flamegrind -I$(builddir)/flamegrind
@@ -23,7 +28,7 @@ AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
 if BUILD_PROGRAM
 bin_PROGRAMS = bin/flamegrind
 endif
-bin_flamegrind_SOURCES = flamegrind/base/host_libc.c $(core_sources) $(program_sources)
+bin_flamegrind_SOURCES = $(core_sources) $(program_sources)
 bin_flamegrind_LDADD = -lz -lm
 
 # ---- The tool, once for each platform
@@ -99,7 +104,7 @@ ARFLAGS = cr
 tests_unit_libsanitized_a_SHORTNAME = sanitized
 if HAVE_CMOCKA
 check_LIBRARIES = tests/unit/libsanitized.a
-tests_unit_libsanitized_a_SOURCES = flamegrind/base/host_libc.c $(core_sources) $(track_sources)
+tests_unit_libsanitized_a_SOURCES = flamegrind/base/hosted/host_libc.c $(core_sources) $(track_sources)
 tests_unit_libsanitized_a_CFLAGS = $(unit_cflags)
 include tests/unit/sources.am
 endif

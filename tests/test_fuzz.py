@@ -24,7 +24,7 @@ SEEDS = {
 @pytest.fixture(scope="session")
 def fuzzer(build, once):
     def compile_fuzzer(folder):
-        patterns = ("base/*.c", "profile/*.c", "analyze/*.c", "analyze/export/*.c", "*/*/walk.c")
+        patterns = ("base/**/*.c", "profile/*.c", "read/*.c", "transform/*.c", "export/*.c")
         sources = [path for pattern in patterns for path in SOURCES.glob(pattern)]
         run(["clang", "-g", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all",
              "-I", SOURCES, "-I", build.folder, ROOT / "tests" / "fuzz" / "readers.c", *sources,

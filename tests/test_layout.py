@@ -7,15 +7,25 @@ import pytest
 from support import ROOT
 
 SOURCES = ROOT / "flamegrind"
-MAY_INCLUDE = {
-    "base": {"base"},
-    "profile": {"profile", "base"},
-    "track": {"track", "profile", "base"},
-    "tool": {"tool", "track", "profile", "base"},
-    "analyze": {"analyze", "profile", "base"},
-    "render": {"render", "analyze", "profile", "base"},
-    "cli": {"cli", "render", "analyze", "profile", "base"},
+# What each folder stands on. It may also include whatever those stand on.
+STANDS_ON = {
+    "base": [],
+    "profile": ["base"],
+    "track": ["profile"],
+    "tool": ["track"],
+    "read": ["profile"],
+    "transform": ["read"],
+    "symbolize": ["transform"],
+    "query": ["transform"],
+    "report": ["query"],
+    "export": ["query"],
+    "render": ["query"],
+    "run": ["symbolize", "report", "render"],
+    "cli": ["run", "export"],
 }
+MAY_INCLUDE = {}
+for folder, below in STANDS_ON.items():
+    MAY_INCLUDE[folder] = {folder}.union(*(MAY_INCLUDE[name] for name in below))
 FREESTANDING = {"base", "profile", "track"}
 FREESTANDING_HEADERS = {"limits.h", "stdarg.h", "stdbool.h", "stddef.h", "stdint.h"}
 
@@ -24,18 +34,23 @@ def allowed(path, header):
     layer, included_layer = path.split("/")[0], header.split("/")[0]
     if ".." in header:
         return False
+    is_freestanding = layer in FREESTANDING and not path.startswith("base/hosted/")
+    if header.startswith("base/hosted/") and (is_freestanding or layer == "tool"):
+        return False
     if included_layer in MAY_INCLUDE:
         return included_layer in MAY_INCLUDE[layer]
     if re.match(r"(valgrind/|pub_tool_|libvex)", header):
         return layer == "tool"
-    if layer in FREESTANDING and path != "base/host_libc.c":
+    if is_freestanding:
         return header in FREESTANDING_HEADERS
     return True
 
 
 @pytest.mark.parametrize("path, header", [
     ("base/map.c", "profile/tree.h"),
-    ("analyze/load.c", "render/svg.h"),
+    ("read/load.c", "render/svg.h"),
+    ("render/page.c", "report/table.h"),
+    ("profile/tree.c", "base/hosted/messages.h"),
     ("cli/run.c", "track/stack.h"),
     ("cli/run.c", "../tool/options.h"),
     ("track/heap/heap.c", "pub_tool_basics.h"),

@@ -1,7 +1,7 @@
 // flamegrind annotate: source lines with their costs.
-#include "analyze/report/annotate.h"
+#include "report/annotate.h"
+#include "base/hosted/print.h"
 #include "cli/input.h"
-#include "cli/print.h"
 #include "cli/report_output.h"
 
 typedef struct {
@@ -44,7 +44,7 @@ static int annotate(const fg_invocation *invocation)
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"file", 0, FG_OPTION_LIST, offsetof(annotate_settings, files), "GLOB",
      "Show the source files whose path ends like this, such as parser.c or 'src/*'. The default is"
      " your own files; '*' adds those of libraries."},

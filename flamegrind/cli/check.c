@@ -1,9 +1,9 @@
 // flamegrind check: a gate for CI, which fails when a metric grows by more than its limit.
-#include "analyze/known_metrics.h"
-#include "analyze/report/gate.h"
+#include "base/hosted/print.h"
 #include "cli/input.h"
-#include "cli/print.h"
 #include "cli/report_output.h"
+#include "profile/known_metrics.h"
+#include "report/gate.h"
 
 typedef struct {
     fg_report_settings output;
@@ -127,7 +127,7 @@ static int run_check(const fg_invocation *invocation)
     return status;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"limit", 0, FG_OPTION_LIST, offsetof(check_settings, limits), "METRIC[@FUNCTION]=AMOUNT",
      "How much a metric may grow, in the whole run or in a function and its callees: cpu=2%,"
      " leaked=0, alloc@shop::report=64K. AMOUNT is a percentage of the baseline or a number. K, M,"

@@ -2,10 +2,9 @@
 #ifndef FG_CLI_COMMAND_H
 #define FG_CLI_COMMAND_H
 
-#include "analyze/filter.h"
-#include "analyze/load.h"
-
-enum { FG_EXIT_SUCCESS, FG_EXIT_REGRESSION, FG_EXIT_ERROR };
+#include "base/hosted/print.h"
+#include "read/load.h"
+#include "transform/filter.h"
 
 // The comments give the type of the field that receives the value.
 typedef enum {
@@ -24,7 +23,7 @@ typedef struct {
     size_t offset;     // of the field, in the command's settings
     const char *value; // what --help calls the value; NULL for a flag
     const char *help;  // --help wraps it
-} fg_option;
+} fg_command_option;
 
 // The options shared by all commands that read profiles.
 typedef struct {
@@ -42,10 +41,10 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *usage;        // what follows the name: "[OPTION...] FILE"
-    const char *summary;      // one line, for the list of commands
-    const char *description;  // for --help, which wraps it; \n ends a line
-    const fg_option *options; // ends with {0}; may be NULL
+    const char *usage;                // what follows the name: "[OPTION...] FILE"
+    const char *summary;              // one line, for the list of commands
+    const char *description;          // for --help, which wraps it; \n ends a line
+    const fg_command_option *options; // ends with {0}; may be NULL
     size_t settings_size;
     const void *defaults; // NULL for all zeros
     bool reads_profiles;  // takes the shared input options and filters
@@ -53,7 +52,7 @@ typedef struct {
 
     // For a command that starts a program: options that are collected as typed, as are unknown
     // ones that resemble none. The first operand then ends the options.
-    const fg_option *passes_on;
+    const fg_command_option *passes_on;
 
     int (*run)(const fg_invocation *invocation); // returns the exit status
 } fg_command;

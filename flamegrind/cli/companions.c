@@ -1,7 +1,7 @@
 #include "cli/companions.h"
 
+#include "base/hosted/print.h"
 #include "base/text.h"
-#include "cli/print.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef FG_CLI_COMPANIONS_H
 #define FG_CLI_COMPANIONS_H
 
-#include "analyze/filter.h"
+#include "transform/filter.h"
 
 // Takes the folded files and the graphs of listed profiles off the list, and says so.
 void fg_companions_leave_out(fg_texts *paths);

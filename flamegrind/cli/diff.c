@@ -1,8 +1,8 @@
 // flamegrind diff: what changed between two profiles, as tables or as a flame graph.
-#include "analyze/report/comparison.h"
 #include "cli/input.h"
 #include "cli/report_output.h"
 #include "render/render.h"
+#include "report/comparison.h"
 
 typedef struct {
     fg_report_settings output;
@@ -72,7 +72,7 @@ static int diff(const fg_invocation *invocation)
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"normalize", 0, FG_OPTION_FLAG, offsetof(diff_settings, normalize), NULL,
      "Scale BEFORE to the total of AFTER, to compare the shapes of unequal loads."},
     FG_REPORT_OPTIONS(

@@ -1,10 +1,10 @@
 // flamegrind export: a profile in another tool's format.
 #include "config.h"
 
-#include "analyze/export/export.h"
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "cli/input.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
+#include "export/export.h"
 
 #include <unistd.h>
 
@@ -53,7 +53,7 @@ static int export_file(const fg_invocation *invocation)
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"format", 0, FG_OPTION_CHOICE, offsetof(export_settings, format), FORMATS,
      "The format to write."},
     {"output", 'o', FG_OPTION_OUTPUT, offsetof(export_settings, output), "OUT",

@@ -1,8 +1,8 @@
 // flamegrind fold: one metric as canonical folded text.
 #include "config.h"
 
+#include "base/hosted/output_file.h"
 #include "cli/input.h"
-#include "cli/output_file.h"
 #include "profile/folded.h"
 
 typedef struct {
@@ -29,7 +29,7 @@ static int fold(const fg_invocation *invocation)
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"output", 'o', FG_OPTION_OUTPUT, offsetof(fold_settings, output), "OUT",
      "Write to this file instead of standard output."},
     {0},

@@ -29,12 +29,12 @@ static void wrap(fg_chars *out, const char *text, size_t indent)
     }
 }
 
-static void list_options(fg_chars *out, const char *heading, const fg_option *options)
+static void list_options(fg_chars *out, const char *heading, const fg_command_option *options)
 {
     if (!options)
         return;
     fg_chars_format(out, "\n%s:\n", heading);
-    for (const fg_option *option = options; option->name; option++) {
+    for (const fg_command_option *option = options; option->name; option++) {
         if (option->letter)
             fg_chars_format(out, "  -%c, --%s", option->letter, option->name);
         else

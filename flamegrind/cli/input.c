@@ -1,14 +1,14 @@
 #include "cli/input.h"
 
-#include "analyze/inlining.h"
-#include "analyze/known_metrics.h"
+#include "base/hosted/print.h"
 #include "base/text.h"
-#include "cli/print.h"
 #include "cli/suggest.h"
+#include "profile/known_metrics.h"
+#include "transform/inlining.h"
 
 #define FIELD(name) offsetof(fg_input_options, name)
 
-const fg_option fg_input_option_table[] = {
+const fg_command_option fg_input_option_table[] = {
     {"metric", 0, FG_OPTION_TEXT, FIELD(metric), "METRIC",
      "The metric to show, such as cpu, alloc or peak. The default is the file's first."},
     {"include", 'I', FG_OPTION_LIST, FIELD(filter.include), "PATTERN",

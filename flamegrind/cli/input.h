@@ -6,7 +6,7 @@
 #include "cli/command.h"
 
 // Their offsets are in fg_input_options.
-extern const fg_option fg_input_option_table[];
+extern const fg_command_option fg_input_option_table[];
 
 typedef struct {
     fg_symbols *symbols; // shared by both profiles

@@ -1,13 +1,13 @@
 // The flamegrind program: finds the command and hands it its arguments.
 #include "config.h"
 
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "base/text.h"
 #include "cli/help.h"
-#include "cli/installation.h"
 #include "cli/options.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
 #include "cli/suggest.h"
+#include "run/installation.h"
 
 #include <unistd.h>
 

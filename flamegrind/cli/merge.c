@@ -1,14 +1,14 @@
 // flamegrind merge: the sum of many profiles.
 #include "config.h"
 
-#include "analyze/known_metrics.h"
-#include "analyze/merge.h"
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "cli/companions.h"
 #include "cli/input.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
 #include "profile/folded.h"
+#include "profile/known_metrics.h"
 #include "profile/write.h"
+#include "transform/merge.h"
 
 typedef struct {
     const char *output;
@@ -82,7 +82,7 @@ static int merge_files(const fg_invocation *invocation)
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"output", 'o', FG_OPTION_TEXT, offsetof(merge_settings, output), "OUT",
      "Write to this file instead of standard output. It can be one of the inputs. A name that ends"
      " in .folded gets one metric as folded text, and one that ends in .gz is compressed."},

@@ -2,11 +2,11 @@
 
 #include "cli/options.h"
 
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "base/text.h"
 #include "cli/companions.h"
 #include "cli/input.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
 #include "cli/suggest.h"
 
 #include <errno.h>
@@ -14,8 +14,8 @@
 #include <string.h>
 
 typedef struct {
-    const fg_option *rows; // may be NULL
-    char *fields;          // NULL if the options are passed on
+    const fg_command_option *rows; // may be NULL
+    char *fields;                  // NULL if the options are passed on
 } option_table;
 
 enum { OWN_TABLE, SHARED_TABLE, PASSED_ON_TABLE, TABLE_COUNT };
@@ -40,7 +40,7 @@ static option_parser start_parser(const fg_command *command, fg_invocation *invo
     };
 }
 
-static bool parse_number(const fg_option *option, const char *text, uint64_t *number)
+static bool parse_number(const fg_command_option *option, const char *text, uint64_t *number)
 {
     char *end = NULL;
     errno = 0;
@@ -51,7 +51,7 @@ static bool parse_number(const fg_option *option, const char *text, uint64_t *nu
     return false;
 }
 
-static bool parse_choice(const fg_option *option, const char *text, unsigned *position)
+static bool parse_choice(const fg_command_option *option, const char *text, unsigned *position)
 {
     fg_chars choices = {0};
     fg_chars_append_text(&choices, option->value);
@@ -70,7 +70,8 @@ static bool parse_choice(const fg_option *option, const char *text, unsigned *po
 }
 
 // `value` is the one attached to the option, or NULL.
-static bool store(option_parser *parser, const fg_option *option, void *field, const char *value)
+static bool store(option_parser *parser, const fg_command_option *option, void *field,
+                  const char *value)
 {
     if (option->type == FG_OPTION_FLAG) {
         if (value)
@@ -98,7 +99,7 @@ static bool store(option_parser *parser, const fg_option *option, void *field, c
 }
 
 // Whether the argument is this option. If so, `*value` is the value attached to it, or NULL.
-static bool is_option(const fg_option *option, const char *argument, const char **value)
+static bool is_option(const fg_command_option *option, const char *argument, const char **value)
 {
     if (argument[1] != '-') {
         *value = argument[2] ? argument + 2 : NULL;
@@ -114,7 +115,7 @@ static bool is_option(const fg_option *option, const char *argument, const char 
 static bool is_input_option(const char *argument)
 {
     const char *value = NULL;
-    for (const fg_option *option = fg_input_option_table; option->name; option++)
+    for (const fg_command_option *option = fg_input_option_table; option->name; option++)
         if (is_option(option, argument, &value))
             return true;
     return false;
@@ -139,7 +140,8 @@ static bool parse_unknown(const option_parser *parser, const char *argument)
     }
     fg_suggestion suggestion = fg_suggest_start(name, strcspn(name, "="));
     for (size_t i = 0; i < TABLE_COUNT; i++)
-        for (const fg_option *option = parser->tables[i].rows; option && option->name; option++)
+        for (const fg_command_option *option = parser->tables[i].rows; option && option->name;
+             option++)
             fg_suggest_offer(&suggestion, option->name);
     fg_suggest_offer(&suggestion, "help");
     if (may_pass_on(parser, name, suggestion.best)) {
@@ -159,7 +161,7 @@ static bool parse_option(option_parser *parser, const char *argument)
 {
     for (const option_table *table = parser->tables; table < parser->tables + TABLE_COUNT;
          table++) {
-        for (const fg_option *option = table->rows; option && option->name; option++) {
+        for (const fg_command_option *option = table->rows; option && option->name; option++) {
             const char *value = NULL;
             if (!is_option(option, argument, &value))
                 continue;
@@ -235,7 +237,7 @@ void fg_options_release(const fg_command *command, fg_invocation *invocation)
     option_parser parser = start_parser(command, invocation);
     for (const option_table *table = parser.tables; table < parser.tables + PASSED_ON_TABLE;
          table++)
-        for (const fg_option *option = table->rows; option && option->name; option++)
+        for (const fg_command_option *option = table->rows; option && option->name; option++)
             if (option->type == FG_OPTION_LIST)
                 FG_RELEASE((fg_texts *)(void *)(table->fields + option->offset));
     FG_RELEASE(&invocation->operands);

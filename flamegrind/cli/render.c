@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "base/text.h"
 #include "cli/input.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
 #include "cli/report_output.h"
 #include "render/colors.h"
 #include "render/render.h"
@@ -132,7 +132,7 @@ static int render(const fg_invocation *invocation)
 
 #define FIELD(name) offsetof(render_settings, name)
 
-static const fg_option option_table[] = {
+static const fg_command_option option_table[] = {
     {"output", 'o', FG_OPTION_OUTPUT, FIELD(output), "OUT",
      "Write to this file: an SVG if its name ends in .svg, and otherwise a page."},
     {"format", 0, FG_OPTION_CHOICE, FIELD(format), "auto|html|svg",

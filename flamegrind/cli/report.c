@@ -1,7 +1,7 @@
 // flamegrind report: the totals, and the functions, stacks and lines that they come from.
-#include "analyze/report/report.h"
+#include "report/report.h"
+#include "base/hosted/print.h"
 #include "cli/input.h"
-#include "cli/print.h"
 #include "cli/report_output.h"
 
 #define NOT_GROUPED FG_BY_NAME
@@ -50,7 +50,7 @@ static int report(const fg_invocation *invocation)
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"by", 0, FG_OPTION_CHOICE, offsetof(report_settings, by),
      "function|stack|edge|object|file|line|hot-spot",
      "Print only this table. An edge is a caller and a callee, with its calls and total cost. For a"

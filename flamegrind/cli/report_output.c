@@ -1,6 +1,6 @@
 #include "cli/report_output.h"
 
-#include "cli/print.h"
+#include "base/hosted/print.h"
 
 #include <sys/stat.h>
 

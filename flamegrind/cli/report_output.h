@@ -2,10 +2,10 @@
 #ifndef FG_CLI_REPORT_OUTPUT_H
 #define FG_CLI_REPORT_OUTPUT_H
 
-#include "analyze/report/diff.h"
-#include "analyze/report/document.h"
+#include "base/hosted/output_file.h"
 #include "cli/input.h"
-#include "cli/output_file.h"
+#include "query/diff.h"
+#include "report/document.h"
 
 // The values of --format that follow those of fg_report_format. Only diff offers the graphs.
 enum { FG_FORMAT_PAGE = FG_AS_MARKDOWN + 1, FG_FORMAT_SVG, FG_FORMAT_BY_NAME };

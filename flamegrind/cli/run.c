@@ -1,16 +1,16 @@
 // flamegrind run: records a program, prints a summary and writes the page.
 #include "config.h"
 
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/installation.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
-#include "cli/process.h"
 #include "cli/run_options.h"
-#include "cli/run_others.h"
 #include "cli/run_page.h"
-#include "cli/run_progress.h"
+#include "run/installation.h"
+#include "run/process.h"
+#include "run/run_others.h"
+#include "run/run_progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,7 +112,7 @@ static int run(const fg_invocation *invocation)
     return succeeded ? fg_process_imitate(wait_status) : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"output", 'o', FG_OPTION_OUTPUT, offsetof(run_settings, page.path), "PAGE",
      "Where to write the page, or an image if the name ends in .svg. The default is the profile's"
      " name followed by .html."},

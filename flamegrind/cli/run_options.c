@@ -1,6 +1,6 @@
 #include "cli/run_options.h"
 
-const fg_option fg_run_tool_options[] = {
+const fg_command_option fg_run_tool_options[] = {
     {"flamegrind-out-file", .value = "FILE",
      .help = "Where to write the profile; %p is the process id and %q{VAR} a variable. The default "
              "is flamegrind.out.%p."},

@@ -4,6 +4,6 @@
 
 #include "cli/command.h"
 
-extern const fg_option fg_run_tool_options[];
+extern const fg_command_option fg_run_tool_options[];
 
 #endif

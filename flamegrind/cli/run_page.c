@@ -2,13 +2,13 @@
 
 #include "cli/run_page.h"
 
-#include "analyze/merge.h"
-#include "analyze/report/summary.h"
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "base/text.h"
 #include "cli/input.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
 #include "render/render.h"
+#include "report/summary.h"
+#include "transform/merge.h"
 
 #include <limits.h>
 #include <stdlib.h>

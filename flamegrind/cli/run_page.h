@@ -2,7 +2,7 @@
 #ifndef FG_CLI_RUN_PAGE_H
 #define FG_CLI_RUN_PAGE_H
 
-#include "cli/run_status.h"
+#include "run/run_status.h"
 
 typedef struct {
     const char *path; // NULL puts it beside the first process's profile

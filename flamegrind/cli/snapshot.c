@@ -1,11 +1,11 @@
 // flamegrind snapshot: makes a running process write a profile, through Valgrind's vgdb.
 #include "config.h"
 
+#include "base/hosted/output_file.h"
+#include "base/hosted/print.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/output_file.h"
-#include "cli/print.h"
-#include "cli/process.h"
+#include "run/process.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -146,7 +146,7 @@ static int snapshot(const fg_invocation *invocation)
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
-static const fg_option options[] = {
+static const fg_command_option options[] = {
     {"name", 0, FG_OPTION_TEXT, offsetof(snapshot_settings, name), "NAME",
      "Record this name in the snapshot."},
     {"reset", 0, FG_OPTION_FLAG, offsetof(snapshot_settings, reset), NULL,

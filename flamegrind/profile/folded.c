@@ -5,8 +5,8 @@
 
 // The profile's stacks as folded text tells them apart: by the frames' text alone.
 typedef struct {
-    fg_strings labels;
-    fg_tree tree; // a row's `function` is its label
+    fg_strings texts;
+    fg_tree tree; // a row's `function` is its frame
     fg_column self;
     uint64_t *totals;
     unsigned decimals;
@@ -17,9 +17,9 @@ static size_t row_count(const stack_set *stacks)
     return stacks->tree.contexts.count;
 }
 
-static fg_string label_of(const stack_set *stacks, size_t row)
+static fg_string text_of(const stack_set *stacks, size_t row)
 {
-    return fg_strings_get(&stacks->labels, stacks->tree.contexts.items[row].function);
+    return fg_strings_get(&stacks->texts, stacks->tree.contexts.items[row].function);
 }
 
 static void sum_subtrees(stack_set *stacks)
@@ -33,10 +33,10 @@ static void sum_subtrees(stack_set *stacks)
     }
 }
 
-static void merge_by_label(stack_set *stacks, const fg_profile *profile, const fg_metric *metric)
+static void merge_by_text(stack_set *stacks, const fg_profile *profile, const fg_metric *metric)
 {
     const fg_symbols *symbols = profile->symbols;
-    fg_string_id *labels = fg_host_allocate(symbols->functions.count * sizeof *labels);
+    fg_string_id *texts = fg_host_allocate(symbols->functions.count * sizeof *texts);
     fg_context_id *rows = fg_host_allocate(metric->self.count * sizeof *rows);
     fg_chars text = {0};
     FG_RESERVE(&stacks->tree.contexts, metric->self.count);
@@ -44,21 +44,21 @@ static void merge_by_label(stack_set *stacks, const fg_profile *profile, const f
     FG_RESERVE(&stacks->self, metric->self.count);
     for (size_t id = 1; id < metric->self.count; id++) {
         fg_context context = profile->tree.contexts.items[id];
-        if (!labels[context.function]) {
+        if (!texts[context.function]) {
             fg_function_kind kind = symbols->functions.items[context.function].kind;
             text.count = 0;
             fg_chars_append_text(&text, fg_symbols_name(symbols, context.function));
             fg_chars_append_text(&text, fg_kind_spellings[kind].folded_suffix);
-            labels[context.function] = fg_strings_intern(&stacks->labels, text.items, text.count);
+            texts[context.function] = fg_strings_intern(&stacks->texts, text.items, text.count);
         }
-        fg_context merged = {rows[context.parent], labels[context.function], 0};
+        fg_context merged = {rows[context.parent], texts[context.function], 0};
         rows[id] = fg_tree_intern(&stacks->tree, merged);
         fg_column_add(&stacks->self, rows[id], metric->self.items[id]);
     }
     FG_RELEASE(&stacks->tree.links);
     FG_RELEASE(&text);
     fg_host_release(rows);
-    fg_host_release(labels);
+    fg_host_release(texts);
     sum_subtrees(stacks);
 }
 
@@ -84,7 +84,7 @@ static uint64_t count_length(const stack_set *stacks, uint64_t value)
     return length;
 }
 
-static const char narrow_label[] = "[narrow]";
+static const char narrow_text[] = "[narrow]";
 
 // The lowest class of width to keep so that the text fits. Class 1 keeps everything.
 static unsigned lowest_class_that_fits(const stack_set *stacks, uint64_t limit)
@@ -96,7 +96,7 @@ static unsigned lowest_class_that_fits(const stack_set *stacks, uint64_t limit)
     for (size_t row = 1; row < row_count(stacks); row++) {
         fg_context_id parent = stacks->tree.contexts.items[row].parent;
         unsigned rank = width_class(stacks->totals[row]);
-        prefix_lengths[row] = prefix_lengths[parent] + label_of(stacks, row).length + 1;
+        prefix_lengths[row] = prefix_lengths[parent] + text_of(stacks, row).length + 1;
         if (rank && (!narrowest_child[parent] || rank < narrowest_child[parent]))
             narrowest_child[parent] = (uint16_t)rank;
         if (stacks->self.items[row]) {
@@ -108,7 +108,7 @@ static unsigned lowest_class_that_fits(const stack_set *stacks, uint64_t limit)
     for (size_t row = 0; row < row_count(stacks); row++) {
         if (narrowest_child[row]) {
             uint64_t total = stacks->totals[row];
-            uint64_t line = prefix_lengths[row] + sizeof narrow_label + count_length(stacks, total);
+            uint64_t line = prefix_lengths[row] + sizeof narrow_text + count_length(stacks, total);
             steps[narrowest_child[row] + 1] += line;
             steps[row ? width_class(total) + 1 : WIDTH_CLASSES] -= line;
         }
@@ -125,7 +125,7 @@ static unsigned lowest_class_that_fits(const stack_set *stacks, uint64_t limit)
 // Replaces the rows below the class by [narrow] leaves. Returns how many of them had lines.
 static size_t merge_narrow_rows(stack_set *stacks, unsigned lowest_class)
 {
-    fg_string_id narrow = fg_strings_intern_text(&stacks->labels, narrow_label);
+    fg_string_id narrow = fg_strings_intern_text(&stacks->texts, narrow_text);
     fg_context_id *rows = fg_host_allocate(row_count(stacks) * sizeof *rows);
     fg_column self = {0};
     fg_tree tree;
@@ -159,7 +159,7 @@ static size_t merge_narrow_rows(stack_set *stacks, unsigned lowest_class)
 // lines of its descendants ("name;..."). Other names can sort between the two.
 enum { OWN_LINE, DESCENDANTS, LEAVE_ROW, PIECE_KINDS };
 
-// The text that follows a piece's label, as far as it can affect the order.
+// The text that follows a piece's frame, as far as it can affect the order.
 static size_t write_ending(const stack_set *stacks, uint32_t piece, char *ending)
 {
     if (piece % PIECE_KINDS != OWN_LINE) {
@@ -175,23 +175,23 @@ static size_t write_ending(const stack_set *stacks, uint32_t piece, char *ending
 static int reverse_text_order(const void *data, uint32_t a, uint32_t b)
 {
     const uint32_t pieces[2] = {b, a};
-    fg_string labels[2] = {label_of(data, b / PIECE_KINDS), label_of(data, a / PIECE_KINDS)};
+    fg_string texts[2] = {text_of(data, b / PIECE_KINDS), text_of(data, a / PIECE_KINDS)};
     if (a / PIECE_KINDS == b / PIECE_KINDS)
         return FG_ORDER(b, a);
-    size_t shared = FG_MIN(labels[0].length, labels[1].length);
-    int order = fg_compare(labels[0].text, labels[1].text, shared);
+    size_t shared = FG_MIN(texts[0].length, texts[1].length);
+    int order = fg_compare(texts[0].text, texts[1].text, shared);
     if (order)
         return order;
 
     char endings[2][1 + FG_NUMBER_SIZE];
     size_t lengths[2];
     for (int i = 0; i < 2; i++)
-        lengths[i] = labels[i].length + write_ending(data, pieces[i], endings[i]);
+        lengths[i] = texts[i].length + write_ending(data, pieces[i], endings[i]);
     for (size_t at = shared; at < lengths[0] && at < lengths[1]; at++) {
         unsigned char bytes[2];
         for (int i = 0; i < 2; i++)
-            bytes[i] = (unsigned char)(at < labels[i].length ? labels[i].text[at]
-                                                             : endings[i][at - labels[i].length]);
+            bytes[i] = (unsigned char)(at < texts[i].length ? texts[i].text[at]
+                                                            : endings[i][at - texts[i].length]);
         if (bytes[0] != bytes[1])
             return FG_ORDER(bytes[0], bytes[1]);
     }
@@ -232,20 +232,20 @@ static void write_lines(const stack_set *stacks, fg_output *output)
     push_children(stacks, families, 0, &pending);
     while (pending.count && !output->error) {
         uint32_t piece = pending.items[--pending.count], row = piece / PIECE_KINDS;
-        fg_string label = label_of(stacks, row);
+        fg_string frame = text_of(stacks, row);
         if (piece % PIECE_KINDS == OWN_LINE) {
             char ending[1 + FG_NUMBER_SIZE];
             fg_output_bytes(output, prefix.items, prefix.count);
-            fg_output_bytes(output, label.text, label.length);
+            fg_output_bytes(output, frame.text, frame.length);
             fg_output_bytes(output, ending, write_ending(stacks, piece, ending));
             fg_output_char(output, '\n');
         } else if (piece % PIECE_KINDS == DESCENDANTS) {
-            fg_chars_append(&prefix, label.text, label.length);
+            fg_chars_append(&prefix, frame.text, frame.length);
             fg_chars_append(&prefix, ";", 1);
             FG_PUSH(&pending, row * PIECE_KINDS + LEAVE_ROW);
             push_children(stacks, families, row, &pending);
         } else {
-            prefix.count -= label.length + 1;
+            prefix.count -= frame.length + 1;
         }
     }
     FG_RELEASE(&prefix);
@@ -258,11 +258,11 @@ size_t fg_folded_write(const fg_profile *profile, const fg_metric *metric, uint6
 {
     stack_set stacks = {.decimals = metric->decimals};
     fg_tree_init(&stacks.tree);
-    merge_by_label(&stacks, profile, metric);
+    merge_by_text(&stacks, profile, metric);
     unsigned rank = limit == FG_FOLDED_NO_LIMIT ? 1 : lowest_class_that_fits(&stacks, limit);
     size_t merged = rank > 1 ? merge_narrow_rows(&stacks, rank) : 0;
     write_lines(&stacks, output);
-    fg_strings_release(&stacks.labels);
+    fg_strings_release(&stacks.texts);
     fg_tree_release(&stacks.tree);
     FG_RELEASE(&stacks.self);
     fg_host_release(stacks.totals);

@@ -52,8 +52,12 @@ typedef struct {
     fg_function_kind kind;
     fg_object_id object;
     fg_file_id file;
-    uint32_t line;   // of its first instruction; for inlined code, the first line seen
-    uint64_t offset; // its address as the object's symbol table would give it
+    uint32_t line;       // of its first instruction; for inlined code, the first line seen
+    uint64_t offset;     // its address as the object's symbol table would give it
+    fg_string_id symbol; // as the linker knows it; 0 if that is its name, or is not known
+    // An inlined frame's name has no parameters. This is the name that the same function has where
+    // it is called, or 0 if the debug info does not tell.
+    fg_string_id called_name;
 } fg_function;
 
 typedef struct {

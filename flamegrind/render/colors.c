@@ -76,11 +76,11 @@ fg_color fg_colors_of_category(fg_category category, fg_theme theme)
     return category_colors[category][theme];
 }
 
-fg_color fg_colors_of_frame(const fg_frames *frames, size_t row, const fg_palette *palette,
+fg_color fg_colors_of_frame(const fg_captions *frames, size_t row, const fg_palette *palette,
                             fg_theme theme)
 {
-    const fg_frame *frame = &frames->rows.items[row];
-    const char *name = fg_frames_name(frames, row, FG_NAME_NO_TEMPLATES);
+    const fg_caption *frame = &frames->rows.items[row];
+    const char *name = fg_captions_name(frames, row, FG_NAME_NO_TEMPLATES);
     uint32_t hash = fg_hash_bytes(name, strlen(name));
     fg_color color = blend(category_colors[frame->category][theme], backgrounds[theme], hash % 13);
     if (palette && row) {

@@ -2,7 +2,7 @@
 #ifndef FG_RENDER_COLORS_H
 #define FG_RENDER_COLORS_H
 
-#include "render/frames.h"
+#include "render/captions.h"
 
 typedef uint32_t fg_color; // 0xRRGGBB
 typedef enum { FG_THEME_LIGHT, FG_THEME_DARK, FG_THEME_COUNT } fg_theme;
@@ -20,7 +20,7 @@ bool fg_colors_is_palette(const char *name);
 const fg_palette *fg_colors_palette(const char *name);
 
 fg_color fg_colors_of_category(fg_category category, fg_theme theme);
-fg_color fg_colors_of_frame(const fg_frames *frames, size_t row, const fg_palette *palette,
+fg_color fg_colors_of_frame(const fg_captions *frames, size_t row, const fg_palette *palette,
                             fg_theme theme);
 
 // A change's step runs from -FG_CHANGE_STEPS, all gone, through 0 to FG_CHANGE_STEPS, all new.

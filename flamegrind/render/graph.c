@@ -1,6 +1,6 @@
 #include "render/graph.h"
 
-#include "analyze/category.h"
+#include "query/category.h"
 
 // By function: the one that stands for it. Of several alike that is the first, which in a diff is
 // AFTER's. Inlined names have no scope, so the user's are kept apart from a library's.

@@ -130,7 +130,7 @@ static void place_boxes(fg_layout *layout, const fg_symbols *symbols)
         is_used[boxes[id].function] = true;
         FG_PUSH(&layout->order, id);
     }
-    layout->frames = fg_frames_create(symbols, is_used);
+    layout->frames = fg_captions_create(symbols, is_used);
     fg_host_release(is_used);
     fg_sort_ids(layout->order.items, layout->order.count, by_parent_and_name, layout);
     for (size_t i = 1; i < layout->order.count; i++) {
@@ -163,24 +163,24 @@ static uint8_t *sides_by_node(const fg_diff *diff, const fg_graph *graph)
     return sides;
 }
 
-fg_layout fg_layout_create(const fg_subject *subject, double least_share, double least_row_share)
+fg_layout fg_layout_create(const fg_drawing *drawing, double least_share, double least_row_share)
 {
-    const fg_column *before = fg_subject_before(subject, subject->metric);
-    fg_graph_options merging = {.matches_by_name = subject->diff};
-    builder build = {.graph = fg_graph_merge(subject->profile, merging)};
-    build.after = fg_graph_self(&build.graph, &subject->metric->self);
+    const fg_column *before = fg_drawing_before(drawing, drawing->metric);
+    fg_graph_options merging = {.matches_by_name = drawing->diff};
+    builder build = {.graph = fg_graph_merge(drawing->profile, merging)};
+    build.after = fg_graph_self(&build.graph, &drawing->metric->self);
     build.before = before ? fg_graph_self(&build.graph, before) : NULL;
-    build.sides = before ? sides_by_node(subject->diff, &build.graph) : NULL;
+    build.sides = before ? sides_by_node(drawing->diff, &build.graph) : NULL;
     fg_box root = {0};
     for (size_t node = 0; node < fg_graph_size(&build.graph); node++)
         add(&root.total, self_of(&build, node));
     FG_PUSH(&build.layout.boxes, root);
     build.least_width = least_share * (double)root.total.width;
-    if (subject->options->reverse)
+    if (drawing->options->reverse)
         build_bottom_up(&build);
     else
         build_top_down(&build);
-    place_boxes(&build.layout, subject->profile->symbols);
+    place_boxes(&build.layout, drawing->profile->symbols);
     cut_thin_rows(&build.layout, least_row_share * (double)root.total.width);
     fg_host_release(build.sides);
     fg_host_release(build.before);
@@ -193,5 +193,5 @@ void fg_layout_release(fg_layout *layout)
 {
     FG_RELEASE(&layout->boxes);
     FG_RELEASE(&layout->order);
-    fg_frames_release(&layout->frames);
+    fg_captions_release(&layout->frames);
 }

@@ -2,8 +2,8 @@
 #ifndef FG_RENDER_LAYOUT_H
 #define FG_RENDER_LAYOUT_H
 
-#include "render/frames.h"
-#include "render/subject.h"
+#include "render/captions.h"
+#include "render/drawing.h"
 
 typedef struct {
     uint64_t before, after; // outside a diff, `before` is 0
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     FG_ARRAY(fg_box) boxes; // box 0 is the root, and a parent comes before its children
     fg_ids order;           // the root, then each box's children from left to right
-    fg_frames frames;
+    fg_captions frames;
     uint32_t depth;
     uint32_t rows_cut;
     bool has_omitted;
@@ -29,7 +29,7 @@ typedef struct {
 
 // Boxes narrower than `least_share` of the whole are left out. So are the last rows of a tall
 // graph, if they have no box of `least_row_share`.
-fg_layout fg_layout_create(const fg_subject *subject, double least_share, double least_row_share);
+fg_layout fg_layout_create(const fg_drawing *drawing, double least_share, double least_row_share);
 void fg_layout_release(fg_layout *layout);
 
 #endif

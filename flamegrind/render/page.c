@@ -13,16 +13,16 @@
 // A browser opens this many stacks in about a second. The size keeps the whole page under 10 MB.
 enum { MOST_STACKS = 250000, FEWEST_STACKS = 1000, LARGEST_DATA = 9600000 };
 
-static void pack_graph(const fg_subject *subject, bool keeps_call_sites, size_t room,
+static void pack_graph(const fg_drawing *drawing, bool keeps_call_sites, size_t room,
                        fg_chars *packed)
 {
     fg_graph graph =
-        fg_graph_merge(subject->profile, (fg_graph_options){keeps_call_sites, subject->diff});
-    float *ranks = fg_prune_rank(subject, &graph);
+        fg_graph_merge(drawing->profile, (fg_graph_options){keeps_call_sites, drawing->diff});
+    float *ranks = fg_prune_rank(drawing, &graph);
     for (size_t budget = MOST_STACKS;;) {
         packed->count = 0;
         fg_output output = fg_output_open_chars(packed);
-        fg_page_stacks_write(subject, &graph, ranks, budget, &output);
+        fg_page_stacks_write(drawing, &graph, ranks, budget, &output);
         fg_output_close(&output);
         fg_pack(packed);
         if (keeps_call_sites || packed->count <= room || budget <= FEWEST_STACKS)
@@ -37,13 +37,13 @@ static void pack_graph(const fg_subject *subject, bool keeps_call_sites, size_t 
 
 // A box is all of a stack's call sites. Merging some of them away would make its total too low, so
 // stacks are split by call site only when they all fit.
-static void pack_stacks(const fg_subject *subject, size_t room, fg_chars *packed)
+static void pack_stacks(const fg_drawing *drawing, size_t room, fg_chars *packed)
 {
-    bool may_fit = subject->profile->tree.contexts.count <= MOST_STACKS;
+    bool may_fit = drawing->profile->tree.contexts.count <= MOST_STACKS;
     if (may_fit)
-        pack_graph(subject, true, room, packed);
+        pack_graph(drawing, true, room, packed);
     if (!may_fit || packed->count > room)
-        pack_graph(subject, false, room, packed);
+        pack_graph(drawing, false, room, packed);
 }
 
 // Copies the template up to its next {{slot}}, and returns what follows that.
@@ -54,21 +54,21 @@ static const char *copy_to_slot(const char *template, fg_output *output)
     return strstr(slot, "}}") + 2;
 }
 
-size_t fg_page_write(const fg_subject *subject, fg_output *output)
+size_t fg_page_write(const fg_drawing *drawing, fg_output *output)
 {
     fg_chars sources = {0}, stacks = {0};
     fg_output buffer = fg_output_open_chars(&sources);
-    size_t source_count = fg_page_sources_write(subject, &buffer);
+    size_t source_count = fg_page_sources_write(drawing, &buffer);
     fg_output_close(&buffer);
     fg_pack(&sources);
-    pack_stacks(subject, LARGEST_DATA - FG_MIN(sources.count, (size_t)LARGEST_DATA / 2), &stacks);
+    pack_stacks(drawing, LARGEST_DATA - FG_MIN(sources.count, (size_t)LARGEST_DATA / 2), &stacks);
 
     const char *rest = copy_to_slot(page_html, output);
-    fg_escape_markup(output, fg_subject_title(subject));
+    fg_escape_markup(output, fg_drawing_title(drawing));
     rest = copy_to_slot(rest, output);
     fg_output_text(output, page_style);
     rest = copy_to_slot(rest, output);
-    fg_page_about_write(subject, output);
+    fg_page_about_write(drawing, output);
     const char *slots[] = {stacks.items, sources.items, page_script};
     for (size_t i = 0; i < FG_COUNT_OF(slots); i++) {
         rest = copy_to_slot(rest, output);

@@ -2,9 +2,9 @@
 #ifndef FG_RENDER_PAGE_H
 #define FG_RENDER_PAGE_H
 
-#include "render/subject.h"
+#include "render/drawing.h"
 
 // Returns how many source files the page holds.
-size_t fg_page_write(const fg_subject *subject, fg_output *output);
+size_t fg_page_write(const fg_drawing *drawing, fg_output *output);
 
 #endif

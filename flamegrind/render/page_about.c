@@ -2,29 +2,29 @@
 
 #include "render/script_data.h"
 
-static void write_facts(const fg_subject *subject, fg_script_data *data)
+static void write_facts(const fg_drawing *drawing, fg_script_data *data)
 {
-    const fg_profile *profile = subject->profile;
+    const fg_profile *profile = drawing->profile;
     fg_data_open(data, "facts", '[');
     for (size_t i = 0; i < profile->facts.count; i++) {
         fg_data_open(data, NULL, '[');
-        fg_data_text(data, NULL, fg_subject_text(subject, profile->facts.items[i].key));
-        fg_data_text(data, NULL, fg_subject_text(subject, profile->facts.items[i].value));
+        fg_data_text(data, NULL, fg_drawing_text(drawing, profile->facts.items[i].key));
+        fg_data_text(data, NULL, fg_drawing_text(drawing, profile->facts.items[i].value));
         fg_data_close(data, ']');
     }
     fg_data_close(data, ']');
     fg_data_open(data, "warnings", '[');
     for (size_t i = 0; i < profile->warnings.count; i++)
-        fg_data_text(data, NULL, fg_subject_text(subject, profile->warnings.items[i]));
+        fg_data_text(data, NULL, fg_drawing_text(drawing, profile->warnings.items[i]));
     fg_data_close(data, ']');
 }
 
-static void write_metric(const fg_subject *subject, const fg_metric *metric, fg_script_data *data)
+static void write_metric(const fg_drawing *drawing, const fg_metric *metric, fg_script_data *data)
 {
     fg_data_open(data, NULL, '{');
-    fg_data_text(data, "name", fg_subject_text(subject, metric->name));
-    fg_data_text(data, "unit", fg_subject_unit(subject, metric));
-    fg_data_text(data, "description", fg_subject_text(subject, metric->description));
+    fg_data_text(data, "name", fg_drawing_text(drawing, metric->name));
+    fg_data_text(data, "unit", fg_drawing_unit(drawing, metric));
+    fg_data_text(data, "description", fg_drawing_text(drawing, metric->description));
     fg_data_number(data, "decimals", metric->decimals);
     fg_data_open(data, "flags", '[');
     for (unsigned flag = 0; flag < FG_METRIC_FLAG_COUNT; flag++)
@@ -53,23 +53,23 @@ static void write_colors(fg_script_data *data)
     fg_data_close(data, ']');
 }
 
-void fg_page_about_write(const fg_subject *subject, fg_output *output)
+void fg_page_about_write(const fg_drawing *drawing, fg_output *output)
 {
-    const fg_render_options *options = subject->options;
+    const fg_render_options *options = drawing->options;
     fg_script_data data = {.output = output};
     fg_data_open(&data, NULL, '{');
-    fg_data_text(&data, "title", fg_subject_title(subject));
+    fg_data_text(&data, "title", fg_drawing_title(drawing));
     fg_data_text(&data, "subtitle", options->subtitle);
-    fg_data_text(&data, "firstMetric", fg_subject_text(subject, subject->metric->name));
+    fg_data_text(&data, "firstMetric", fg_drawing_text(drawing, drawing->metric->name));
     fg_data_flag(&data, "reverse", options->reverse);
     fg_data_flag(&data, "inverted", options->inverted);
-    fg_data_flag(&data, "isDiff", subject->diff);
-    fg_data_flag(&data, "isNormalized", subject->diff && subject->diff->is_normalized);
+    fg_data_flag(&data, "isDiff", drawing->diff);
+    fg_data_flag(&data, "isNormalized", drawing->diff && drawing->diff->is_normalized);
     fg_data_flag(&data, "hasPalette", fg_colors_palette(options->colors));
-    write_facts(subject, &data);
+    write_facts(drawing, &data);
     fg_data_open(&data, "metrics", '[');
-    for (size_t i = 0; i < subject->profile->metrics.count; i++)
-        write_metric(subject, &subject->profile->metrics.items[i], &data);
+    for (size_t i = 0; i < drawing->profile->metrics.count; i++)
+        write_metric(drawing, &drawing->profile->metrics.items[i], &data);
     fg_data_close(&data, ']');
     write_colors(&data);
     fg_data_close(&data, '}');

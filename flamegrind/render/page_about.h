@@ -3,8 +3,8 @@
 #ifndef FG_RENDER_PAGE_ABOUT_H
 #define FG_RENDER_PAGE_ABOUT_H
 
-#include "render/subject.h"
+#include "render/drawing.h"
 
-void fg_page_about_write(const fg_subject *subject, fg_output *output);
+void fg_page_about_write(const fg_drawing *drawing, fg_output *output);
 
 #endif

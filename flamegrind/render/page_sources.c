@@ -1,8 +1,8 @@
 #include "render/page_sources.h"
 
-#include "analyze/report/lines.h"
-#include "analyze/report/source.h"
 #include "base/sort.h"
+#include "query/lines.h"
+#include "query/source.h"
 #include "render/script_data.h"
 
 enum { LINES_AROUND = 25, LONGEST_LINE = 500, TEXT_BUDGET = 6 << 20 };
@@ -16,7 +16,7 @@ typedef struct {
 } costed_file;
 
 typedef struct {
-    const fg_subject *subject;
+    const fg_drawing *drawing;
     const fg_symbols *symbols;
     fg_line_costs *costs; // by metric; empty for details
     fg_ids locations;
@@ -28,7 +28,7 @@ typedef struct {
 static double greatest_share(const writer *page, fg_location_id location)
 {
     double share = 0;
-    for (size_t i = 0; i < page->subject->profile->metrics.count; i++) {
+    for (size_t i = 0; i < page->drawing->profile->metrics.count; i++) {
         const fg_line_costs *costs = &page->costs[i];
         if (costs->total)
             share = FG_MAX(share, (double)costs->inclusive[location] / (double)costs->total);
@@ -53,7 +53,7 @@ static void group_by_file(writer *page)
     bool *is_own = find_own_files(page->symbols);
     for (size_t i = 0; i < page->locations.count; i++) {
         fg_file_id id = page->symbols->locations.items[page->locations.items[i]].file;
-        if (!is_own[id] && page->subject->options->source == FG_RENDER_OWN_SOURCE)
+        if (!is_own[id] && page->drawing->options->source == FG_RENDER_OWN_SOURCE)
             continue;
         if (!page->files.count || FG_LAST(&page->files).id != id)
             FG_PUSH(&page->files, (costed_file){.id = id, .first = i, .is_own = is_own[id]});
@@ -106,7 +106,7 @@ static void write_text(writer *page, const costed_file *file, const fg_source *s
 // For each metric, triples of line, self and inclusive.
 static void write_costs(writer *page, const costed_file *file)
 {
-    for (size_t metric = 0; metric < page->subject->profile->metrics.count; metric++) {
+    for (size_t metric = 0; metric < page->drawing->profile->metrics.count; metric++) {
         const fg_line_costs *costs = &page->costs[metric];
         fg_data_open(&page->data, NULL, '[');
         for (size_t i = file->first; costs->total && i < file->end; i++) {
@@ -123,7 +123,7 @@ static void write_costs(writer *page, const costed_file *file)
 
 static bool write_file(writer *page, const costed_file *file)
 {
-    const fg_render_options *options = page->subject->options;
+    const fg_render_options *options = page->drawing->options;
     fg_source_search search = {options->source_dirs, options->source_dir_count};
     fg_source source = {0};
     const char *problem = "was left out to keep the page small";
@@ -151,7 +151,7 @@ static bool write_file(writer *page, const costed_file *file)
 
 static void measure(writer *page)
 {
-    const fg_profile *profile = page->subject->profile;
+    const fg_profile *profile = page->drawing->profile;
     FG_ARRAY(fg_line_costs) measured = {0};
     for (size_t i = 0; i < profile->metrics.count; i++) {
         if (profile->metrics.items[i].flags & FG_METRIC_DETAIL)
@@ -164,12 +164,12 @@ static void measure(writer *page)
     group_by_file(page);
 }
 
-size_t fg_page_sources_write(const fg_subject *subject, fg_output *output)
+size_t fg_page_sources_write(const fg_drawing *drawing, fg_output *output)
 {
-    const fg_profile *profile = subject->profile;
-    writer page = {.subject = subject, .symbols = profile->symbols, .data.output = output};
+    const fg_profile *profile = drawing->profile;
+    writer page = {.drawing = drawing, .symbols = profile->symbols, .data.output = output};
     page.costs = fg_host_allocate(profile->metrics.count * sizeof *page.costs);
-    if (subject->options->source != FG_RENDER_NO_SOURCE && !subject->diff)
+    if (drawing->options->source != FG_RENDER_NO_SOURCE && !drawing->diff)
         measure(&page);
 
     fg_ids order = {0};

@@ -2,9 +2,9 @@
 #ifndef FG_RENDER_PAGE_SOURCES_H
 #define FG_RENDER_PAGE_SOURCES_H
 
-#include "render/subject.h"
+#include "render/drawing.h"
 
 // Returns how many files' text it wrote.
-size_t fg_page_sources_write(const fg_subject *subject, fg_output *output);
+size_t fg_page_sources_write(const fg_drawing *drawing, fg_output *output);
 
 #endif

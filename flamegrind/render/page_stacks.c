@@ -1,7 +1,7 @@
 #include "render/page_stacks.h"
 
-#include "analyze/report/owner.h"
-#include "analyze/report/walk.h"
+#include "profile/walk.h"
+#include "query/owner.h"
 #include "render/script_data.h"
 
 // Gives the rows of a symbol table that the page uses small numbers, from 1. Row 0 stays 0.
@@ -11,11 +11,11 @@ typedef struct {
 } numbering;
 
 typedef struct {
-    const fg_subject *subject;
+    const fg_drawing *drawing;
     const fg_symbols *symbols;
     const fg_graph *whole;
     fg_pruned pruned;
-    fg_frames frames;
+    fg_captions frames;
     bool *is_outermost; // by node of `whole`; NULL if no stack was merged
     numbering files, objects, sites;
     fg_script_data data;
@@ -37,7 +37,7 @@ static void release_numbering(numbering *table)
 }
 
 // Those in the graph, and for the table of functions the dearest of those merged away.
-static fg_frames choose_frames(const writer *page, const float *ranks, size_t budget)
+static fg_captions choose_frames(const writer *page, const float *ranks, size_t budget)
 {
     size_t count = page->symbols->functions.count;
     float *sums = fg_host_allocate(count * sizeof *sums);
@@ -46,7 +46,7 @@ static fg_frames choose_frames(const writer *page, const float *ranks, size_t bu
     bool *is_used = fg_prune_select(sums, count, budget / 4);
     for (size_t node = 1; node < fg_graph_size(&page->pruned.graph); node++)
         is_used[page->pruned.graph.tree.contexts.items[node].function] = true;
-    fg_frames frames = fg_frames_create(page->symbols, is_used);
+    fg_captions frames = fg_captions_create(page->symbols, is_used);
     fg_host_release(is_used);
     fg_host_release(sums);
     return frames;
@@ -66,18 +66,18 @@ static bool *find_outermost(const fg_graph *graph, size_t function_count)
 
 static void write_frames(writer *page)
 {
-    const fg_palette *palette = fg_colors_palette(page->subject->options->colors);
+    const fg_palette *palette = fg_colors_palette(page->drawing->options->colors);
     fg_script_data *data = &page->data;
-    fg_standing *standings = fg_owner_standings(page->symbols);
+    fg_closeness *closeness = fg_owner_closeness(page->symbols);
     fg_data_open(data, "frames", '[');
     for (size_t row = 0; row < page->frames.rows.count; row++) {
-        const fg_frame *frame = &page->frames.rows.items[row];
+        const fg_caption *frame = &page->frames.rows.items[row];
         const fg_function *function = &page->symbols->functions.items[frame->function];
         fg_data_open(data, NULL, '[');
         fg_data_names(data, NULL, &page->frames, row);
         fg_data_text(data, NULL, fg_kind_spellings[function->kind].name);
         fg_data_number(data, NULL, frame->category);
-        fg_data_number(data, NULL, standings[frame->function]);
+        fg_data_number(data, NULL, closeness[frame->function]);
         fg_data_number(data, NULL, number_of(&page->objects, function->object));
         fg_data_number(data, NULL, number_of(&page->files, function->file));
         fg_data_number(data, NULL, function->line);
@@ -86,7 +86,7 @@ static void write_frames(writer *page)
         fg_data_close(data, ']');
     }
     fg_data_close(data, ']');
-    fg_host_release(standings);
+    fg_host_release(closeness);
 }
 
 static void write_nodes(writer *page)
@@ -181,8 +181,8 @@ static void write_half(writer *page, const char *key, const fg_column *column, u
 static void write_columns(writer *page)
 {
     fg_data_open(&page->data, "columns", '[');
-    for (size_t i = 0; i < fg_subject_column_count(page->subject); i++) {
-        const fg_column *column = fg_subject_column(page->subject, i);
+    for (size_t i = 0; i < fg_drawing_column_count(page->drawing); i++) {
+        const fg_column *column = fg_drawing_column(page->drawing, i);
         fg_data_open(&page->data, NULL, '{');
         write_values(page, column);
         if (fg_column_sum(column) >> 53) {
@@ -196,7 +196,7 @@ static void write_columns(writer *page)
 
 static void write_timeline(writer *page)
 {
-    const fg_profile *profile = page->subject->profile;
+    const fg_profile *profile = page->drawing->profile;
     fg_script_data *data = &page->data;
     fg_data_open(data, "timeline", '[');
     for (size_t i = 0; i < profile->timeline.count; i++) {
@@ -217,12 +217,12 @@ static void write_timeline(writer *page)
     fg_data_close(data, ']');
 }
 
-void fg_page_stacks_write(const fg_subject *subject, const fg_graph *graph, const float *ranks,
+void fg_page_stacks_write(const fg_drawing *drawing, const fg_graph *graph, const float *ranks,
                           size_t budget, fg_output *output)
 {
-    fg_symbols *symbols = subject->profile->symbols;
+    fg_symbols *symbols = drawing->profile->symbols;
     fg_function_id narrow = fg_symbols_named(symbols, "[narrow]", FG_KIND_SYNTHETIC);
-    writer page = {.subject = subject, .symbols = symbols, .whole = graph, .data.output = output};
+    writer page = {.drawing = drawing, .symbols = symbols, .whole = graph, .data.output = output};
     page.pruned = fg_prune(graph, ranks, budget, narrow);
     page.frames = choose_frames(&page, ranks, budget);
     if (page.pruned.merged_stacks)
@@ -242,6 +242,6 @@ void fg_page_stacks_write(const fg_subject *subject, const fg_graph *graph, cons
     release_numbering(&page.objects);
     release_numbering(&page.sites);
     fg_host_release(page.is_outermost);
-    fg_frames_release(&page.frames);
+    fg_captions_release(&page.frames);
     fg_graph_release(&page.pruned.graph);
 }

@@ -5,7 +5,7 @@
 #include "render/prune.h"
 
 // Keeps at most `budget` stacks of the graph, by their ranks, and says how many it merged.
-void fg_page_stacks_write(const fg_subject *subject, const fg_graph *graph, const float *ranks,
+void fg_page_stacks_write(const fg_drawing *drawing, const fg_graph *graph, const float *ranks,
                           size_t budget, fg_output *output);
 
 #endif

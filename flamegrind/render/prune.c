@@ -31,15 +31,15 @@ static fg_column largest_holdings(const fg_profile *profile)
     return largest;
 }
 
-float *fg_prune_rank(const fg_subject *subject, const fg_graph *graph)
+float *fg_prune_rank(const fg_drawing *drawing, const fg_graph *graph)
 {
-    const fg_profile *profile = subject->profile;
+    const fg_profile *profile = drawing->profile;
     float *ranks = fg_host_allocate(fg_graph_size(graph) * sizeof *ranks);
-    for (size_t i = 0; i < fg_subject_column_count(subject); i++) {
+    for (size_t i = 0; i < fg_drawing_column_count(drawing); i++) {
         const fg_metric *metric = &profile->metrics.items[i % profile->metrics.count];
         double weight = metric->flags & FG_METRIC_DETAIL ? 0 : 1;
-        rank_by(graph, fg_subject_column(subject, i),
-                metric == subject->metric ? FIRST_METRIC_WEIGHT : weight, ranks);
+        rank_by(graph, fg_drawing_column(drawing, i),
+                metric == drawing->metric ? FIRST_METRIC_WEIGHT : weight, ranks);
     }
     fg_column holdings = largest_holdings(profile);
     rank_by(graph, &holdings, 1, ranks);

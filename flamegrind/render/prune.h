@@ -3,12 +3,12 @@
 #ifndef FG_RENDER_PRUNE_H
 #define FG_RENDER_PRUNE_H
 
+#include "render/drawing.h"
 #include "render/graph.h"
-#include "render/subject.h"
 
 // A new array, by node: its greatest share of any column, with the metric shown first counting
 // for more. No node outranks its parent.
-float *fg_prune_rank(const fg_subject *subject, const fg_graph *graph);
+float *fg_prune_rank(const fg_drawing *drawing, const fg_graph *graph);
 
 // A new array that marks the `budget` highest ranks above zero, earlier rows first among equals.
 bool *fg_prune_select(const float *ranks, size_t count, size_t budget);

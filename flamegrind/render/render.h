@@ -2,8 +2,8 @@
 #ifndef FG_RENDER_RENDER_H
 #define FG_RENDER_RENDER_H
 
-#include "analyze/report/diff.h"
 #include "base/output.h"
+#include "query/diff.h"
 
 typedef enum { FG_RENDER_PAGE, FG_RENDER_SVG } fg_render_format;
 

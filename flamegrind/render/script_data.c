@@ -74,12 +74,12 @@ void fg_data_series(fg_script_data *data, const char *key, const uint64_t *value
     fg_data_close(data, ']');
 }
 
-void fg_data_names(fg_script_data *data, const char *key, const fg_frames *frames, size_t row)
+void fg_data_names(fg_script_data *data, const char *key, const fg_captions *frames, size_t row)
 {
     const fg_string_id *forms = frames->rows.items[row].forms;
     fg_data_open(data, key, '[');
     for (fg_name_form form = FG_NAME_FULL; form < FG_NAME_FORMS; form++)
         if (form == FG_NAME_FULL || forms[form] != forms[form - 1])
-            fg_data_text(data, NULL, fg_frames_name(frames, row, form));
+            fg_data_text(data, NULL, fg_captions_name(frames, row, form));
     fg_data_close(data, ']');
 }

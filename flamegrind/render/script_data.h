@@ -25,6 +25,6 @@ void fg_data_colors(fg_script_data *data, const char *key, fg_color light, fg_co
 void fg_data_series(fg_script_data *data, const char *key, const uint64_t *values, size_t count);
 
 // An array of the distinct forms of a frame's name, longest first.
-void fg_data_names(fg_script_data *data, const char *key, const fg_frames *frames, size_t row);
+void fg_data_names(fg_script_data *data, const char *key, const fg_captions *frames, size_t row);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analyze/messages.h"
+#include "base/hosted/messages.h"
 #include "base/text.h"
 #include "render/escape.h"
 #include "render/script_data.h"
@@ -23,7 +23,7 @@ typedef struct {
 } legend_entry;
 
 typedef struct {
-    const fg_subject *subject;
+    const fg_drawing *drawing;
     const fg_palette *palette;
     fg_layout layout;
     fg_svg_lines heading;
@@ -65,7 +65,7 @@ static void write_label(image *svg, size_t row, double width)
     size_t columns = columns_in(width - 2 * PADDING, svg->font_size);
     const char *name = NULL;
     for (fg_name_form form = FG_NAME_FULL; form < FG_NAME_FORMS; form++) {
-        name = fg_frames_name(&svg->layout.frames, row, form);
+        name = fg_captions_name(&svg->layout.frames, row, form);
         if (!name[fg_names_prefix_length(name, columns)])
             break;
     }
@@ -74,14 +74,14 @@ static void write_label(image *svg, size_t row, double width)
 
 static const char *style_of(const image *svg, const fg_box *box, size_t row)
 {
-    if (svg->subject->diff && box->total.sides != (FG_IN_BEFORE | FG_IN_AFTER))
+    if (svg->drawing->diff && box->total.sides != (FG_IN_BEFORE | FG_IN_AFTER))
         return box->total.sides == FG_IN_AFTER ? " new" : " removed";
     return svg->layout.frames.rows.items[row].is_inlined ? " inlined" : "";
 }
 
 static fg_color color_of(const image *svg, const fg_box *box, size_t row)
 {
-    if (!svg->subject->diff)
+    if (!svg->drawing->diff)
         return fg_colors_of_frame(&svg->layout.frames, row, svg->palette, FG_THEME_LIGHT);
     return fg_colors_of_change(fg_colors_change_step(box->total.before, box->total.after),
                                FG_THEME_LIGHT);
@@ -93,17 +93,17 @@ static void write_box(image *svg, const fg_box *box)
     size_t row = layout->frames.row_of[box->function];
     double scale = (svg->width - 2 * MARGIN) / (double)layout->boxes.items[0].total.width;
     double x = MARGIN + (double)box->left * scale, width = (double)box->total.width * scale;
-    uint32_t level = svg->subject->options->inverted ? box->depth : layout->depth - box->depth;
+    uint32_t level = svg->drawing->options->inverted ? box->depth : layout->depth - box->depth;
     double y = svg->top + (double)level * svg->frame_height;
 
     print(svg, "<g class=\"frame%s\" data-box=\"%zu %u %llu %llu\"><title>",
           style_of(svg, box, row), row, box->depth, (unsigned long long)box->left,
           (unsigned long long)box->total.width);
-    fg_escape_markup(svg->output, fg_frames_name(&layout->frames, row, FG_NAME_FULL));
+    fg_escape_markup(svg->output, fg_captions_name(&layout->frames, row, FG_NAME_FULL));
     svg->scratch.count = 0;
     if (layout->frames.rows.items[row].is_inlined)
         fg_chars_append_text(&svg->scratch, " [inlined]");
-    fg_svg_text_tooltip(svg->subject, layout, box, &svg->scratch);
+    fg_svg_text_tooltip(svg->drawing, layout, box, &svg->scratch);
     fg_escape_markup(svg->output, svg->scratch.items);
     print(svg,
           "</title><rect x=\"%.2f\" y=\"%.0f\" width=\"%.2f\" height=\"%u\" fill=\"#%06x\"/>"
@@ -116,7 +116,7 @@ static void write_box(image *svg, const fg_box *box)
 
 static void choose_legend(image *svg)
 {
-    if (svg->subject->diff) {
+    if (svg->drawing->diff) {
         static const legend_entry changes[] = {{"Removed", 0, "removed"},
                                                {"Less", 0, ""},
                                                {"Same", 0, ""},
@@ -169,7 +169,7 @@ static double place_legend(image *svg, bool writes)
 static void write_heading(image *svg)
 {
     enum { BUTTONS_WIDTH = 140 };
-    const char *title = fg_subject_title(svg->subject);
+    const char *title = fg_drawing_title(svg->drawing);
     fg_chars printable = {0};
     fg_text_append_printable(&printable, title, strlen(title));
     print(svg, "<text id=\"title\" x=\"%d\" y=\"22\" font-size=\"%d\">", MARGIN, TITLE_FONT_SIZE);
@@ -191,7 +191,7 @@ static void write_heading(image *svg)
 
 static void write_script(image *svg)
 {
-    const fg_subject *subject = svg->subject;
+    const fg_drawing *drawing = svg->drawing;
     fg_script_data data = {.output = svg->output};
     fg_output_text(svg->output, "<metadata id=\"data\">");
     fg_data_open(&data, NULL, '{');
@@ -199,8 +199,8 @@ static void write_script(image *svg)
     fg_data_number(&data, "padding", PADDING);
     fg_data_number(&data, "width", svg->width);
     fg_data_number(&data, "fontSize", svg->font_size);
-    fg_data_number(&data, "decimals", subject->metric->decimals);
-    fg_data_text(&data, "unit", subject->diff ? "" : fg_subject_unit(subject, subject->metric));
+    fg_data_number(&data, "decimals", drawing->metric->decimals);
+    fg_data_text(&data, "unit", drawing->diff ? "" : fg_drawing_unit(drawing, drawing->metric));
     fg_data_flag(&data, "hasOmitted", svg->layout.has_omitted);
     fg_data_open(&data, "names", '[');
     for (size_t row = 0; row < svg->layout.frames.rows.count; row++)
@@ -243,10 +243,10 @@ static void write_image(image *svg, double min_width)
     fg_output_text(svg->output, "</svg>\n");
 }
 
-void fg_svg_write(const fg_subject *subject, fg_output *output)
+void fg_svg_write(const fg_drawing *drawing, fg_output *output)
 {
-    const fg_render_options *options = subject->options;
-    image svg = {.subject = subject, .palette = fg_colors_palette(options->colors)};
+    const fg_render_options *options = drawing->options;
+    image svg = {.drawing = drawing, .palette = fg_colors_palette(options->colors)};
     svg.output = output;
     svg.width = options->width ? options->width : FG_RENDER_WIDTH;
     svg.frame_height = options->frame_height ? options->frame_height : FG_RENDER_FRAME_HEIGHT;
@@ -257,8 +257,8 @@ void fg_svg_write(const fg_subject *subject, fg_output *output)
         min_width *= room / 100;
 
     svg.layout =
-        fg_layout_create(subject, min_width / room, options->has_min_width ? 0 : THIN_ROW / room);
-    svg.heading = fg_svg_text_heading(subject, &svg.layout, columns_in(room, FONT_SIZE));
+        fg_layout_create(drawing, min_width / room, options->has_min_width ? 0 : THIN_ROW / room);
+    svg.heading = fg_svg_text_heading(drawing, &svg.layout, columns_in(room, FONT_SIZE));
     svg.top = TITLE_HEIGHT + 4 + (double)svg.heading.count * LINE_HEIGHT;
     svg.bottom = svg.top + (svg.layout.depth + 1.0) * svg.frame_height;
     choose_legend(&svg);

@@ -2,8 +2,8 @@
 #ifndef FG_RENDER_SVG_H
 #define FG_RENDER_SVG_H
 
-#include "render/subject.h"
+#include "render/drawing.h"
 
-void fg_svg_write(const fg_subject *subject, fg_output *output);
+void fg_svg_write(const fg_drawing *drawing, fg_output *output);
 
 #endif

@@ -3,26 +3,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analyze/messages.h"
+#include "base/hosted/messages.h"
 #include "base/text.h"
 
-static void append_value(const fg_subject *subject, uint64_t value, fg_chars *out)
+static void append_value(const fg_drawing *drawing, uint64_t value, fg_chars *out)
 {
     char number[FG_NUMBER_SIZE];
-    fg_chars_append_text(out, fg_text_grouped_number(number, value, subject->metric->decimals));
+    fg_chars_append_text(out, fg_text_grouped_number(number, value, drawing->metric->decimals));
 }
 
-static void append_amount(const fg_subject *subject, fg_amounts amounts, fg_chars *out)
+static void append_amount(const fg_drawing *drawing, fg_amounts amounts, fg_chars *out)
 {
-    if (subject->diff) {
-        append_value(subject, amounts.before, out);
+    if (drawing->diff) {
+        append_value(drawing, amounts.before, out);
         fg_chars_append_text(out, " → ");
     }
-    append_value(subject, amounts.after, out);
-    fg_chars_format(out, " %s", fg_subject_unit(subject, subject->metric));
+    append_value(drawing, amounts.after, out);
+    fg_chars_format(out, " %s", fg_drawing_unit(drawing, drawing->metric));
 }
 
-static void append_change(const fg_subject *subject, fg_amounts amounts, fg_chars *out)
+static void append_change(const fg_drawing *drawing, fg_amounts amounts, fg_chars *out)
 {
     uint64_t change = FG_MAX(amounts.before, amounts.after) - FG_MIN(amounts.before, amounts.after);
     const char *sign = amounts.after < amounts.before ? "-" : "+";
@@ -31,30 +31,30 @@ static void append_change(const fg_subject *subject, fg_amounts amounts, fg_char
         return;
     }
     fg_chars_append_text(out, sign);
-    append_value(subject, change, out);
+    append_value(drawing, change, out);
     if (amounts.sides != (FG_IN_BEFORE | FG_IN_AFTER))
         fg_chars_append_text(out, amounts.after ? ", new" : ", removed");
     else if (amounts.before)
         fg_chars_format(out, ", %s%.2f%%", sign, 100 * (double)change / (double)amounts.before);
 }
 
-void fg_svg_text_tooltip(const fg_subject *subject, const fg_layout *layout, const fg_box *box,
+void fg_svg_text_tooltip(const fg_drawing *drawing, const fg_layout *layout, const fg_box *box,
                          fg_chars *out)
 {
     uint64_t whole = layout->boxes.items[0].total.after;
     fg_chars_append_text(out, " (");
-    append_amount(subject, box->total, out);
-    if (!subject->diff) {
+    append_amount(drawing, box->total, out);
+    if (!drawing->diff) {
         fg_chars_format(out, ", %.2f%%)", 100 * (double)box->total.after / (double)whole);
         return;
     }
     fg_chars_append_text(out, ", ");
-    append_change(subject, box->total, out);
+    append_change(drawing, box->total, out);
     if (box->self.width) {
         fg_chars_append_text(out, "; self ");
-        append_amount(subject, box->self, out);
+        append_amount(drawing, box->self, out);
         fg_chars_append_text(out, ", ");
-        append_change(subject, box->self, out);
+        append_change(drawing, box->self, out);
     }
     fg_chars_append_text(out, ")");
 }
@@ -87,41 +87,41 @@ static void append_collected(const fg_profile *profile, fg_chars *out)
                         100 * (double)collected / (double)run);
 }
 
-static void append_summary(const fg_subject *subject, const fg_layout *layout, fg_chars *out)
+static void append_summary(const fg_drawing *drawing, const fg_layout *layout, fg_chars *out)
 {
-    const char *name = fg_subject_text(subject, subject->metric->name);
-    const char *filters = fg_profile_fact(subject->profile, "filters");
-    if (!fg_text_equal(name, fg_subject_text(subject, subject->metric->unit)))
+    const char *name = fg_drawing_text(drawing, drawing->metric->name);
+    const char *filters = fg_profile_fact(drawing->profile, "filters");
+    if (!fg_text_equal(name, fg_drawing_text(drawing, drawing->metric->unit)))
         fg_chars_format(out, "%s: ", name);
-    append_amount(subject, layout->boxes.items[0].total, out);
-    if (subject->diff) {
+    append_amount(drawing, layout->boxes.items[0].total, out);
+    if (drawing->diff) {
         fg_chars_append_text(out, ", ");
-        append_change(subject, layout->boxes.items[0].total, out);
-        fg_chars_append_text(out, subject->diff->is_normalized ? " · normalized" : "");
+        append_change(drawing, layout->boxes.items[0].total, out);
+        fg_chars_append_text(out, drawing->diff->is_normalized ? " · normalized" : "");
         fg_chars_append_text(out, " · each stack is as wide as its larger side");
     } else {
-        append_collected(subject->profile, out);
+        append_collected(drawing->profile, out);
     }
-    if (subject->options->reverse)
+    if (drawing->options->reverse)
         fg_chars_append_text(out, " · bottom-up");
     if (filters)
         fg_chars_format(out, " · %s", filters);
 }
 
-fg_svg_lines fg_svg_text_heading(const fg_subject *subject, const fg_layout *layout, size_t columns)
+fg_svg_lines fg_svg_text_heading(const fg_drawing *drawing, const fg_layout *layout, size_t columns)
 {
     fg_svg_lines lines = {0};
     fg_chars text = {0};
-    if (subject->options->subtitle)
-        add_wrapped(&lines, subject->options->subtitle, false, columns);
-    append_summary(subject, layout, &text);
+    if (drawing->options->subtitle)
+        add_wrapped(&lines, drawing->options->subtitle, false, columns);
+    append_summary(drawing, layout, &text);
     add_wrapped(&lines, text.items, false, columns);
-    if (subject->metric->flags & (FG_METRIC_ESTIMATE | FG_METRIC_UNREPEATABLE))
-        add_wrapped(&lines, fg_subject_text(subject, subject->metric->description), false, columns);
-    for (size_t i = 0; i < subject->profile->warnings.count; i++) {
+    if (drawing->metric->flags & (FG_METRIC_ESTIMATE | FG_METRIC_UNREPEATABLE))
+        add_wrapped(&lines, fg_drawing_text(drawing, drawing->metric->description), false, columns);
+    for (size_t i = 0; i < drawing->profile->warnings.count; i++) {
         text.count = 0;
         fg_chars_format(&text, "Warning: %s",
-                        fg_subject_text(subject, subject->profile->warnings.items[i]));
+                        fg_drawing_text(drawing, drawing->profile->warnings.items[i]));
         add_wrapped(&lines, text.items, true, columns);
     }
     FG_RELEASE(&text);

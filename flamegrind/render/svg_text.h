@@ -12,12 +12,12 @@ typedef struct {
 typedef FG_ARRAY(fg_svg_line) fg_svg_lines;
 
 // The subtitle, the total, what the reader must know about them, and the warnings, wrapped.
-fg_svg_lines fg_svg_text_heading(const fg_subject *subject, const fg_layout *layout,
+fg_svg_lines fg_svg_text_heading(const fg_drawing *drawing, const fg_layout *layout,
                                  size_t columns);
 void fg_svg_text_release(fg_svg_lines *lines);
 
 // Appends what follows the name, such as " (1,024 bytes, 12.50%)".
-void fg_svg_text_tooltip(const fg_subject *subject, const fg_layout *layout, const fg_box *box,
+void fg_svg_text_tooltip(const fg_drawing *drawing, const fg_layout *layout, const fg_box *box,
                          fg_chars *out);
 
 #endif

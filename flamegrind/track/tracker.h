@@ -2,9 +2,9 @@
 #ifndef FG_TRACK_TRACKER_H
 #define FG_TRACK_TRACKER_H
 
-#include "track/costs.h"
-#include "track/fibers.h"
+#include "track/costs/costs.h"
 #include "track/heap/heap.h"
+#include "track/stack/fibers.h"
 
 // A stack's base is put this far above its first stack pointer, since an entry function returns
 // into code that pops a little more.

@@ -2,12 +2,12 @@
 // survive the filters, a merge and the exports, and read back the same once it is written.
 #include "config.h"
 
-#include "analyze/export/export.h"
-#include "analyze/filter.h"
-#include "analyze/load.h"
-#include "analyze/merge.h"
+#include "export/export.h"
 #include "profile/folded.h"
 #include "profile/write.h"
+#include "read/load.h"
+#include "transform/filter.h"
+#include "transform/merge.h"
 
 #include <stdio.h>
 #include <stdlib.h>

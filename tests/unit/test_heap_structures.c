@@ -1,5 +1,5 @@
 // The heap's tables against models that keep one entry for each byte.
-#include "track/heap/atlas.h"
+#include "track/heap/block_map.h"
 #include "track/heap/pages.h"
 #include "track/heap/pieces.h"
 #include "track/heap/ranges.h"
@@ -7,11 +7,11 @@
 
 enum { SPACE = 512, STEPS = 5000, SITES = 5 };
 
-static fg_span random_span(size_t longest)
+static fg_range random_span(size_t longest)
 {
     uintptr_t start = 1 + random_below(SPACE - 1);
     uintptr_t end = start + 1 + random_below(longest);
-    return (fg_span){start, FG_MIN(end, SPACE)};
+    return (fg_range){start, FG_MIN(end, SPACE)};
 }
 
 static uint64_t live_of(const fg_heap *heap, fg_context_id context)
@@ -37,13 +37,13 @@ TEST(ranges_keep_the_latest_tag)
     fg_ranges ranges = {0};
     uint8_t tags[SPACE] = {0};
     for (int step = 0; step < STEPS; step++) {
-        fg_span span = random_span(40);
+        fg_range range = random_span(40);
         unsigned tag = random_below(3);
-        fg_ranges_set(&ranges, span, tag);
-        fg_fill(tags + span.start, (int)tag, span.end - span.start);
+        fg_ranges_set(&ranges, range, tag);
+        fg_fill(tags + range.start, (int)tag, range.end - range.start);
         for (uintptr_t at = step % 7; at < SPACE; at += 7) {
             size_t i = fg_ranges_search(&ranges, at);
-            bool is_inside = i < ranges.count && ranges.items[i].span.start <= at;
+            bool is_inside = i < ranges.count && ranges.items[i].range.start <= at;
             assert_int_equal(is_inside ? ranges.items[i].tag : 0, tags[at]);
         }
     }
@@ -58,19 +58,19 @@ TEST(pages_are_mapped_cut_and_moved)
     uint64_t peak = 0;
     for (int step = 0; step < STEPS; step++) {
         fg_heap_actor actor = {&heap, &latest, step};
-        fg_span span = random_span(60);
-        size_t size = span.end - span.start;
+        fg_range range = random_span(60);
+        size_t size = range.end - range.start;
         uintptr_t to = 1 + random_below(SPACE - size);
         unsigned choice = random_below(SITES + 2);
         if (choice < SITES) {
-            fg_pages_map(&actor, choice, span.start, size);
-        } else if (to < span.end && span.start < to + size) {
-            fg_pages_unmap(&actor, span.start, size);
+            fg_pages_map(&actor, choice, range.start, size);
+        } else if (to < range.end && range.start < to + size) {
+            fg_pages_unmap(&actor, range.start, size);
         } else {
-            fg_pages_move(&actor, span.start, to, size);
-            fg_copy(contexts + to, contexts + span.start, size);
+            fg_pages_move(&actor, range.start, to, size);
+            fg_copy(contexts + to, contexts + range.start, size);
         }
-        fg_fill(contexts + span.start, choice < SITES ? (int)choice : 0, size);
+        fg_fill(contexts + range.start, choice < SITES ? (int)choice : 0, size);
         uint64_t live = check_live(&heap, contexts);
         peak = FG_MAX(peak, live);
         assert_int_equal(heap.peak, peak);
@@ -101,20 +101,20 @@ TEST(no_byte_of_nested_pieces_counts_twice)
     for (int step = 0; step < STEPS; step++) {
         fg_heap_actor actor = {&heap, &latest, step};
         uint32_t owner = 1 + random_below(3);
-        fg_span span = random_span((size_t)2 << random_below(8));
+        fg_range range = random_span((size_t)2 << random_below(8));
         unsigned choice = random_below(40);
-        fg_block_id found = fg_pieces_find(&heap, span.start, 0);
+        fg_block_id found = fg_pieces_find(&heap, range.start, 0);
         if (found) {
             fg_pieces_free(&actor, found);
         } else if (choice == 0) {
-            fg_pieces_trim(&actor, owner, span.start / 4, SPACE - span.end / 4);
+            fg_pieces_trim(&actor, owner, range.start / 4, SPACE - range.end / 4);
         } else if (choice == 1) {
-            fg_pieces_unmap(&actor, span.start, span.end);
+            fg_pieces_unmap(&actor, range.start, range.end);
         } else {
-            fg_allocation piece = {1 + random_below(SITES - 1), span.start, span.end - span.start,
-                                   FG_LAYER_CUSTOM, false};
+            fg_allocation piece = {1 + random_below(SITES - 1), range.start,
+                                   range.end - range.start, FG_LAYER_CUSTOM, false};
             fg_block_id id = fg_pieces_add(&actor, &piece, owner);
-            assert_int_equal(fg_pieces_find(&heap, span.start, owner), id);
+            assert_int_equal(fg_pieces_find(&heap, range.start, owner), id);
         }
         uint8_t contexts[SPACE];
         find_holders(&heap, contexts);
@@ -146,16 +146,16 @@ TEST(the_atlas_finds_the_innermost_block)
             size = random_below(size - skipped + 1);
         }
     }
-    fg_atlas atlas;
-    fg_atlas_init(&atlas, &blocks);
+    fg_block_map map;
+    fg_block_map_init(&map, &blocks);
     for (size_t cluster = 0; cluster < CLUSTERS; cluster++) {
         for (size_t at = 0; at < (size_t)SLOTS * SLOT_SIZE; at++) {
-            uint32_t entry = fg_atlas_find(&atlas, (cluster + 1) * spacing + at);
-            assert_int_equal(entry == FG_ATLAS_NONE ? 0 : atlas.entries[entry].id,
+            uint32_t entry = fg_block_map_find(&map, (cluster + 1) * spacing + at);
+            assert_int_equal(entry == FG_BLOCK_MAP_NONE ? 0 : map.entries[entry].id,
                              holders[cluster][at]);
         }
     }
-    fg_atlas_release(&atlas);
+    fg_block_map_release(&map);
     fg_blocks_release(&blocks);
 }
 

@@ -1,8 +1,8 @@
 // The cache and the branch predictor, against plain models of them.
 #include "unit.h"
 
-#include "track/cache.h"
-#include "track/predictor.h"
+#include "track/simulate/cache.h"
+#include "track/simulate/predictor.h"
 
 enum { MODEL_LINES = 512 };
 

@@ -134,7 +134,8 @@ static bool starts_function(const ELF(Sym) * symbol, const char *name)
                               : type == STT_FUNC || type == STT_GNU_IFUNC;
 }
 
-void fg_elf_read_labels(const fg_elf *elf, const char *path, bool wants_all, fg_labels *labels)
+void fg_elf_read_symbols(const fg_elf *elf, const char *path, bool wants_all,
+                         fg_extra_symbols *extras)
 {
     Int fd = elf->symbols.size ? VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0) : -1;
     if (fd < 0)
@@ -145,7 +146,7 @@ void fg_elf_read_labels(const fg_elf *elf, const char *path, bool wants_all, fg_
         const ELF(Sym) *symbol = &symbols[i];
         const char *name = names + FG_MIN(symbol->st_name, elf->symbol_names.size);
         if ((wants_all || !symbol->st_size) && starts_function(symbol, name))
-            fg_labels_add(labels, elf->bias + symbol->st_value, symbol->st_size, name);
+            fg_extra_symbols_add(extras, elf->bias + symbol->st_value, symbol->st_size, name);
     }
     fg_host_release(names);
     fg_host_release(symbols);

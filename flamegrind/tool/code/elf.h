@@ -3,7 +3,7 @@
 #ifndef FG_TOOL_ELF_H
 #define FG_TOOL_ELF_H
 
-#include "tool/code/labels.h"
+#include "tool/code/extra_symbols.h"
 
 typedef struct {
     uint64_t offset, size;
@@ -26,7 +26,8 @@ bool fg_elf_read(fg_elf *elf, const char *path, Addr address, uint64_t file_offs
 void fg_elf_release(fg_elf *elf);
 
 // Adds the symbols of code that have no size, or all of them.
-void fg_elf_read_labels(const fg_elf *elf, const char *path, bool wants_all, fg_labels *labels);
+void fg_elf_read_symbols(const fg_elf *elf, const char *path, bool wants_all,
+                         fg_extra_symbols *extras);
 
 // Narrows `range` to the function around `address`, which stripping leaves an unwind entry for,
 // and returns true; or else to the gap between entries.

@@ -55,10 +55,10 @@ static fg_mapped_object *add_object(Addr address)
     object->id = fg_symbols_object(symbols, row);
     path = fg_symbols_text(symbols, row.path);
     object->info = find_debug_info(object, path);
-    fg_elf_read_labels(&elf, path, !object->info, &object->labels);
+    fg_elf_read_symbols(&elf, path, !object->info, &object->extras);
     // The process's first instruction is the loader's entry point, which seldom has a symbol.
     if (!objects.count)
-        fg_labels_add(&object->labels, address, 0, "_start");
+        fg_extra_symbols_add(&object->extras, address, 0, "_start");
     FG_PUSH(&objects, object);
     return object;
 }
@@ -83,7 +83,7 @@ bool fg_objects_forget(Addr start, SizeT size)
         if (object->elf.code.end <= start || object->elf.code.start >= start + size)
             continue;
         fg_elf_release(&object->elf);
-        fg_labels_release(&object->labels);
+        fg_extra_symbols_release(&object->extras);
         fg_map_release(&object->routines);
         fg_map_release(&object->inlined_ranges);
         fg_host_release(object);

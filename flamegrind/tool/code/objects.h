@@ -10,7 +10,7 @@ typedef struct {
     fg_elf elf;
     fg_object_id id;
     const DebugInfo *info; // NULL if Valgrind could not read the object
-    fg_labels labels;
+    fg_extra_symbols extras;
     fg_map routines;       // for routines.c: an index, by start address
     fg_map inlined_ranges; // for places.c: an index, by Valgrind's number for the range
     bool has_given_inlining, lacks_inlined_names;

@@ -137,7 +137,7 @@ static fg_scope_id add_scope(fg_mapped_object *object, const inlined_call *call,
 {
     object->lacks_inlined_names |= !call->name;
     fg_string_id name = call->name ? call->name : name_after_file(inside.file);
-    fg_function function = {name, FG_KIND_INLINED, object->id, inside.file, inside.line, 0};
+    fg_function function = {name, FG_KIND_INLINED, object->id, inside.file, inside.line, 0, 0, 0};
     fg_function_id id = fg_symbols_function(fg_state.tracker->symbols, function);
     return fg_costs_scope(&fg_state.tracker->costs, call->outer, id, call->call_site);
 }

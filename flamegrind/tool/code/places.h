@@ -3,7 +3,7 @@
 #define FG_TOOL_PLACES_H
 
 #include "tool/code/objects.h"
-#include "track/costs.h"
+#include "track/costs/costs.h"
 
 // `function` is the one that holds the instruction. `object` may be NULL.
 fg_place fg_places_find(fg_mapped_object *object, fg_function_id function, Addr address);

@@ -25,11 +25,11 @@ static struct {
 static symbol symbol_at(const DebugInfo *info, Int index)
 {
     symbol found;
+    Addr start;
     UInt size;
     VG_(DebugInfo_syms_getidx)
-    (info, index, &found.range.start, &size, &found.name, &found.aliases, &found.is_text, NULL,
-     NULL);
-    found.range.end = found.range.start + size;
+    (info, index, &start, &size, &found.name, &found.aliases, &found.is_text, NULL, NULL);
+    found.range = (fg_range){start, start + size};
     return found;
 }
 
@@ -98,8 +98,9 @@ static fg_function_id add_function(fg_mapped_object *object, Addr address, const
     fg_string_id text = fg_symbols_frame_name(symbols, name, fg_length(name));
     fg_location_id location = fg_places_outermost(object, address);
     fg_location source = symbols->locations.items[location];
-    return fg_symbols_function(symbols, (fg_function){text, kind, object->id, source.file,
-                                                      source.line, address - object->elf.bias});
+    return fg_symbols_function(symbols,
+                               (fg_function){text, kind, object->id, source.file, source.line,
+                                             address - object->elf.bias, 0, 0});
 }
 
 static fg_code unnamed_code(fg_mapped_object *object, Addr address)
@@ -166,10 +167,10 @@ static bool find_stubs(const fg_elf *elf, Addr address, fg_range *range)
 }
 
 // For code that Valgrind has no symbol for: narrows the routine's range, and may find it a name.
-static bool find_label(fg_routine *routine, Addr address, symbol *found)
+static bool find_extra_symbol(fg_routine *routine, Addr address, symbol *found)
 {
     bool has_bounds = fg_elf_find_function(&routine->object->elf, address, &routine->range);
-    const char **names = fg_labels_find(&routine->object->labels, address, &routine->range);
+    const char **names = fg_extra_symbols_find(&routine->object->extras, address, &routine->range);
     routine->is_gap = !has_bounds && !names;
     if (names)
         *found = (symbol){routine->range, names[0], names + 1, True};
@@ -189,7 +190,7 @@ fg_routine fg_routines_find(Addr address)
     if (is_named)
         routine.range = found.range;
     else if (!is_stub)
-        is_named = find_label(&routine, address, &found);
+        is_named = find_extra_symbol(&routine, address, &found);
 
     uint32_t index = fg_map_get(&object->routines, routine.range.start);
     if (index)

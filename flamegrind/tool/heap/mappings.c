@@ -24,13 +24,13 @@ static void note_purpose(const fg_thread *thread, Addr start, SizeT size)
                              ? FG_PURPOSE_ALLOCATOR
                              : fg_runtime_purpose(thread->stack->context->id);
     // A program can make far more mappings than are cheap to keep apart.
-    fg_span span = {start, start + size};
+    fg_range range = {start, start + size};
     size_t below = fg_ranges_search(&fg_mappings, start - 1);
     if (purpose == FG_PURPOSE_ALLOCATOR && below < fg_mappings.count &&
         fg_mappings.items[below].tag == purpose)
-        span.start = FG_MIN(start, fg_mappings.items[below].span.start);
+        range.start = FG_MIN(start, fg_mappings.items[below].range.start);
     bool may_be_arena = size >= SMALLEST_ARENA && fg_mappings.count < MANY_MAPPINGS;
-    fg_ranges_set(&fg_mappings, span, purpose != FG_PURPOSE_PROGRAM || may_be_arena ? purpose : 0);
+    fg_ranges_set(&fg_mappings, range, purpose != FG_PURPOSE_PROGRAM || may_be_arena ? purpose : 0);
 }
 
 void fg_mappings_add(Addr start, SizeT size)
@@ -59,7 +59,7 @@ void fg_mappings_remove(Addr start, SizeT size)
         fg_pages_unmap(&actor, start, size);
     } else {
         fg_pieces_unmap(&actor, start, start + size);
-        fg_ranges_set(&fg_mappings, (fg_span){start, start + size}, 0);
+        fg_ranges_set(&fg_mappings, (fg_range){start, start + size}, 0);
     }
 }
 

@@ -124,14 +124,14 @@ static __attribute__((noinline)) Addr find_page(Addr page, Addr end)
     return end;
 }
 
-fg_span fg_memory_readable(fg_span span)
+fg_range fg_memory_readable(fg_range range)
 {
-    Addr page = VG_PGROUNDDN(span.start);
+    Addr page = VG_PGROUNDDN(range.start);
     if (!page || *known_slot(page) != page)
-        page = find_page(page, span.end);
-    if (page >= span.end)
-        return (fg_span){0, 0};
-    return (fg_span){FG_MAX(span.start, page), FG_MIN(span.end, page + VKI_PAGE_SIZE)};
+        page = find_page(page, range.end);
+    if (page >= range.end)
+        return (fg_range){0, 0};
+    return (fg_range){FG_MAX(range.start, page), FG_MIN(range.end, page + VKI_PAGE_SIZE)};
 }
 
 static const NSegment *file_segment(Addr address)
@@ -148,7 +148,7 @@ bool fg_memory_is_vtable(uintptr_t address)
         return false;
     for (const Addr *slot = (const Addr *)address; slot <= (const Addr *)address + MOST_NULLS;
          slot++) {
-        if (!fg_memory_readable((fg_span){(Addr)slot, (Addr)(slot + 1)}).end)
+        if (!fg_memory_readable((fg_range){(Addr)slot, (Addr)(slot + 1)}).end)
             return false;
         if (*slot)
             return file_segment(*slot) && file_segment(*slot)->hasX;

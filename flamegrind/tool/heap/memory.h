@@ -9,9 +9,9 @@
 void fg_memory_open(void);
 void fg_memory_close(void);
 
-// The first such part of a span, or an empty one. Devices are left out, and so are pages that the
-// program has never touched. The span is taken to end where nothing is mapped.
-fg_span fg_memory_readable(fg_span span);
+// The first such part of a range, or an empty one. Devices are left out, and so are pages that the
+// program has never touched. The range is taken to end where nothing is mapped.
+fg_range fg_memory_readable(fg_range range);
 
 // Whether an address looks like a C++ object's pointer to its virtual functions.
 bool fg_memory_is_vtable(uintptr_t address);

@@ -12,7 +12,7 @@ enum { MAX_REGISTERS = 40 };
 
 typedef struct {
     ThreadId tid;
-    fg_span stack; // the whole of it; empty if it lies in other memory of the program's
+    fg_range stack; // the whole of it; empty if it lies in other memory of the program's
     Addr lowest_used;
     UWord registers[MAX_REGISTERS];
     unsigned register_count;
@@ -45,19 +45,19 @@ static void take_register(ThreadId tid, const HChar *name, UWord value)
         being_read->registers[being_read->register_count++] = value;
 }
 
-static fg_span find_stack(Addr top)
+static fg_range find_stack(Addr top)
 {
     size_t index = fg_ranges_search(&fg_mappings, top);
-    if (index < fg_mappings.count && fg_mappings.items[index].span.start <= top) {
-        fg_tagged_span mapping = fg_mappings.items[index];
-        return mapping.tag == FG_PURPOSE_STACK ? mapping.span : (fg_span){0, 0};
+    if (index < fg_mappings.count && fg_mappings.items[index].range.start <= top) {
+        fg_tagged_range mapping = fg_mappings.items[index];
+        return mapping.tag == FG_PURPOSE_STACK ? mapping.range : (fg_range){0, 0};
     }
     // The first thread's has room reserved below it.
     const NSegment *segment = VG_(am_find_nsegment)(top);
     const NSegment *below = segment ? VG_(am_find_nsegment)(segment->start - 1) : NULL;
     if (!below || below->kind != SkResvn || below->smode != SmUpper)
-        return (fg_span){0, 0};
-    return (fg_span){segment->start, segment->end + 1};
+        return (fg_range){0, 0};
+    return (fg_range){segment->start, segment->end + 1};
 }
 
 static thread_roots read_thread(ThreadId tid)
@@ -101,7 +101,7 @@ static void add_thread(fg_leaks *search, const thread_roots *roots, fg_ranges *s
 {
     for (unsigned i = 0; i < roots->register_count; i++)
         fg_leaks_add_register(search, roots->registers[i]);
-    fg_leaks_add_stack(search, (fg_span){roots->lowest_used, roots->stack.end});
+    fg_leaks_add_stack(search, (fg_range){roots->lowest_used, roots->stack.end});
     fg_ranges_set(skipped, roots->stack, FG_PURPOSE_STACK);
 }
 
@@ -122,8 +122,8 @@ static void add_threads(fg_leaks *search, fg_ranges *skipped)
 static void skip_mappings(const fg_leaks *search, fg_ranges *skipped)
 {
     for (size_t i = 0; i < fg_mappings.count; i++) {
-        fg_tagged_span mapping = fg_mappings.items[i];
-        if (mapping.tag != FG_PURPOSE_PROGRAM || fg_leaks_has_block(search, mapping.span))
+        fg_tagged_range mapping = fg_mappings.items[i];
+        if (mapping.tag != FG_PURPOSE_PROGRAM || fg_leaks_has_block(search, mapping.range))
             FG_PUSH(skipped, mapping);
     }
 }
@@ -132,7 +132,7 @@ static void skip_variables(const fg_leaks *search, const DebugInfo *info, fg_ran
 {
     if (fg_runtime_is_allocator_library(VG_(DebugInfo_get_filename)(info))) {
         Addr start = VG_(DebugInfo_get_bss_avma)(info);
-        fg_ranges_set(skipped, (fg_span){start, start + VG_(DebugInfo_get_bss_size)(info)},
+        fg_ranges_set(skipped, (fg_range){start, start + VG_(DebugInfo_get_bss_size)(info)},
                       FG_PURPOSE_ALLOCATOR);
     }
     for (Int i = 0; i < VG_(DebugInfo_syms_howmany)(info); i++) {
@@ -141,9 +141,9 @@ static void skip_variables(const fg_leaks *search, const DebugInfo *info, fg_ran
         const HChar *name;
         Bool is_text;
         VG_(DebugInfo_syms_getidx)(info, i, &start, &size, &name, NULL, &is_text, NULL, NULL);
-        fg_span span = {start, start + size};
-        if (!is_text && (fg_runtime_is_false_root(name) || fg_leaks_has_block(search, span)))
-            fg_ranges_set(skipped, span, FG_PURPOSE_ALLOCATOR);
+        fg_range range = {start, start + size};
+        if (!is_text && (fg_runtime_is_false_root(name) || fg_leaks_has_block(search, range)))
+            fg_ranges_set(skipped, range, FG_PURPOSE_ALLOCATOR);
     }
 }
 
@@ -154,12 +154,12 @@ static void add_segment(fg_leaks *search, const NSegment *segment, const fg_rang
     if (!segment->hasR || (segment->kind == SkFileC && !segment->hasW) ||
         (path && fg_runtime_is_allocator_library(path)))
         return;
-    fg_span rest = {segment->start, segment->end + 1};
+    fg_range rest = {segment->start, segment->end + 1};
     for (size_t i = fg_ranges_search(skipped, rest.start);
-         i < skipped->count && skipped->items[i].span.start < rest.end; i++) {
-        if (skipped->items[i].span.start > rest.start)
-            fg_leaks_add_memory(search, (fg_span){rest.start, skipped->items[i].span.start});
-        rest.start = skipped->items[i].span.end;
+         i < skipped->count && skipped->items[i].range.start < rest.end; i++) {
+        if (skipped->items[i].range.start > rest.start)
+            fg_leaks_add_memory(search, (fg_range){rest.start, skipped->items[i].range.start});
+        rest.start = skipped->items[i].range.end;
     }
     if (rest.start < rest.end)
         fg_leaks_add_memory(search, rest);
@@ -183,7 +183,7 @@ static void add_segments(fg_leaks *search, const fg_ranges *skipped)
 
 void fg_roots_search(fg_export_extras *extras)
 {
-    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable, fg_runtime_keeper};
+    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable, fg_runtime_holder};
     fg_leaks search;
     fg_ranges skipped = {0};
     fg_memory_open();

@@ -93,18 +93,18 @@ fg_purpose fg_runtime_purpose(fg_context_id context)
     return purpose;
 }
 
-fg_keeper fg_runtime_keeper(fg_context_id context)
+fg_holder fg_runtime_holder(fg_context_id context)
 {
     for (walk frames = {.next = context, .frames_left = ALLOCATING_FRAMES}; step(&frames);) {
         if (matches_any(copying_functions, frames.name))
             break;
         if (matches_any(thread_functions, frames.name))
-            return FG_KEEPER_THREAD;
+            return FG_HELD_BY_THREAD;
         if (matches_any(loader_functions, frames.name) ||
             (frames.function->kind != FG_KIND_ALLOCATOR && is_in_allocator(&frames)))
-            return FG_KEEPER_RUNTIME;
+            return FG_HELD_BY_RUNTIME;
     }
-    return FG_KEEPER_PROGRAM;
+    return FG_HELD_BY_PROGRAM;
 }
 
 bool fg_runtime_has_exited(fg_context_id context)

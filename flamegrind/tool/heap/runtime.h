@@ -10,7 +10,7 @@ typedef enum { FG_PURPOSE_PROGRAM = 1, FG_PURPOSE_ALLOCATOR, FG_PURPOSE_STACK } 
 fg_purpose fg_runtime_purpose(fg_context_id context);
 
 // Whom a stack allocates for.
-fg_keeper fg_runtime_keeper(fg_context_id context);
+fg_holder fg_runtime_holder(fg_context_id context);
 
 // Whether a stack is at the normal end of exit, with no handler of the program's running.
 bool fg_runtime_has_exited(fg_context_id context);

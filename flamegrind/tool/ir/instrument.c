@@ -65,7 +65,7 @@ static fg_transfer end_segment_with(block *code, IRExpr *target)
 // For a call or jump that is made whenever the segment has run.
 static fg_transfer end_segment_into(block *code, IRExpr *target)
 {
-    fg_segment_ticket segment = fg_segments_take();
+    fg_segment_counting segment = fg_segments_take();
     fg_transfer transfer = end_segment_with(code, target);
     transfer.segment = segment;
     return transfer;

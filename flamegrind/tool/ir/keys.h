@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "tool/ir/ir.h"
-#include "track/contexts.h"
+#include "track/stack/contexts.h"
 
 // Valgrind keeps its own memory far below 2^40, which leaves the bits above for an id.
 enum { FG_KEY_ID_SHIFT = 40, FG_KEY_MAX_ID = (1 << 24) - 1 };

@@ -45,7 +45,7 @@ static void take_slot(uint64_t key)
     *first = (slot){key, 1};
 }
 
-void fg_segments_count(fg_segment_ticket ticket, const fg_node *context, uint64_t runs)
+void fg_segments_count(fg_segment_counting ticket, const fg_node *context, uint64_t runs)
 {
     if (ticket.needs_context)
         set_aside((slot){fg_key(context, ticket.id), runs});
@@ -80,11 +80,11 @@ static void count_by_context(IRSB *ir, fg_segment_id id)
     FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpNE8, key, owner), take_slot, key);
 }
 
-fg_segment_ticket fg_segments_take(void)
+fg_segment_counting fg_segments_take(void)
 {
     if (!segment.shares.count)
-        return (fg_segment_ticket){0};
-    fg_segment_ticket ticket = {
+        return (fg_segment_counting){0};
+    fg_segment_counting ticket = {
         fg_costs_segment(&fg_state.tracker->costs, segment.shares.items, segment.shares.count),
         segment.needs_context};
     segment.shares.count = 0;
@@ -94,7 +94,7 @@ fg_segment_ticket fg_segments_take(void)
 
 IRExpr *fg_segments_end(IRSB *ir)
 {
-    fg_segment_ticket ticket = fg_segments_take();
+    fg_segment_counting ticket = fg_segments_take();
     if (ticket.needs_context) {
         count_by_context(ir, ticket.id);
     } else if (ticket.id) {

@@ -3,7 +3,7 @@
 #define FG_TOOL_SEGMENTS_H
 
 #include "tool/compat.h"
-#include "track/costs.h"
+#include "track/costs/costs.h"
 
 // Adds to the segment that is being translated. The metric is one that nodes count.
 void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount);
@@ -12,13 +12,13 @@ void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount);
 typedef struct {
     fg_segment_id id;
     uint32_t needs_context;
-} fg_segment_ticket;
+} fg_segment_counting;
 
 // Takes over the counting of the segment's runs, but not of its totals, from fg_segments_end.
-fg_segment_ticket fg_segments_take(void);
+fg_segment_counting fg_segments_take(void);
 
 // Counts runs of a segment that was taken over.
-void fg_segments_count(fg_segment_ticket ticket, const fg_node *context, uint64_t runs);
+void fg_segments_count(fg_segment_counting ticket, const fg_node *context, uint64_t runs);
 
 // Emits the code that counts it, and starts the next. Returns the clock, or NULL if it stood still.
 IRExpr *fg_segments_end(IRSB *ir);

@@ -9,7 +9,7 @@
 typedef struct {
     fg_origin origin;
     fg_code target; // zeros if it is indirect
-    fg_segment_ticket segment;
+    fg_segment_counting segment;
     uint32_t is_call;
 } site;
 

@@ -15,7 +15,7 @@ typedef struct {
     IRExpr *sp;
     IRExpr *clock; // or NULL, if it is to be read from the cursor
     // A call or a sure jump can count the segment that it ends along with itself, at no cost.
-    fg_segment_ticket segment;
+    fg_segment_counting segment;
 } fg_transfer;
 
 void fg_transfers_call(IRSB *ir, const fg_transfer *transfer);

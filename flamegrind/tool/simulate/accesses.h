@@ -3,8 +3,8 @@
 #define FG_TOOL_ACCESSES_H
 
 #include "tool/compat.h"
-#include "track/cache.h"
-#include "track/costs.h"
+#include "track/costs/costs.h"
+#include "track/simulate/cache.h"
 
 typedef enum { FG_CACHE_I1, FG_CACHE_D1, FG_CACHE_LL, FG_CACHES } fg_cache_kind;
 

@@ -4,7 +4,7 @@
 #include "tool/ir/segments.h"
 #include "tool/simulate/tallies.h"
 #include "tool/state.h"
-#include "track/predictor.h"
+#include "track/simulate/predictor.h"
 
 #ifdef VGA_arm64
 enum { INSTRUCTION_ALIGNMENT = 4 };

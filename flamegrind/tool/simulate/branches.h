@@ -3,7 +3,7 @@
 #define FG_TOOL_BRANCHES_H
 
 #include "tool/compat.h"
-#include "track/costs.h"
+#include "track/costs/costs.h"
 
 // Emits what must precede a statement. `place` is the instruction's.
 void fg_branches_statement(IRSB *ir, const IRStmt *statement, fg_place place);

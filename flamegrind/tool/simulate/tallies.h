@@ -2,7 +2,7 @@
 #ifndef FG_TOOL_TALLIES_H
 #define FG_TOOL_TALLIES_H
 
-#include "track/costs.h"
+#include "track/costs/costs.h"
 
 // A place, as a number of up to 24 bits that generated code can hand to a helper.
 typedef uint32_t fg_tally_site;

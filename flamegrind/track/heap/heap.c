@@ -91,7 +91,7 @@ void fg_heap_zero(fg_heap *heap)
 void fg_heap_release(fg_heap *heap)
 {
     fg_blocks_release(&heap->blocks);
-    FG_RELEASE(&heap->nesting.order.nodes);
+    FG_RELEASE(&heap->nesting.by_address.nodes);
     FG_RELEASE(&heap->nesting.nests);
     FG_RELEASE(&heap->nesting.first_pieces);
     fg_wrappers_release(&heap->wrappers);

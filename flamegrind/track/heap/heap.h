@@ -4,7 +4,7 @@
 #define FG_TRACK_HEAP_H
 
 #include "profile/profile.h"
-#include "track/heap/order.h"
+#include "track/heap/block_tree.h"
 #include "track/heap/wrappers.h"
 
 // One allocating stack. Few contexts allocate, so these figures are kept apart from them.
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     bool is_active; // there has been a piece
-    fg_order order;
+    fg_block_tree by_address;
     FG_ARRAY(fg_nest) nests; // by block
     fg_ids first_pieces;     // by owner
 } fg_nesting;

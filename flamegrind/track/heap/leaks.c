@@ -11,10 +11,10 @@ static bool read_word(const fg_leaks *search, uintptr_t address, uintptr_t *word
 {
     if (address % WORD)
         return false;
-    fg_span span = search->host->readable((fg_span){address, address + WORD});
-    if (span.start < span.end)
+    fg_range range = search->host->readable((fg_range){address, address + WORD});
+    if (range.start < range.end)
         *word = *(const uintptr_t *)address;
-    return span.start < span.end;
+    return range.start < range.end;
 }
 
 // Whether a pointer into a block is how a common idiom refers to all of it. These are the four
@@ -63,7 +63,7 @@ static bool is_version_hash(const fg_leaks *search, const uintptr_t *place)
     if (*place >> HASH_BITS || !read_word(search, (uintptr_t)(place - 1), &name) ||
         name > UINTPTR_MAX - LONGEST_NAME)
         return false;
-    fg_span text = search->host->readable((fg_span){name, name + LONGEST_NAME});
+    fg_range text = search->host->readable((fg_range){name, name + LONGEST_NAME});
     uint32_t hash = 0;
     for (uintptr_t at = text.start; at < text.end && *(const uint8_t *)at; at++) {
         hash = (hash << 4) + *(const uint8_t *)at;
@@ -75,8 +75,8 @@ static bool is_version_hash(const fg_leaks *search, const uintptr_t *place)
 static void raise_state(fg_leaks *search, uint32_t entry, uint8_t state)
 {
     // A piece in use keeps the blocks around it in use.
-    for (; entry != FG_ATLAS_NONE && search->states[entry] < state;
-         entry = search->atlas.entries[entry].parent) {
+    for (; entry != FG_BLOCK_MAP_NONE && search->states[entry] < state;
+         entry = search->map.entries[entry].parent) {
         search->states[entry] = state;
         FG_PUSH(&search->pending, entry);
     }
@@ -94,10 +94,10 @@ static void follow_lost(fg_leaks *search, uint32_t entry)
 static inline void follow(fg_leaks *search, const uintptr_t *place, bool is_root)
 {
     uintptr_t pointer = *place;
-    uint32_t entry = fg_atlas_find(&search->atlas, pointer);
-    while (entry != FG_ATLAS_NONE && search->states[entry] == FREED)
-        entry = search->atlas.entries[entry].parent;
-    if (entry == FG_ATLAS_NONE)
+    uint32_t entry = fg_block_map_find(&search->map, pointer);
+    while (entry != FG_BLOCK_MAP_NONE && search->states[entry] == FREED)
+        entry = search->map.entries[entry].parent;
+    if (entry == FG_BLOCK_MAP_NONE)
         return;
     if (search->source == DEFINITE) {
         follow_lost(search, entry);
@@ -105,7 +105,7 @@ static inline void follow(fg_leaks *search, const uintptr_t *place, bool is_root
     }
     if (search->states[entry] >= search->source)
         return;
-    const fg_block *block = fg_atlas_block(&search->atlas, entry);
+    const fg_block *block = fg_block_map_block(&search->map, entry);
     if (is_root && ((pointer != block->address && is_arena_link(search, block, place)) ||
                     is_version_hash(search, place)))
         return;
@@ -113,52 +113,52 @@ static inline void follow(fg_leaks *search, const uintptr_t *place, bool is_root
     raise_state(search, entry, is_whole ? search->source : POSSIBLE);
 }
 
-static void scan(fg_leaks *search, fg_span span, bool is_root)
+static void scan(fg_leaks *search, fg_range range, bool is_root)
 {
-    if (span.end - span.start < WORD)
+    if (range.end - range.start < WORD)
         return;
-    span = (fg_span){(span.start + WORD - 1) / WORD * WORD, span.end / WORD * WORD};
-    while (span.start < span.end) {
-        fg_span part = search->host->readable(span);
+    range = (fg_range){(range.start + WORD - 1) / WORD * WORD, range.end / WORD * WORD};
+    while (range.start < range.end) {
+        fg_range part = search->host->readable(range);
         if (part.start >= part.end)
             break;
         for (const uintptr_t *at = (const uintptr_t *)part.start; (uintptr_t)at < part.end; at++)
-            if (fg_atlas_may_hold(&search->atlas, *at))
+            if (fg_block_map_may_hold(&search->map, *at))
                 follow(search, at, is_root);
-        span.start = part.end;
+        range.start = part.end;
     }
 }
 
-// Scans what the entries from `entry` on leave of a span.
-static void scan_between(fg_leaks *search, fg_span span, uint32_t entry, bool is_root)
+// Scans what the entries from `entry` on leave of a range.
+static void scan_between(fg_leaks *search, fg_range range, uint32_t entry, bool is_root)
 {
-    const fg_atlas *atlas = &search->atlas;
-    for (; entry < atlas->count && atlas->entries[entry].start < span.end; entry++) {
-        if (atlas->entries[entry].start > span.start)
-            scan(search, (fg_span){span.start, atlas->entries[entry].start}, is_root);
-        span.start = FG_MAX(span.start, fg_block_end(fg_atlas_block(atlas, entry)));
+    const fg_block_map *map = &search->map;
+    for (; entry < map->count && map->entries[entry].start < range.end; entry++) {
+        if (map->entries[entry].start > range.start)
+            scan(search, (fg_range){range.start, map->entries[entry].start}, is_root);
+        range.start = FG_MAX(range.start, fg_block_end(fg_block_map_block(map, entry)));
     }
-    if (span.start < span.end)
-        scan(search, span, is_root);
+    if (range.start < range.end)
+        scan(search, range, is_root);
 }
 
 static void follow_pending(fg_leaks *search)
 {
     while (search->pending.count) {
         uint32_t entry = search->pending.items[--search->pending.count];
-        const fg_block *block = fg_atlas_block(&search->atlas, entry);
+        const fg_block *block = fg_block_map_block(&search->map, entry);
         search->source = FG_MIN(search->states[entry], DEFINITE);
-        scan_between(search, (fg_span){block->address, fg_block_end(block)}, entry + 1, false);
+        scan_between(search, (fg_range){block->address, fg_block_end(block)}, entry + 1, false);
     }
 }
 
 void fg_leaks_begin(fg_leaks *search, const fg_heap *heap, const fg_leak_host *host)
 {
     *search = (fg_leaks){.heap = heap, .host = host, .source = REACHABLE};
-    fg_atlas_init(&search->atlas, &heap->blocks);
-    search->states = fg_host_allocate(search->atlas.count);
-    for (uint32_t entry = 0; heap->nesting.is_active && entry < search->atlas.count; entry++)
-        if (fg_atlas_block(&search->atlas, entry)->layer == FG_LAYER_FREED)
+    fg_block_map_init(&search->map, &heap->blocks);
+    search->states = fg_host_allocate(search->map.count);
+    for (uint32_t entry = 0; heap->nesting.is_active && entry < search->map.count; entry++)
+        if (fg_block_map_block(&search->map, entry)->layer == FG_LAYER_FREED)
             search->states[entry] = FREED;
 }
 
@@ -167,49 +167,49 @@ void fg_leaks_add_register(fg_leaks *search, uintptr_t value)
     follow(search, &value, false);
 }
 
-void fg_leaks_add_memory(fg_leaks *search, fg_span span)
+void fg_leaks_add_memory(fg_leaks *search, fg_range range)
 {
-    const fg_atlas *atlas = &search->atlas;
-    for (uint32_t entry = fg_atlas_find(atlas, span.start); entry != FG_ATLAS_NONE;
-         entry = atlas->entries[entry].parent)
-        span.start = FG_MAX(span.start, fg_block_end(fg_atlas_block(atlas, entry)));
-    scan_between(search, span, fg_atlas_first_from(atlas, span.start), true);
+    const fg_block_map *map = &search->map;
+    for (uint32_t entry = fg_block_map_find(map, range.start); entry != FG_BLOCK_MAP_NONE;
+         entry = map->entries[entry].parent)
+        range.start = FG_MAX(range.start, fg_block_end(fg_block_map_block(map, entry)));
+    scan_between(search, range, fg_block_map_first_from(map, range.start), true);
 }
 
-void fg_leaks_add_stack(fg_leaks *search, fg_span span)
+void fg_leaks_add_stack(fg_leaks *search, fg_range range)
 {
-    scan(search, span, false);
+    scan(search, range, false);
 }
 
-bool fg_leaks_has_block(const fg_leaks *search, fg_span span)
+bool fg_leaks_has_block(const fg_leaks *search, fg_range range)
 {
-    const fg_atlas *atlas = &search->atlas;
-    uint32_t entry = fg_atlas_first_from(atlas, span.start);
-    return entry < atlas->count && atlas->entries[entry].start < span.end &&
-           fg_atlas_block(atlas, entry)->layer < FG_LAYER_CUSTOM;
+    const fg_block_map *map = &search->map;
+    uint32_t entry = fg_block_map_first_from(map, range.start);
+    return entry < map->count && map->entries[entry].start < range.end &&
+           fg_block_map_block(map, entry)->layer < FG_LAYER_CUSTOM;
 }
 
 static void keep_runtime_blocks(fg_leaks *search)
 {
-    uint8_t *keepers = fg_host_allocate(search->heap->sites.count);
-    for (uint32_t entry = 0; entry < search->atlas.count; entry++) {
+    uint8_t *holders = fg_host_allocate(search->heap->sites.count);
+    for (uint32_t entry = 0; entry < search->map.count; entry++) {
         uint8_t state = search->states[entry];
-        uint32_t site = state < REACHABLE ? fg_atlas_block(&search->atlas, entry)->site : 0;
+        uint32_t site = state < REACHABLE ? fg_block_map_block(&search->map, entry)->site : 0;
         if (!site)
             continue;
-        if (!keepers[site])
-            keepers[site] = search->host->keeper(search->heap->sites.items[site].context);
-        if (keepers[site] == FG_KEEPER_RUNTIME ||
-            (keepers[site] == FG_KEEPER_THREAD && state == UNREACHED))
+        if (!holders[site])
+            holders[site] = search->host->holder(search->heap->sites.items[site].context);
+        if (holders[site] == FG_HELD_BY_RUNTIME ||
+            (holders[site] == FG_HELD_BY_THREAD && state == UNREACHED))
             raise_state(search, entry, REACHABLE);
     }
-    fg_host_release(keepers);
+    fg_host_release(holders);
 }
 
 // In a cycle that nothing else points to, the block at the lowest address is the definite one.
 static void sort_lost_blocks(fg_leaks *search)
 {
-    for (search->leader = 0; search->leader < search->atlas.count; search->leader++) {
+    for (search->leader = 0; search->leader < search->map.count; search->leader++) {
         if (search->states[search->leader] != UNREACHED)
             continue;
         search->states[search->leader] = DEFINITE;
@@ -228,16 +228,16 @@ void fg_leaks_finish(fg_leaks *search, fg_export_extras *extras)
     keep_runtime_blocks(search);
     follow_pending(search);
     sort_lost_blocks(search);
-    for (uint32_t entry = 0; entry < search->atlas.count; entry++) {
-        uint32_t site = fg_atlas_block(&search->atlas, entry)->site;
+    for (uint32_t entry = 0; entry < search->map.count; entry++) {
+        uint32_t site = fg_block_map_block(&search->map, entry)->site;
         if (!site)
             continue;
-        size_t size = fg_pieces_own_size(search->heap, search->atlas.entries[entry].id);
+        size_t size = fg_pieces_own_size(search->heap, search->map.entries[entry].id);
         fg_column_add(&extras->by_site[metrics[search->states[entry]]], site, size);
         if (search->states[entry] >= DEFINITE)
             fg_column_add(&extras->by_site[FG_LEAKED], site, size);
     }
-    fg_atlas_release(&search->atlas);
+    fg_block_map_release(&search->map);
     fg_host_release(search->states);
     FG_RELEASE(&search->pending);
 }

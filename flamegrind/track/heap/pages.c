@@ -5,7 +5,7 @@
 static void split(const fg_heap_actor *actor, uintptr_t address, bool is_head_kept)
 {
     fg_heap *heap = actor->heap;
-    fg_block_id id = fg_order_last(&heap->nesting.order, address);
+    fg_block_id id = fg_block_tree_last(&heap->nesting.by_address, address);
     if (!id)
         return;
     fg_block whole = *fg_heap_block(heap, id);
@@ -19,19 +19,19 @@ static void split(const fg_heap_actor *actor, uintptr_t address, bool is_head_ke
         tail.birth = actor->now;
     else
         fg_heap_block(heap, id)->birth = actor->now;
-    fg_order_insert(&heap->nesting.order, fg_blocks_add(&heap->blocks, tail), address, 1);
+    fg_block_tree_insert(&heap->nesting.by_address, fg_blocks_add(&heap->blocks, tail), address, 1);
 }
 
 // Takes the first block in a range out of the order, cut to fit. Returns 0 if there is none.
 static fg_block_id take(const fg_heap_actor *actor, uintptr_t start, size_t size)
 {
-    fg_order *order = &actor->heap->nesting.order;
+    fg_block_tree *order = &actor->heap->nesting.by_address;
     split(actor, start, true);
     split(actor, start + size, false);
-    fg_block_id id = fg_order_first(order, start, 0);
+    fg_block_id id = fg_block_tree_first(order, start, 0);
     if (!id || fg_heap_block(actor->heap, id)->address >= start + size)
         return 0;
-    fg_order_remove(order, id);
+    fg_block_tree_remove(order, id);
     return id;
 }
 
@@ -47,7 +47,8 @@ void fg_pages_map(const fg_heap_actor *actor, fg_context_id context, uintptr_t s
         return;
     fg_pages_unmap(actor, start, size);
     fg_allocation allocation = {context, start, size, FG_LAYER_CUSTOM, false};
-    fg_order_insert(&actor->heap->nesting.order, fg_heap_allocate(actor, &allocation), start, 1);
+    fg_block_tree_insert(&actor->heap->nesting.by_address, fg_heap_allocate(actor, &allocation),
+                         start, 1);
 }
 
 void fg_pages_move(const fg_heap_actor *actor, uintptr_t from, uintptr_t to, size_t size)
@@ -56,6 +57,6 @@ void fg_pages_move(const fg_heap_actor *actor, uintptr_t from, uintptr_t to, siz
     for (fg_block_id id; (id = take(actor, from, size));) {
         fg_block *block = fg_heap_block(actor->heap, id);
         block->address += to - from;
-        fg_order_insert(&actor->heap->nesting.order, id, block->address, 1);
+        fg_block_tree_insert(&actor->heap->nesting.by_address, id, block->address, 1);
     }
 }

@@ -11,8 +11,8 @@ static void place(fg_heap *heap, fg_block_id id, fg_block_id parent, uint32_t ow
     if (id >= nesting->nests.count)
         FG_RESIZE(&nesting->nests, (size_t)id + 1);
     *nest_of(heap, id) = (fg_nest){.parent = parent, .owner = owner};
-    fg_order_insert(&nesting->order, id, fg_heap_block(heap, id)->address,
-                    fg_order_depth(&nesting->order, parent) + 1);
+    fg_block_tree_insert(&nesting->by_address, id, fg_heap_block(heap, id)->address,
+                         fg_block_tree_depth(&nesting->by_address, parent) + 1);
     if (!owner)
         return;
     if (owner >= nesting->first_pieces.count)
@@ -33,7 +33,7 @@ static void displace(fg_heap *heap, fg_block_id id)
     else if (nest.owner)
         heap->nesting.first_pieces.items[nest.owner] = nest.next;
     *nest_of(heap, id) = (fg_nest){0};
-    fg_order_remove(&heap->nesting.order, id);
+    fg_block_tree_remove(&heap->nesting.by_address, id);
 }
 
 // Takes bytes from a block for a counted piece. Those that it has lent before were never part of
@@ -80,7 +80,8 @@ static void drop_one(const fg_heap_actor *actor, fg_block_id id)
 static void drop_contents(const fg_heap_actor *actor, fg_block_id id)
 {
     uintptr_t last = fg_block_end(fg_heap_block(actor->heap, id)) - 1;
-    for (fg_block_id inner; (inner = fg_order_last(&actor->heap->nesting.order, last)) != id;)
+    for (fg_block_id inner;
+         (inner = fg_block_tree_last(&actor->heap->nesting.by_address, last)) != id;)
         drop_one(actor, inner);
 }
 
@@ -106,16 +107,16 @@ static bool can_hold(const fg_heap *heap, fg_block_id id, const fg_block *piece,
 static fg_block_id make_room(const fg_heap_actor *actor, fg_block block, uint32_t owner)
 {
     fg_heap *heap = actor->heap;
-    fg_order *order = &heap->nesting.order;
-    fg_block_id parent = fg_order_last(order, block.address);
+    fg_block_tree *order = &heap->nesting.by_address;
+    fg_block_id parent = fg_block_tree_last(order, block.address);
     while (parent && !can_hold(heap, parent, &block, owner)) {
         fg_block_id id = parent;
         parent = nest_of(heap, id)->parent;
         if (fg_block_end(fg_heap_block(heap, id)) > block.address)
             drop(actor, id);
     }
-    uint32_t depth = fg_order_depth(order, parent) + 1;
-    for (fg_block_id id; (id = fg_order_first(order, block.address, depth)) &&
+    uint32_t depth = fg_block_tree_depth(order, parent) + 1;
+    for (fg_block_id id; (id = fg_block_tree_first(order, block.address, depth)) &&
                          fg_heap_block(heap, id)->address < fg_block_end(&block);)
         drop(actor, id);
     return parent;
@@ -155,13 +156,13 @@ fg_block_id fg_pieces_add(const fg_heap_actor *actor, const fg_allocation *alloc
 
 void fg_pieces_end_block(const fg_heap_actor *actor, fg_block_id id)
 {
-    if (fg_order_depth(&actor->heap->nesting.order, id))
+    if (fg_block_tree_depth(&actor->heap->nesting.by_address, id))
         drop(actor, id);
 }
 
 fg_block_id fg_pieces_find(const fg_heap *heap, uintptr_t address, uint32_t owner)
 {
-    for (fg_block_id id = fg_order_last(&heap->nesting.order, address);
+    for (fg_block_id id = fg_block_tree_last(&heap->nesting.by_address, address);
          id && fg_heap_block(heap, id)->address == address; id = nest_of(heap, id)->parent)
         if (nest_of(heap, id)->owner && (!owner || nest_of(heap, id)->owner == owner))
             return id;
@@ -189,9 +190,9 @@ static void shrink(const fg_heap_actor *actor, fg_block_id id, uintptr_t start, 
         give_back(actor, nest_of(heap, id)->parent, cut);
     block->address = start;
     block->size = end - start;
-    uint32_t depth = fg_order_depth(&heap->nesting.order, id);
-    fg_order_remove(&heap->nesting.order, id);
-    fg_order_insert(&heap->nesting.order, id, start, depth);
+    uint32_t depth = fg_block_tree_depth(&heap->nesting.by_address, id);
+    fg_block_tree_remove(&heap->nesting.by_address, id);
+    fg_block_tree_insert(&heap->nesting.by_address, id, start, depth);
 }
 
 void fg_pieces_trim(const fg_heap_actor *actor, uint32_t owner, uintptr_t start, uintptr_t end)
@@ -220,7 +221,7 @@ void fg_pieces_trim(const fg_heap_actor *actor, uint32_t owner, uintptr_t start,
 void fg_pieces_unmap(const fg_heap_actor *actor, uintptr_t start, uintptr_t end)
 {
     const fg_heap *heap = actor->heap;
-    for (fg_block_id id; (id = fg_order_first(&heap->nesting.order, start, 0)) &&
+    for (fg_block_id id; (id = fg_block_tree_first(&heap->nesting.by_address, start, 0)) &&
                          fg_heap_block(heap, id)->address < end;)
         drop(actor, id);
 }

@@ -5,7 +5,7 @@ size_t fg_ranges_search(const fg_ranges *ranges, uintptr_t address)
     size_t low = 0, high = ranges->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (ranges->items[middle].span.end > address)
+        if (ranges->items[middle].range.end > address)
             high = middle;
         else
             low = middle + 1;
@@ -13,25 +13,25 @@ size_t fg_ranges_search(const fg_ranges *ranges, uintptr_t address)
     return low;
 }
 
-void fg_ranges_set(fg_ranges *ranges, fg_span span, unsigned tag)
+void fg_ranges_set(fg_ranges *ranges, fg_range range, unsigned tag)
 {
-    if (span.start >= span.end)
+    if (range.start >= range.end)
         return;
-    size_t first = fg_ranges_search(ranges, span.start), end = first;
-    while (end < ranges->count && ranges->items[end].span.start < span.end)
+    size_t first = fg_ranges_search(ranges, range.start), end = first;
+    while (end < ranges->count && ranges->items[end].range.start < range.end)
         end++;
 
-    fg_tagged_span parts[3];
+    fg_tagged_range parts[3];
     size_t count = 0;
-    if (first < end && ranges->items[first].span.start < span.start) {
+    if (first < end && ranges->items[first].range.start < range.start) {
         parts[count] = ranges->items[first];
-        parts[count++].span.end = span.start;
+        parts[count++].range.end = range.start;
     }
     if (tag)
-        parts[count++] = (fg_tagged_span){span, tag};
-    if (first < end && ranges->items[end - 1].span.end > span.end) {
+        parts[count++] = (fg_tagged_range){range, tag};
+    if (first < end && ranges->items[end - 1].range.end > range.end) {
         parts[count] = ranges->items[end - 1];
-        parts[count++].span.start = span.end;
+        parts[count++].range.start = range.end;
     }
     if (first == end && !count)
         return;

@@ -3,7 +3,7 @@
 #ifndef FG_TRACK_WRAPPERS_H
 #define FG_TRACK_WRAPPERS_H
 
-#include "track/contexts.h"
+#include "track/stack/contexts.h"
 
 typedef struct {
     FG_ARRAY(fg_selection) patterns; // to be filled before the first allocation

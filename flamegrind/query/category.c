@@ -1,0 +1,266 @@
+#include "query/category.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "profile/name_parts.h"
+
+const fg_category_spelling fg_category_spellings[FG_CATEGORY_COUNT] = {
+    [FG_CATEGORY_USER] = {"user", "Your code"},
+    [FG_CATEGORY_STANDARD] = {"standard", "Standard library"},
+    [FG_CATEGORY_LIBC] = {"libc", "libc"},
+    [FG_CATEGORY_LIBRARY] = {"library", "Other libraries"},
+    [FG_CATEGORY_ALLOCATOR] = {"allocator", "Allocator"},
+    [FG_CATEGORY_UNNAMED] = {"unnamed", "No symbols"},
+    [FG_CATEGORY_SYNTHETIC] = {"synthetic", "Synthetic"},
+    [FG_CATEGORY_KERNEL] = {"kernel", "Kernel"},
+    [FG_CATEGORY_JITTED] = {"jitted", "JIT-compiled"},
+};
+
+// Patterns are separated by spaces. The first rule that has a match decides.
+typedef struct {
+    fg_category category;
+    const char *patterns;
+} rule;
+
+// Matched against an object's base name.
+static const rule object_rules[] = {
+    {FG_CATEGORY_ALLOCATOR, "libjemalloc* libtcmalloc* libmimalloc* libtbbmalloc*"},
+    {FG_CATEGORY_STANDARD, "libstdc++* libc++* libstd-*.so"},
+    {FG_CATEGORY_LIBC, "libc.so* libc-2.* libc.musl* libm.so* libm-2.* libmvec.so* libpthread* "
+                       "libdl.so* libdl-2.* librt.so* librt-2.* libgcc_s* libunwind* ld-linux* "
+                       "ld-2.* ld-musl* ld.so* ld64.so* vgpreload_* linux-vdso*"},
+};
+
+// Matched against a whole path, from any slash on. ^ stands for the path's start.
+static const rule path_rules[] = {
+    {FG_CATEGORY_ALLOCATOR, "/malloc/malloc.c /malloc/arena.c /malloc/mallocng/*"},
+    {FG_CATEGORY_STANDARD, "/include/c++/* /libstdc++-v3/* /rustc/*/library/* /rust/deps/* "
+                           "/rustlib/src/* ^library/std/* ^library/core/* ^library/alloc/*"},
+    {FG_CATEGORY_LIBC, "^/usr/include/*bits/* ^/usr/include/std*.h ^/usr/include/ctype.h "
+                       "/lib/gcc/*/include/* /lib/clang/*/include/* /sysdeps/* /libgcc/*"},
+    {FG_CATEGORY_LIBRARY, "^/usr/include/* ^/usr/local/include/* /.cargo/registry/* /.cargo/git/* "
+                          "/cargo/registry/* /.conan2/* /vcpkg_installed/* /_deps/*"},
+};
+
+// Matched against the outermost namespace, crate or package.
+static const rule scope_rules[] = {
+    {FG_CATEGORY_ALLOCATOR, "tcmalloc"},
+    {FG_CATEGORY_STANDARD, "std __gnu_cxx __cxxabiv1 __gnu_internal core alloc hashbrown __rustc "
+                           "panic_unwind java javax jdk sun Ljava Ljdk Lsun"},
+    {FG_CATEGORY_LIBRARY, "boost absl"},
+};
+
+// Matched against names that have no scope.
+static const rule name_rules[] = {
+    {FG_CATEGORY_ALLOCATOR,
+     "malloc calloc realloc reallocarray free cfree memalign posix_memalign aligned_alloc valloc "
+     "xmalloc xcalloc xrealloc "
+     "operator?new operator?new[] operator?delete operator?delete[] __libc_malloc __libc_calloc "
+     "__libc_realloc __libc_free __GI___libc_malloc __GI___libc_free _int_malloc _int_free* "
+     "_int_realloc _int_memalign malloc_consolidate sysmalloc systrim unlink_chunk* tcache_* "
+     "ptmalloc_init* arena_get2 arena_for_chunk heap_for_ptr checked_request2size *_perturb "
+     "munmap_chunk je_* _rjem_* mi_malloc* mi_free* _mi_* __rust_alloc* "
+     "__rust_dealloc __rust_realloc __rdl_*"},
+    {FG_CATEGORY_STANDARD, "_M_* _S_* __cxa_throw __cxa_*_exception __cxa_*_catch __cxa_guard_* "
+                           "__gxx_personality* __dynamic_cast execute_native_thread_routine "
+                           "rust_begin_unwind rust_panic* __rust_*"},
+    {FG_CATEGORY_LIBC,
+     "_start (below?main) __libc_* __GI_* _IO_* _dl_* _Unwind_* __pthread_* pthread_* __lll_* "
+     "__mem* __str* __wmem* __wcs* __*printf* __*scanf* __*_chk __cxa_* __tls_get_addr "
+     "__run_exit_handlers __errno_location __ieee754_* __ctype_* __clone* __futex_* _itoa_word "
+     "elf_machine_* elf_dynamic_* do_lookup_x __stp* strxfrm* dl_main clone clone3 start_thread "
+     "exit _exit abort memcpy memmove memset memcmp memchr bcmp "
+     "strlen strnlen strcmp strncmp strcpy strncpy strcat strchr strrchr strstr strdup strtol "
+     "strtoul strtod atoi printf fprintf sprintf snprintf vfprintf vsnprintf puts fputs fgets "
+     "fopen fclose fread fwrite fflush qsort qsort_r msort_with_tmp* mmap munmap brk sbrk syscall"},
+};
+
+// What the standard libraries of C++ and Rust commonly inline. Such a name has no scope.
+static const char inlined_standard_names[] =
+    "_* ~_* operator* {closure* basic_* ~basic_* regex_* vector ~vector deque ~deque list map set "
+    "stack ~stack pair tuple function ~function thread unordered_* *_ptr make_* lock_guard "
+    "~lock_guard lock unlock allocate* deallocate* construct* destroy* uninitialized_* push* pop* "
+    "emplace* append* assign insert* erase replace reserve* resize* clear swap size length "
+    "capacity "
+    "empty data c_str begin end front back top at find* count get get_* substr compare copy* fill* "
+    "move forward* min max sort* stable_* transform* accumulate distance advance for_each "
+    "use_facet "
+    "to_string to_vec* to_owned collect from* into* iter* next* fold try_* spec_* extend* call_* "
+    "clone* cmp partial_cmp eq lt hash* fmt write_fmt write_str new default with_capacity* alloc* "
+    "dealloc grow* drop* deref* as_* len add sub read write unwrap* catch_unwind do_call "
+    "wrapping_* "
+    "checked_* unchecked_* entry join";
+
+// Most patterns that start with * fail on the plain text after it, which is quick to look for.
+static bool matches(char *pattern, const char *text)
+{
+    if (*pattern == '*') {
+        char *end = pattern + 1 + strcspn(pattern + 1, "*?"), wildcard = *end;
+        *end = '\0';
+        if (!strstr(text, pattern + 1))
+            return false;
+        *end = wildcard;
+    }
+    return fg_text_matches_glob(pattern, text);
+}
+
+static bool matches_any(const char *patterns, const char *text, bool is_path)
+{
+    char pattern[48];
+    for (const char *at = patterns; *at; at += *at == ' ') {
+        size_t length = strcspn(at, " "), used = 0;
+        bool is_anchored = *at == '^';
+        if (is_path && !is_anchored)
+            pattern[used++] = '*';
+        if (is_path || *at == *text || *at == '*') {
+            memcpy(pattern + used, at + is_anchored, length - is_anchored);
+            pattern[used + length - is_anchored] = '\0';
+            if (matches(pattern, text))
+                return true;
+        }
+        at += length;
+    }
+    return false;
+}
+
+static fg_category apply(const rule *rules, size_t count, const char *text)
+{
+    for (size_t i = 0; *text && i < count; i++)
+        if (matches_any(rules[i].patterns, text, rules == path_rules))
+            return rules[i].category;
+    return FG_CATEGORY_USER;
+}
+
+#define APPLY(rules, text) apply(rules, FG_COUNT_OF(rules), text)
+
+fg_category fg_category_of_path(const char *path)
+{
+    return APPLY(path_rules, path);
+}
+
+fg_category fg_category_of_object(const char *path)
+{
+    const char *name = fg_text_base_name(path);
+    fg_category category = APPLY(object_rules, name);
+    bool is_installed =
+        fg_text_starts_with(path, "/usr/lib") || fg_text_starts_with(path, "/lib/") ||
+        fg_text_starts_with(path, "/lib64/") || fg_text_starts_with(path, "/usr/local/lib");
+    if (category == FG_CATEGORY_USER && is_installed && strstr(name, ".so"))
+        return FG_CATEGORY_LIBRARY;
+    return category;
+}
+
+// The crate of the first path in <T as Trait>: the type's, or for a primitive type the trait's.
+static fg_span first_crate(fg_span head)
+{
+    const char *end = strstr(head.start, "::");
+    if (!end || end >= head.end)
+        return (fg_span){"core", &"core"[4]};
+    const char *start = end;
+    while (start > head.start && !strchr("<([&* ", start[-1]))
+        start--;
+    return (fg_span){start, end};
+}
+
+static fg_category of_name(const char *name, bool *has_scope)
+{
+    fg_name_parts parts = {0};
+    fg_chars word = {0}, unescaped = {0};
+    name = fg_name_parts_unescape(name, &unescaped);
+    fg_name_parts_split(&parts, name);
+    fg_span head = parts.count ? parts.items[0].head : (fg_span){name, name + strlen(name)};
+    *has_scope = parts.count > 1;
+    if (*has_scope && *head.start == '<')
+        head = first_crate(head);
+    fg_chars_append(&word, head.start, fg_span_length(head));
+    fg_category category =
+        *has_scope ? APPLY(scope_rules, word.items) : APPLY(name_rules, word.items);
+    FG_RELEASE(&parts);
+    FG_RELEASE(&word);
+    FG_RELEASE(&unescaped);
+    return category;
+}
+
+// Other tools' folded files say in the name what a profile says in the kind and the object.
+static fg_category of_bare_name(const char *name)
+{
+    if (matches_any("0x* *+0x* [unknown* [jit] [*.so*]", name, false) ||
+        fg_text_starts_with(name, "??"))
+        return FG_CATEGORY_UNNAMED;
+    if (*name == '[' && fg_text_ends_with(name, "]"))
+        return FG_CATEGORY_SYNTHETIC;
+    bool has_scope = false;
+    size_t module = strcspn(name, "`<(");
+    if (name[module] != '`')
+        return of_name(name, &has_scope);
+    fg_category category = of_name(name + module + 1, &has_scope);
+    return category == FG_CATEGORY_USER ? APPLY(object_rules, name) : category;
+}
+
+static fg_category of_code(const fg_symbols *symbols, const fg_function *function)
+{
+    const char *name = fg_symbols_text(symbols, function->name);
+    if (!function->object && !function->file)
+        return of_bare_name(name);
+    const char *object = fg_symbols_text(symbols, symbols->objects.items[function->object].path);
+    const char *file = fg_symbols_text(symbols, symbols->files.items[function->file].path);
+    bool has_scope = false;
+    fg_category by_name = of_name(name, &has_scope), by_object = fg_category_of_object(object);
+    fg_category by_file = fg_category_of_path(file);
+    if (by_file == FG_CATEGORY_ALLOCATOR || (by_name == FG_CATEGORY_ALLOCATOR && !function->file))
+        return FG_CATEGORY_ALLOCATOR;
+    if (by_object != FG_CATEGORY_USER && by_object != FG_CATEGORY_LIBRARY)
+        return by_object;
+    // An inlined name has no scope, so its file is all there is to go by.
+    bool trusts_name = has_scope || !function->file;
+    if (trusts_name && by_name != FG_CATEGORY_USER)
+        return by_name;
+    return by_file != FG_CATEGORY_USER ? by_file : by_object;
+}
+
+fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id)
+{
+    static const fg_category by_kind[FG_KIND_COUNT] = {
+        [FG_KIND_ALLOCATOR] = FG_CATEGORY_ALLOCATOR, [FG_KIND_UNNAMED] = FG_CATEGORY_UNNAMED,
+        [FG_KIND_SYNTHETIC] = FG_CATEGORY_SYNTHETIC, [FG_KIND_THREAD] = FG_CATEGORY_SYNTHETIC,
+        [FG_KIND_LABEL] = FG_CATEGORY_SYNTHETIC,     [FG_KIND_KERNEL] = FG_CATEGORY_KERNEL,
+        [FG_KIND_JITTED] = FG_CATEGORY_JITTED,       [FG_KIND_WAKER] = FG_CATEGORY_KERNEL,
+    };
+    if (!id)
+        return FG_CATEGORY_SYNTHETIC;
+    const fg_function *function = &symbols->functions.items[id];
+    fg_category category = by_kind[function->kind];
+    return category != FG_CATEGORY_USER ? category : of_code(symbols, function);
+}
+
+static bool is_standard_by_custom(const fg_symbols *symbols, const fg_function *function)
+{
+    if (function->kind != FG_KIND_INLINED || function->file || function->object)
+        return false;
+    const char *name = fg_symbols_text(symbols, function->name);
+    fg_name_parts parts = {0};
+    fg_chars word = {0};
+    fg_name_parts_split(&parts, name);
+    if (parts.count == 1)
+        fg_chars_append(&word, name, (size_t)(parts.items[0].head.end - name));
+    bool is_known = word.count && matches_any(inlined_standard_names, word.items, false);
+    FG_RELEASE(&word);
+    FG_RELEASE(&parts);
+    return is_known;
+}
+
+fg_category *fg_category_of_all(const fg_symbols *symbols)
+{
+    fg_category *categories = fg_host_allocate(symbols->functions.count * sizeof *categories);
+    bool has_standard = false;
+    for (fg_function_id id = 0; id < symbols->functions.count; id++) {
+        categories[id] = fg_category_of(symbols, id);
+        has_standard |= categories[id] == FG_CATEGORY_STANDARD;
+    }
+    for (fg_function_id id = 1; has_standard && id < symbols->functions.count; id++)
+        if (categories[id] == FG_CATEGORY_USER &&
+            is_standard_by_custom(symbols, &symbols->functions.items[id]))
+            categories[id] = FG_CATEGORY_STANDARD;
+    return categories;
+}

@@ -1,0 +1,24 @@
+// One metric's cost on each source line.
+#ifndef FG_QUERY_LINES_H
+#define FG_QUERY_LINES_H
+
+#include "profile/profile.h"
+
+// Both arrays are by fg_location_id, whose row in the symbols gives the file and the line.
+typedef struct {
+    // The line's own instructions or misses; the allocations or calls that it made directly.
+    uint64_t *self;
+    // With everything that was inlined into the line or called from it, counted once. A recursion
+    // is charged to the line that entered it, since recursive calls have no call site.
+    uint64_t *inclusive;
+    size_t count;
+    uint64_t total; // of the metric, with or without lines
+} fg_line_costs;
+
+fg_line_costs fg_lines_measure(const fg_profile *profile, const fg_metric *metric);
+void fg_lines_release(fg_line_costs *costs);
+
+// The locations that have a cost in any of `costs`, ordered by file id and then by line.
+fg_ids fg_lines_in_order(const fg_symbols *symbols, const fg_line_costs *costs, size_t count);
+
+#endif

@@ -1,0 +1,21 @@
+// Decides which frame of a stack answers for its cost: the user's own, where there is one.
+#ifndef FG_QUERY_OWNER_H
+#define FG_QUERY_OWNER_H
+
+#include "profile/profile.h"
+
+// How close a function is to the person who reads the report.
+typedef enum {
+    FG_CLOSENESS_NONE,    // allocators and frames without code
+    FG_CLOSENESS_RUNTIME, // libc, the standard library, the kernel
+    FG_CLOSENESS_LIBRARY, // other libraries, and installed programs
+    FG_CLOSENESS_USER
+} fg_closeness;
+
+// A new array, by function.
+fg_closeness *fg_owner_closeness(const fg_symbols *symbols);
+
+// A new array, by context: the innermost of the frames on its stack that stand highest.
+fg_context_id *fg_owner_of_contexts(const fg_profile *profile, const fg_closeness *closeness);
+
+#endif

@@ -1,0 +1,177 @@
+#include "report/overview.h"
+
+#include "base/text.h"
+#include "profile/known_metrics.h"
+#include "report/numbers.h"
+
+#include <stdlib.h>
+
+enum { NONE = FG_KNOWN_METRICS };
+
+// What a total counts, and what it is a share of: the sum of up to two other totals.
+static const struct {
+    const char *words, *whole_words;
+    unsigned whole[2];
+} wordings[FG_KNOWN_METRICS + 1] = {
+    [FG_CALLS] = {"function calls", NULL, {0}},
+    [FG_READS] = {"data reads", NULL, {0}},
+    [FG_WRITES] = {"data writes", NULL, {0}},
+    [FG_I1_MISSES] = {NULL, "instructions", {FG_CPU, NONE}},
+    [FG_D1_MISSES] = {NULL, "reads and writes", {FG_READS, FG_WRITES}},
+    [FG_LL_MISSES] = {NULL, "first-level misses", {FG_I1_MISSES, FG_D1_MISSES}},
+    [FG_MISPREDICTS] = {NULL, "branches", {FG_BRANCHES, NONE}},
+    [FG_BRANCHES] = {"conditional and indirect", NULL, {0}},
+    [FG_CYCLES] = {"estimated", NULL, {0}},
+    [FG_ALLOC] = {"bytes requested", NULL, {0}},
+    [FG_PEAK] = {"bytes at the peak", NULL, {0}},
+    [FG_LIVE] = {"bytes at the end", NULL, {0}},
+    [FG_LEAKED] = {"bytes out of reach", NULL, {0}},
+    [FG_TEMPORARY] = {NULL, "allocations", {FG_ALLOCS, NONE}},
+    [FG_REALLOCS] = {NULL, "allocations", {FG_ALLOCS, NONE}},
+};
+
+uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric)
+{
+    const fg_metric *found =
+        (unsigned)metric == NONE ? NULL : fg_known_metrics_find(profile, metric);
+    return found ? fg_column_sum(&found->self) : 0;
+}
+
+uint64_t fg_overview_instructions_run(const fg_profile *profile)
+{
+    const char *fact = fg_profile_fact(profile, "instructions-run");
+    uint64_t run = fact && fg_known_metrics_find(profile, FG_CPU) ? strtoull(fact, NULL, 10) : 0;
+    return run > fg_overview_total(profile, FG_CPU) ? run : 0;
+}
+
+static unsigned known_as(const fg_document *document, const fg_metric *metric)
+{
+    return fg_known_metrics_named(fg_document_string(document, metric->name));
+}
+
+static fg_cell rate_of(const fg_profile *profile, unsigned known, uint64_t total)
+{
+    uint64_t whole = 0;
+    for (size_t i = 0; wordings[known].whole_words && i < 2; i++)
+        whole += fg_overview_total(profile, wordings[known].whole[i]);
+    return fg_cell_share(total, whole);
+}
+
+static fg_cell instructions_per_cycle(const fg_profile *profile)
+{
+    static const fg_metric hundredths = {.decimals = 2};
+    uint64_t cycles = fg_overview_total(profile, FG_CYCLES);
+    double ratio = cycles ? (double)fg_overview_total(profile, FG_CPU) / (double)cycles : 0;
+    bool is_known = ratio > 0 && ratio < 1e6;
+    return fg_cell_known_if(
+        is_known, fg_cell_amount(&hundredths, is_known ? (uint64_t)(ratio * 100 + 0.5) : 0));
+}
+
+static const char *explain(const fg_document *document, const fg_metric *metric, uint64_t total,
+                           fg_row *row)
+{
+    unsigned known = known_as(document, metric);
+    const char *unit = fg_document_string(document, metric->unit);
+    const char *words = wordings[known].words ? wordings[known].words : unit;
+    fg_cell rate = rate_of(document->profile, known, total);
+    fg_cell per_cycle = instructions_per_cycle(document->profile);
+    if (!rate.is_unknown)
+        return fg_row_format(row, "%.2f%% of %s%s", 100 * (double)total / (double)rate.base,
+                             wordings[known].whole_words,
+                             metric->flags & FG_METRIC_HEAP ? "" : ", simulated");
+    if (known == FG_CYCLES && !per_cycle.is_unknown)
+        return fg_row_format(row, "estimated: %.2f instructions per cycle",
+                             (double)per_cycle.value / 100);
+    if (!metric->decimals && fg_text_equal(unit, "bytes") && total >= 1024)
+        return fg_row_format(row, "%s (%s)", words, fg_numbers_bytes(total).text);
+    if (!metric->decimals && fg_text_equal(unit, "nanoseconds"))
+        return fg_row_format(row, "%s (%.3f s)", words, (double)total / 1e9);
+    if (known == NONE && (metric->flags & FG_METRIC_ESTIMATE))
+        return fg_row_format(row, "%s, estimated", words);
+    bool repeats_name = fg_text_equal(words, fg_document_string(document, metric->name));
+    return fg_row_format(row, "%s", repeats_name ? "" : words);
+}
+
+static void fill_total(void *data, uint32_t id, fg_row *row)
+{
+    const fg_document *document = data;
+    const fg_metric *metric = &document->profile->metrics.items[id];
+    uint64_t total = fg_column_sum(&metric->self);
+    unsigned known = known_as(document, metric);
+    fg_row_add(row, "total", "", FG_ESSENTIAL, fg_cell_amount(metric, total));
+    fg_row_add(row, "metric", "", FG_ESSENTIAL, fg_document_cell(document, row, metric->name));
+    fg_row_add(row, "unit", NULL, FG_ESSENTIAL, fg_document_cell(document, row, metric->unit));
+    fg_row_add(row, "estimate", NULL, FG_ESSENTIAL,
+               fg_cell_truth(metric->flags & FG_METRIC_ESTIMATE));
+    fg_row_add(row, "percent", NULL, FG_ESSENTIAL, rate_of(document->profile, known, total));
+    fg_row_add(row, "percent_of", NULL, FG_ESSENTIAL,
+               fg_cell_text(FG_CELL_WORDS, FG_PLAIN, wordings[known].whole_words));
+    fg_row_add(row, NULL, "", FG_ESSENTIAL,
+               fg_cell_text(FG_CELL_WORDS, FG_FAINT, explain(document, metric, total, row)));
+}
+
+bool fg_overview_is_headline(const fg_document *document, const fg_metric *metric)
+{
+    unsigned known = known_as(document, metric);
+    bool is_leak_class = known >= FG_DEFINITELY_LOST && known <= FG_STILL_REACHABLE;
+    return !is_leak_class && !(metric->flags & FG_METRIC_DETAIL);
+}
+
+static void note_collected(fg_document *document)
+{
+    const fg_profile *profile = document->profile;
+    uint64_t run = fg_overview_instructions_run(profile), kept = fg_overview_total(profile, FG_CPU);
+    bool is_counted =
+        fg_profile_fact(profile, "instructions-run") && fg_known_metrics_find(profile, FG_CPU);
+    fg_document_field(document, "instructions_run",
+                      fg_cell_known_if(is_counted, fg_cell_amount(NULL, run ? run : kept)));
+    if (run)
+        fg_document_say(document, FG_PROSE_NOTE, "%s %s of the run's %s instructions.",
+                        fg_profile_fact(profile, "filters") ? "Showing" : "Collected",
+                        fg_numbers_share(kept, run).text, fg_numbers_amount(NULL, run).text);
+}
+
+void fg_overview_write_totals(fg_document *document, const fg_metric *only)
+{
+    const fg_profile *profile = document->profile;
+    fg_table table = {.key = document->style.format == FG_AS_JSON ? "totals" : NULL,
+                      .fill = fill_total,
+                      .data = document};
+    for (uint32_t id = 0; id < profile->metrics.count; id++) {
+        const fg_metric *metric = &profile->metrics.items[id];
+        bool is_shown = only ? metric == only : !id || fg_overview_is_headline(document, metric);
+        if (is_shown || table.key)
+            FG_PUSH(&table.ids, id);
+    }
+    fg_document_table(document, &table);
+    if (fg_known_metrics_find(profile, FG_CYCLES))
+        fg_document_field(document, "estimated_instructions_per_cycle",
+                          instructions_per_cycle(profile));
+    note_collected(document);
+    for (size_t id = 0; id < profile->metrics.count; id++)
+        if (!only || only == &profile->metrics.items[id])
+            fg_document_caveat(document, &profile->metrics.items[id]);
+}
+
+void fg_overview_write_title(fg_document *document, const char *kind, const char *name)
+{
+    const char *command = fg_profile_fact(document->profile, "command");
+    const char *trigger = fg_profile_fact(document->profile, "trigger");
+    const char *merged = fg_profile_fact(document->profile, "merged");
+    const char *snapshot = fg_profile_fact(document->profile, "snapshot");
+    fg_document_say(document, FG_PROSE_TITLE, "%s of %s", kind, command ? command : name);
+    fg_document_text_field(document, "command", command);
+    if (trigger && fg_text_equal(trigger, "snapshot"))
+        fg_document_say(document, FG_PROSE_NOTE, "A snapshot of the running process%s%s",
+                        snapshot ? ": " : ".", snapshot ? snapshot : "");
+    if (trigger && fg_text_equal(trigger, "exec"))
+        fg_document_say(document, FG_PROSE_NOTE,
+                        "Up to the process's call of exec. With --trace-children=yes the next "
+                        "program gets its own profile.");
+    if (merged)
+        fg_document_say(document, FG_PROSE_NOTE, "The sum of %s profiles.%s", merged,
+                        fg_known_metrics_find(document->profile, FG_PEAK)
+                            ? " Its peak adds up their own peaks, so it is an upper bound."
+                            : "");
+    fg_document_warnings(document);
+}

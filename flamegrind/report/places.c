@@ -1,0 +1,160 @@
+#include "report/places.h"
+
+#include "base/text.h"
+#include "report/stack.h"
+
+#include <string.h>
+
+const fg_source *fg_places_source(fg_places *places, fg_file_id file)
+{
+    FG_RESIZE(&places->files, places->symbols->files.count);
+    if (!places->files.items[file]) {
+        places->files.items[file] = fg_host_allocate(sizeof(fg_source));
+        *places->files.items[file] = fg_source_load(places->symbols, file, places->search);
+    }
+    return places->files.items[file];
+}
+
+void fg_places_release(fg_places *places)
+{
+    for (size_t id = 0; id < places->files.count; id++) {
+        if (places->files.items[id])
+            fg_source_release(places->files.items[id]);
+        fg_host_release(places->files.items[id]);
+    }
+    FG_RELEASE(&places->files);
+}
+
+fg_cell fg_places_name(const fg_document *document, fg_function_id function)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    bool is_users = document->closeness[function] == FG_CLOSENESS_USER &&
+                    symbols->functions.items[function].file;
+    fg_cell cell = fg_cell_text(FG_CELL_NAME, is_users ? FG_STRONG : FG_PLAIN,
+                                fg_symbols_name(symbols, function));
+    cell.is_unknown = !function;
+    return cell;
+}
+
+fg_cell fg_places_path(const fg_document *document, fg_row *row, fg_string_id path)
+{
+    return fg_cell_text(FG_CELL_PLACE, FG_PLAIN,
+                        fg_row_format(row, "%s", fg_document_string(document, path)));
+}
+
+fg_location fg_places_locate(const fg_symbols *symbols, fg_function_id function,
+                             fg_location_id location)
+{
+    const fg_function *own = &symbols->functions.items[function];
+    return location ? symbols->locations.items[location] : (fg_location){own->file, own->line};
+}
+
+static fg_string_id object_path(const fg_symbols *symbols, fg_function_id function)
+{
+    return symbols->objects.items[symbols->functions.items[function].object].path;
+}
+
+// "shop.cpp:83", or else the object's name, unless the function's name says it.
+static fg_cell brief_place(const fg_document *document, fg_row *row, fg_function_id function,
+                           fg_location_id location)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    fg_location place = fg_places_locate(symbols, function, location);
+    fg_string_id path =
+        place.file ? symbols->files.items[place.file].path : object_path(symbols, function);
+    const char *name = fg_text_base_name(fg_symbols_text(symbols, path));
+    if (!place.file && symbols->functions.items[function].kind == FG_KIND_UNNAMED)
+        name = "";
+    return fg_cell_text(FG_CELL_PLACE, FG_PLAIN,
+                        place.file && place.line ? fg_row_format(row, "%s:%u", name, place.line)
+                                                 : fg_row_format(row, "%s", name));
+}
+
+void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_function_id function,
+                   fg_location_id location)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    fg_location place = fg_places_locate(symbols, function, location);
+    fg_row_add(row, NULL, "where", place.file ? need : FG_SPARE,
+               brief_place(document, row, function, location));
+    fg_row_add(row, "file", NULL, need,
+               fg_places_path(document, row, symbols->files.items[place.file].path));
+    fg_row_add(row, "line", NULL, need,
+               fg_cell_known_if(place.file && place.line, fg_cell_amount(NULL, place.line)));
+    fg_row_add(row, "object", NULL, need,
+               fg_places_path(document, row, object_path(symbols, function)));
+}
+
+void fg_places_add_spot(const fg_document *document, fg_row *row, fg_group spot)
+{
+    bool has_line = fg_places_locate(document->profile->symbols, spot.function, spot.location).file;
+    fg_row_add(row, "function", "function", has_line ? FG_USEFUL : FG_ESSENTIAL,
+               fg_places_name(document, spot.function));
+    fg_places_add(document, row, FG_ESSENTIAL, spot.function, spot.location);
+}
+
+void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_row *row,
+                           fg_location_id location)
+{
+    fg_chars text = {0};
+    fg_chars_append_text(&text, "");
+    if (location && fg_document_is_for_people(document)) {
+        fg_location place = places->symbols->locations.items[location];
+        const fg_source *source = fg_places_source(places, place.file);
+        if (source->state >= FG_SOURCE_UNCHECKED)
+            fg_source_append_line(source, place.line, &text);
+    }
+    const char *code = fg_row_format(row, "%s", text.items + strspn(text.items, " "));
+    fg_row_add(row, NULL, "source", FG_USEFUL, fg_cell_text(FG_CELL_CODE, FG_FAINT, code));
+    FG_RELEASE(&text);
+}
+
+// The nearest caller that has a symbol, unless it is further from the user's code than the spot.
+static fg_function_id named_caller(const fg_document *document, fg_group spot)
+{
+    const fg_context *contexts = document->profile->tree.contexts.items;
+    const fg_function *functions = document->profile->symbols->functions.items;
+    fg_context_id id = spot.context;
+    while (id && contexts[id].function != spot.function)
+        id = contexts[id].parent;
+    while (functions[contexts[id].function].kind == FG_KIND_UNNAMED)
+        id = contexts[id].parent;
+    fg_function_id caller = contexts[id].function;
+    return document->closeness[caller] >= document->closeness[spot.function] ? caller : 0;
+}
+
+void fg_places_add_hint(const fg_document *document, fg_row *row, fg_group spot)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    bool is_unnamed = symbols->functions.items[spot.function].kind == FG_KIND_UNNAMED;
+    fg_function_id caller = is_unnamed ? named_caller(document, spot) : 0;
+    fg_chars text = {0};
+    fg_chars_append_text(&text, spot.other ? "calling " : "");
+    if (spot.other)
+        fg_stack_append_name(&document->style, fg_symbols_name(symbols, spot.other), false,
+                             FG_WIDEST, &text);
+    if (caller) {
+        fg_chars_append_text(&text, spot.other ? ", via " : "via ");
+        fg_stack_append_name(&document->style, fg_symbols_name(symbols, caller), false, FG_WIDEST,
+                             &text);
+    }
+    fg_row_add(row, NULL, "", FG_OPTIONAL,
+               fg_cell_text(FG_CELL_CODE, FG_FAINT, fg_row_format(row, "%s", text.items)));
+    fg_row_add(row, "callee", NULL, FG_USEFUL, fg_places_name(document, spot.other));
+    FG_RELEASE(&text);
+}
+
+bool fg_places_lacks_lines(const fg_document *document)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    bool has_symbols = false;
+    for (size_t id = 1; id < symbols->functions.count; id++) {
+        const fg_function *function = &symbols->functions.items[id];
+        if (document->closeness[id] != FG_CLOSENESS_USER)
+            continue;
+        if (function->file)
+            return false;
+        has_symbols = has_symbols || (function->object && function->kind == FG_KIND_FUNCTION);
+    }
+    return has_symbols;
+}

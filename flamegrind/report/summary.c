@@ -1,0 +1,73 @@
+#include "report/summary.h"
+
+#include "profile/known_metrics.h"
+#include "report/numbers.h"
+#include "report/overview.h"
+#include "report/ranking.h"
+
+enum { LINES = 10, ALLOC_ROWS = 3, MOST_ROWS = 5, SMALLEST_PART = 200 };
+
+static void write_spots(fg_document *document, fg_groups *spots, fg_known_metric metric, size_t top)
+{
+    fg_places places = {.symbols = document->profile->symbols};
+    fg_ranking ranking = {.metric = fg_known_metrics_find(document->profile, metric),
+                          .top = top,
+                          .least = fg_overview_total(document->profile, metric) / SMALLEST_PART};
+    if (ranking.metric)
+        fg_ranking_write(document, &places, spots, FG_BY_HOT_SPOT, ranking);
+    fg_places_release(&places);
+}
+
+static void write_instructions(fg_document *document, fg_groups *spots, size_t top)
+{
+    uint64_t total = fg_overview_total(document->profile, FG_CPU);
+    uint64_t run = fg_overview_instructions_run(document->profile);
+    if (run)
+        fg_document_say(document, FG_PROSE_HEADING, "%s instructions collected, %s of the run",
+                        fg_numbers_amount(NULL, total).text, fg_numbers_share(total, run).text);
+    else
+        fg_document_say(
+            document, FG_PROSE_HEADING, "%s instructions%s", fg_numbers_amount(NULL, total).text,
+            fg_places_lacks_lines(document) ? " (build with -g to see your lines)" : "");
+    write_spots(document, spots, FG_CPU, top);
+}
+
+static void write_allocations(fg_document *document, fg_groups *spots, size_t top)
+{
+    const fg_profile *profile = document->profile;
+    uint64_t count = fg_overview_total(profile, FG_ALLOCS);
+    fg_document_say(document, FG_PROSE_HEADING, "%s allocated in %s block%s, peak %s",
+                    fg_numbers_bytes(fg_overview_total(profile, FG_ALLOC)).text,
+                    fg_numbers_amount(NULL, count).text, count == 1 ? "" : "s",
+                    fg_numbers_bytes(fg_overview_total(profile, FG_PEAK)).text);
+    write_spots(document, spots, FG_ALLOC, top);
+}
+
+static void write_summary(fg_document *document)
+{
+    fg_groups spots = fg_groups_create(document->profile, document->closeness, FG_BY_HOT_SPOT);
+    uint64_t leaked = fg_overview_total(document->profile, FG_LEAKED);
+    bool allocates = fg_overview_total(document->profile, FG_ALLOC);
+    size_t others = (allocates ? 1 + ALLOC_ROWS : 0) + (leaked ? 2 : 0);
+    write_instructions(document, &spots, FG_MIN(LINES - 1 - others, (size_t)MOST_ROWS));
+    if (allocates)
+        write_allocations(document, &spots, ALLOC_ROWS);
+    if (leaked) {
+        fg_document_say(document, FG_PROSE_HEADING, "%s leaked", fg_numbers_bytes(leaked).text);
+        write_spots(document, &spots, FG_LEAKED, 1);
+    }
+    fg_groups_release(&spots);
+}
+
+void fg_summary_print(const fg_profile *profile, FILE *stream)
+{
+    fg_chars text = {0};
+    fg_output output = fg_output_open_chars(&text);
+    fg_document document = fg_document_open(profile, fg_style_for(fileno(stream)), &output);
+    document.is_compact = true;
+    write_summary(&document);
+    fg_document_close(&document);
+    fg_output_close(&output);
+    (void)fputs(text.items, stream);
+    FG_RELEASE(&text);
+}

@@ -1,0 +1,88 @@
+#include "transform/filter.h"
+
+#include "transform/pattern.h"
+#include "transform/reshape.h"
+#include "transform/select.h"
+
+typedef struct {
+    const fg_symbols *symbols;
+    fg_messages *messages;
+    fg_chars spelling; // each option after a space
+} filter_setup;
+
+static bool *new_set(const fg_symbols *symbols)
+{
+    return fg_host_allocate(symbols->functions.count * sizeof(bool));
+}
+
+// The functions that any of the patterns matches, or NULL if there are no patterns.
+static bool *pick(filter_setup *setup, const char *option, const fg_texts *patterns)
+{
+    bool *set = patterns->count ? new_set(setup->symbols) : NULL;
+    for (size_t i = 0; i < patterns->count; i++) {
+        const char *pattern = patterns->items[i];
+        fg_chars_format(&setup->spelling, " --%s=%s", option, pattern);
+        if (!fg_pattern_mark(pattern, setup->symbols, set, setup->messages) &&
+            !setup->messages->error)
+            fg_messages_warn(setup->messages, "--%s=%s matches no frame", option, pattern);
+    }
+    return set;
+}
+
+static fg_picked_functions make_selection(const fg_filter *filter, filter_setup *setup)
+{
+    fg_picked_functions selection = {.include = pick(setup, "include", &filter->include)};
+    selection.exclude = pick(setup, "exclude", &filter->exclude);
+    selection.focus = pick(setup, "focus", &filter->focus);
+    selection.hide = pick(setup, "hide", &filter->hide);
+    if (filter->no_inline) {
+        fg_chars_append_text(&setup->spelling, " --no-inline");
+        if (!selection.hide)
+            selection.hide = new_set(setup->symbols);
+        for (size_t id = 1; id < setup->symbols->functions.count; id++)
+            selection.hide[id] |= setup->symbols->functions.items[id].kind == FG_KIND_INLINED;
+    }
+    return selection;
+}
+
+// A merged file can have been filtered before.
+static void record_filters(fg_profile *profile, const char *spelling)
+{
+    const char *earlier = fg_profile_fact(profile, "filters");
+    fg_chars text = {0};
+    fg_chars_format(&text, "%s%s", earlier ? earlier : "", earlier ? spelling : spelling + 1);
+    fg_profile_set_fact(profile, "filters", text.items);
+    FG_RELEASE(&text);
+}
+
+bool fg_filter_apply(const fg_filter *filter, fg_profile *const *profiles, size_t count,
+                     fg_messages *messages)
+{
+    filter_setup setup = {.symbols = profiles[0]->symbols, .messages = messages};
+    fg_picked_functions selection = make_selection(filter, &setup);
+    bool selects = setup.spelling.count, has_stacks = false;
+    if (filter->collapse_recursion)
+        fg_chars_append_text(&setup.spelling, " --collapse-recursion");
+    if (filter->lines)
+        fg_chars_append_text(&setup.spelling, " --lines");
+    if (filter->lines && setup.symbols->locations.count == 1)
+        fg_messages_warn(messages, "--lines changes nothing: the input has no source lines");
+    for (size_t i = 0; i < count && setup.spelling.count && !messages->error; i++) {
+        if (selects)
+            fg_select_apply(&selection, profiles[i]);
+        if (filter->collapse_recursion)
+            fg_reshape_collapse_recursion(profiles[i]);
+        if (filter->lines)
+            fg_reshape_split_by_line(profiles[i]);
+        record_filters(profiles[i], setup.spelling.items);
+        has_stacks |= profiles[i]->tree.contexts.count > 1;
+    }
+    if (selects && !has_stacks)
+        fg_messages_fail(messages, "no stacks are left after%s", setup.spelling.items);
+    fg_host_release(selection.include);
+    fg_host_release(selection.exclude);
+    fg_host_release(selection.focus);
+    fg_host_release(selection.hide);
+    FG_RELEASE(&setup.spelling);
+    return !messages->error;
+}
