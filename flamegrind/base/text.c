@@ -20,6 +20,46 @@ bool fg_text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && fg_text_equal(text + length - suffix_length, suffix);
 }
 
+bool fg_text_is_one_of(char character, const char *set)
+{
+    while (*set && *set != character)
+        set++;
+    return *set;
+}
+
+size_t fg_text_length_of(const char *text, const char *set)
+{
+    size_t length = 0;
+    while (fg_text_is_one_of(text[length], set))
+        length++;
+    return length;
+}
+
+size_t fg_text_length_before(const char *text, const char *set)
+{
+    size_t length = 0;
+    while (text[length] && !fg_text_is_one_of(text[length], set))
+        length++;
+    return length;
+}
+
+const char *fg_text_find(const char *text, const char *wanted)
+{
+    for (; *text; text++)
+        if (*text == *wanted && fg_text_starts_with(text, wanted))
+            return text;
+    return NULL;
+}
+
+const char *fg_text_find_last(const char *text, char wanted)
+{
+    const char *found = NULL;
+    for (; *text; text++)
+        if (*text == wanted)
+            found = text;
+    return found;
+}
+
 const char *fg_text_base_name(const char *path)
 {
     const char *name = path;

@@ -8,6 +8,17 @@ bool fg_text_equal(const char *a, const char *b);
 bool fg_text_starts_with(const char *text, const char *prefix);
 bool fg_text_ends_with(const char *text, const char *suffix);
 
+// Whether a character other than NUL is in `set`.
+bool fg_text_is_one_of(char character, const char *set);
+
+// How many leading characters are in `set`, and how many come before the first that is.
+size_t fg_text_length_of(const char *text, const char *set);
+size_t fg_text_length_before(const char *text, const char *set);
+
+// Where `wanted` first or last is, or NULL.
+const char *fg_text_find(const char *text, const char *wanted);
+const char *fg_text_find_last(const char *text, char wanted);
+
 // The part of a path after its last slash.
 const char *fg_text_base_name(const char *path);
 

@@ -1,22 +1,18 @@
 #include "profile/name_parts.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/text.h"
 
 bool fg_span_starts_with(fg_span span, const char *prefix)
 {
-    return strlen(prefix) <= fg_span_length(span) && fg_text_starts_with(span.start, prefix);
+    return fg_length(prefix) <= fg_span_length(span) && fg_text_starts_with(span.start, prefix);
 }
 
 bool fg_span_equals(fg_span span, const char *text)
 {
-    return strlen(text) == fg_span_length(span) && fg_text_starts_with(span.start, text);
+    return fg_length(text) == fg_span_length(span) && fg_text_starts_with(span.start, text);
 }
 
-static bool is_word(char character)
+bool fg_name_parts_is_word(char character)
 {
     unsigned char byte = (unsigned char)character, lower = byte | 0x20U;
     return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
@@ -25,7 +21,7 @@ static bool is_word(char character)
 
 static bool is_operator(const char *text)
 {
-    return *text == 'o' && fg_text_starts_with(text, "operator") && !is_word(text[8]);
+    return *text == 'o' && fg_text_starts_with(text, "operator") && !fg_name_parts_is_word(text[8]);
 }
 
 // The end of "operator" and its symbol. For a conversion, the end of the keyword.
@@ -33,11 +29,11 @@ static const char *skip_operator_symbol(const char *text)
 {
     static const char *const symbols[] = {" new[]", " delete[]", "<=>", "<<=", ">>=", "->*", "()",
                                           "[]",     "<<",        ">>",  "<=",  ">=",  "->"};
-    text += strlen("operator");
+    text += fg_length("operator");
     for (size_t i = 0; i < FG_COUNT_OF(symbols); i++)
         if (fg_text_starts_with(text, symbols[i]))
-            return text + strlen(symbols[i]);
-    return text + (*text == '<' || *text == '>' ? 1 : strspn(text, "+-*/%^&|~!=,"));
+            return text + fg_length(symbols[i]);
+    return text + (*text == '<' || *text == '>' ? 1 : fg_text_length_of(text, "+-*/%^&|~!=,"));
 }
 
 // Inside other brackets, < and > may be comparisons, so only the outermost angles are matched.
@@ -45,7 +41,7 @@ const char *fg_name_parts_skip_brackets(const char *text)
 {
     size_t angles = 0, others = 0;
     for (const char *at = text; *at;) {
-        if (at > text && !is_word(at[-1]) && is_operator(at)) {
+        if (at > text && !fg_name_parts_is_word(at[-1]) && is_operator(at)) {
             at = skip_operator_symbol(at);
             continue;
         }
@@ -70,13 +66,13 @@ fg_span fg_name_parts_self_type(fg_span head)
 {
     fg_span type = {head.start + 1, head.end - 1};
     if (fg_span_starts_with(type, "impl "))
-        type.start += strlen("impl ");
+        type.start += fg_length("impl ");
     for (const char *at = type.start; at && at < type.end;) {
         if (fg_span_starts_with((fg_span){at, type.end}, " as "))
             return (fg_span){type.start, at};
         if (fg_span_starts_with((fg_span){at, type.end}, " for "))
-            return (fg_span){at + strlen(" for "), type.end};
-        at = strchr("<([{", *at) ? fg_name_parts_skip_brackets(at) : at + 1;
+            return (fg_span){at + fg_length(" for "), type.end};
+        at = fg_text_is_one_of(*at, "<([{") ? fg_name_parts_skip_brackets(at) : at + 1;
     }
     return type;
 }
@@ -93,7 +89,7 @@ static size_t separator_length(const char *text, bool dotted)
 static const char *skip_operator(const char *text)
 {
     const char *at = skip_operator_symbol(text);
-    if (at > text + strlen("operator") || (*at != ' ' && *at != '"'))
+    if (at > text + fg_length("operator") || (*at != ' ' && *at != '"'))
         return at;
     while (at && *at && *at != '(')
         at = *at == '<' ? fg_name_parts_skip_brackets(at) : at + 1;
@@ -104,9 +100,9 @@ static const char *skip_head(const char *at, bool dotted)
 {
     if (is_operator(at))
         return skip_operator(at);
-    if (*at && strchr("<({", *at))
+    if (fg_text_is_one_of(*at, "<({"))
         return fg_name_parts_skip_brackets(at);
-    while (*at && !strchr("<([ ", *at) && !separator_length(at, dotted))
+    while (*at && !fg_text_is_one_of(*at, "<([ ") && !separator_length(at, dotted))
         at++;
     return at;
 }
@@ -140,7 +136,7 @@ static const char *skip_parameters(const char *at)
     at = fg_name_parts_skip_brackets(at);
     for (size_t i = 0; at && i < FG_COUNT_OF(qualifiers); i++)
         if (fg_text_starts_with(at, qualifiers[i]))
-            at += strlen(qualifiers[i]);
+            at += fg_length(qualifiers[i]);
     return at;
 }
 
@@ -148,13 +144,13 @@ static bool is_rust_hash(fg_span head)
 {
     enum { DIGITS = 16 };
     return fg_span_length(head) == DIGITS + 1 && *head.start == 'h' &&
-           strspn(head.start + 1, "0123456789abcdef") == DIGITS;
+           fg_text_length_of(head.start + 1, "0123456789abcdef") == DIGITS;
 }
 
 static bool is_dotted(const char *name)
 {
-    size_t length = strcspn(name, " <(`!+"), dots = 0, slashes = 0, last = 0;
-    if (name[length] && !strchr("<(", name[length]))
+    size_t length = fg_text_length_before(name, " <(`!+"), dots = 0, slashes = 0, last = 0;
+    if (name[length] && !fg_text_is_one_of(name[length], "<("))
         return false;
     for (size_t i = 0; i < length; i++) {
         dots += name[i] == '.';
@@ -162,9 +158,10 @@ static bool is_dotted(const char *name)
         last = name[i] == '.' ? i + 1 : last;
     }
     // Not paths, libraries or clones such as f.part.0.
-    bool is_file = *name == '/' || fg_text_ends_with(name, ".so") || isdigit((uint8_t)name[last]);
-    return !is_file &&
-           (slashes ? dots || strstr(name, "::") : dots > (isupper((uint8_t)*name) ? 0 : 1));
+    bool is_file = *name == '/' || fg_text_ends_with(name, ".so") ||
+                   fg_text_is_one_of(name[last], "0123456789");
+    return !is_file && (slashes ? dots || fg_text_find(name, "::")
+                                : dots > (*name >= 'A' && *name <= 'Z' ? 0 : 1));
 }
 
 // Reads parts up to the end of a qualified name. Returns what follows it, or NULL.
@@ -197,12 +194,17 @@ void fg_name_parts_split(fg_name_parts *parts, const char *name)
         else if (is_call || (is_first_word && (!*at || fg_text_starts_with(at, " (")) &&
                              !fg_text_starts_with(at, " (anonymous namespace)")))
             return;
-        size_t gap = strspn(at, " *&");
+        size_t gap = fg_text_length_of(at, " *&");
         if (!gap || !at[gap])
             break;
         at += gap;
     }
     parts->count = 0;
+}
+
+static int hex_digit(char digit)
+{
+    return digit <= '9' ? digit - '0' : digit - 'a' + 10;
 }
 
 // The character that an escape stands for, or 0. `length` is then the escape's.
@@ -211,21 +213,21 @@ static char read_escape(const char *text, size_t *length)
     static const char *const escapes[] = {"<$LT$", ">$GT$", "&$RF$", "*$BP$",
                                           "($LP$", ")$RP$", ",$C$",  "@$SP$"};
     for (size_t i = 0; i < FG_COUNT_OF(escapes); i++) {
-        *length = strlen(escapes[i] + 1);
+        *length = fg_length(escapes[i] + 1);
         if (fg_text_starts_with(text, escapes[i] + 1))
             return escapes[i][0];
     }
-    *length = strlen("$u20$");
-    if (!fg_text_starts_with(text, "$u") || strspn(text + 2, "0123456789abcdef") != 2 ||
+    *length = fg_length("$u20$");
+    if (!fg_text_starts_with(text, "$u") || fg_text_length_of(text + 2, "0123456789abcdef") != 2 ||
         text[4] != '$')
         return 0;
-    long code = strtol(text + 2, NULL, 16);
+    int code = hex_digit(text[2]) * 16 + hex_digit(text[3]);
     return (char)(code >= ' ' && code <= '~' ? code : 0);
 }
 
 const char *fg_name_parts_unescape(const char *name, fg_chars *buffer)
 {
-    if (!strstr(name, "$LT$") && !strstr(name, "$u7b$"))
+    if (!fg_text_find(name, "$LT$") && !fg_text_find(name, "$u7b$"))
         return name;
     for (const char *at = name; *at;) {
         size_t length = 0;

@@ -29,6 +29,9 @@ fg_span fg_name_parts_self_type(fg_span head);
 // The end of the brackets that open at `text`, or NULL if they never close.
 const char *fg_name_parts_skip_brackets(const char *text);
 
+// Whether a character can be in an identifier.
+bool fg_name_parts_is_word(char character);
+
 static inline size_t fg_span_length(fg_span span)
 {
     return (size_t)(span.end - span.start);

@@ -1,7 +1,5 @@
 #include "profile/names.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "profile/name_parts.h"
 
@@ -14,7 +12,7 @@ static void append_span(fg_chars *out, fg_span span)
 static void append_without(fg_chars *out, fg_span text, char bracket)
 {
     for (const char *at = text.start; at < text.end;) {
-        bool is_dropped = *at == bracket && at > text.start && !strchr(" <&", at[-1]);
+        bool is_dropped = *at == bracket && at > text.start && !fg_text_is_one_of(at[-1], " <&");
         const char *after = is_dropped ? fg_name_parts_skip_brackets(at) : NULL;
         if (!after)
             fg_chars_append(out, at, 1);
@@ -36,7 +34,7 @@ static void append_bare_type(fg_chars *out, fg_span type)
             continue;
         }
         fg_chars_append(out, at, 1);
-        if (strchr(" &*([<,", *at))
+        if (fg_text_is_one_of(*at, " &*([<,"))
             word_start = out->count;
     }
     fg_chars_append_text(out, "");
@@ -81,16 +79,17 @@ static void select_parts(fg_name_parts *parts, fg_name_form form)
     }
     size_t wanted = form == FG_NAME_OWN ? 1 : form == FG_NAME_ONE_SCOPE ? 2 : kept;
     parts->count = FG_MIN(wanted, kept);
-    memmove(parts->items, parts->items + kept - parts->count, parts->count * sizeof *parts->items);
+    for (size_t i = 0; i < parts->count; i++)
+        parts->items[i] = parts->items[kept - parts->count + i];
 }
 
 // The " (demo.c:12)" that --lines and some profilers put after a name, or "".
 static const char *line_suffix(const char *name)
 {
-    const char *start = strrchr(name, '('), *colon = strrchr(name, ':');
+    const char *start = fg_text_find_last(name, '('), *colon = fg_text_find_last(name, ':');
     if (!start || start == name || start[-1] != ' ' || !colon || colon < start)
         return "";
-    size_t digits = strspn(colon + 1, "0123456789");
+    size_t digits = fg_text_length_of(colon + 1, "0123456789");
     return digits && fg_text_equal(colon + 1 + digits, ")") ? start - 1 : "";
 }
 
@@ -101,7 +100,7 @@ static void append_unstructured(fg_chars *out, const char *name, fg_name_form fo
     for (size_t i = 0; form == FG_NAME_OWN && i < FG_COUNT_OF(openings); i++)
         if (fg_text_starts_with(name, openings[i])) {
             fg_chars_append_text(out, "[");
-            name += strlen(openings[i]);
+            name += fg_length(openings[i]);
             break;
         }
     fg_chars_append_text(out, name);
@@ -130,27 +129,4 @@ void fg_names_append(fg_chars *out, const char *name, fg_name_form form)
         fg_chars_append_text(out, line_suffix(name));
     FG_RELEASE(&parts);
     FG_RELEASE(&unescaped);
-}
-
-// East Asian scripts and emoji start at U+3000, near enough, and take two columns.
-static size_t columns_of(char first_byte)
-{
-    unsigned char byte = (unsigned char)first_byte;
-    return (byte & 0xc0) == 0x80 ? 0 : byte >= 0xe3 ? 2 : 1;
-}
-
-size_t fg_names_columns(const char *text)
-{
-    size_t columns = 0;
-    for (; *text; text++)
-        columns += columns_of(*text);
-    return columns;
-}
-
-size_t fg_names_prefix_length(const char *text, size_t columns)
-{
-    size_t length = 0;
-    for (; text[length] && columns_of(text[length]) <= columns; length++)
-        columns -= columns_of(text[length]);
-    return length;
 }

@@ -16,10 +16,4 @@ typedef enum {
 // Appends one form of a name. A name with no such structure is the same in every form.
 void fg_names_append(fg_chars *out, const char *name, fg_name_form form);
 
-// How many columns UTF-8 text takes in a monospaced font.
-size_t fg_names_columns(const char *text);
-
-// How many leading bytes of UTF-8 text fit in that many columns.
-size_t fg_names_prefix_length(const char *text, size_t columns);
-
 #endif

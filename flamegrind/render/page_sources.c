@@ -1,5 +1,6 @@
 #include "render/page_sources.h"
 
+#include "base/hosted/text_width.h"
 #include "base/sort.h"
 #include "query/lines.h"
 #include "query/source.h"
@@ -88,7 +89,7 @@ static void write_text(writer *page, const costed_file *file, const fg_source *s
             text.count = 0;
             fg_chars_append_text(&text, "");
             fg_source_append_line(source, next, &text);
-            size_t kept = fg_names_prefix_length(text.items, LONGEST_LINE);
+            size_t kept = fg_text_width_prefix_length(text.items, LONGEST_LINE);
             if (kept < text.count) {
                 text.count = kept;
                 fg_chars_append_text(&text, "…");

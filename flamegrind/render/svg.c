@@ -8,6 +8,7 @@
 #include "render/script_data.h"
 #include "render/svg_text.h"
 
+#include "base/hosted/text_width.h"
 #include "render/svg_assets.inc"
 
 enum { MARGIN = 10, PADDING = 3 };
@@ -51,11 +52,11 @@ static size_t columns_in(double width, unsigned font_size)
 
 static void write_cut(image *svg, const char *text, size_t columns)
 {
-    bool fits = !text[fg_names_prefix_length(text, columns)];
+    bool fits = !text[fg_text_width_prefix_length(text, columns)];
     if (!fits && columns < 3)
         return;
     svg->scratch.count = 0;
-    fg_chars_append(&svg->scratch, text, fg_names_prefix_length(text, columns - !fits));
+    fg_chars_append(&svg->scratch, text, fg_text_width_prefix_length(text, columns - !fits));
     fg_chars_append_text(&svg->scratch, fits ? "" : "…");
     fg_escape_markup(svg->output, svg->scratch.items);
 }
@@ -66,7 +67,7 @@ static void write_label(image *svg, size_t row, double width)
     const char *name = NULL;
     for (fg_name_form form = FG_NAME_FULL; form < FG_NAME_FORMS; form++) {
         name = fg_captions_name(&svg->layout.frames, row, form);
-        if (!name[fg_names_prefix_length(name, columns)])
+        if (!name[fg_text_width_prefix_length(name, columns)])
             break;
     }
     write_cut(svg, name, columns);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hosted/messages.h"
+#include "base/hosted/text_width.h"
 #include "base/text.h"
 
 static void append_value(const fg_drawing *drawing, uint64_t value, fg_chars *out)
@@ -64,7 +65,7 @@ static void add_wrapped(fg_svg_lines *lines, const char *raw, bool is_warning, s
     fg_chars printable = {0};
     fg_text_append_printable(&printable, raw, strlen(raw));
     for (const char *text = printable.items; *text; text += *text == ' ') {
-        size_t fitting = fg_names_prefix_length(text, columns), length = fitting;
+        size_t fitting = fg_text_width_prefix_length(text, columns), length = fitting;
         while (text[fitting] && length && text[length] != ' ')
             length--;
         fg_svg_line line = {.is_warning = is_warning};

@@ -1,5 +1,6 @@
 #include "report/columns.h"
 
+#include "base/hosted/text_width.h"
 #include "base/text.h"
 #include "profile/names.h"
 #include "report/numbers.h"
@@ -70,8 +71,8 @@ static void measure(fg_columns *layout, const fg_document *document, const fg_ta
             text.count = 0;
             fg_columns_append_cell(layout, &document->style, field->cell,
                                    field->cell.type == FG_CELL_NAME ? 80 : FG_WIDEST, &text);
-            size_t heading = document->is_compact ? 0 : fg_names_columns(field->heading);
-            size_t natural = FG_MAX(fg_names_columns(text.items), heading);
+            size_t heading = document->is_compact ? 0 : fg_text_width_columns(field->heading);
+            size_t natural = FG_MAX(fg_text_width_columns(text.items), heading);
             fg_need need = column->natural ? FG_MIN(column->need, field->need) : field->need;
             *column =
                 (fg_table_column){field->cell.type, need, FG_MAX(column->natural, natural), 0};

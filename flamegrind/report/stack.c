@@ -1,5 +1,6 @@
 #include "report/stack.h"
 
+#include "base/hosted/text_width.h"
 #include "base/text.h"
 #include "profile/names.h"
 
@@ -24,7 +25,7 @@ void fg_stack_append_name(const fg_style *style, const char *name, bool is_ambig
         form.count = 0;
         fg_chars_append_text(&form, "");
         fg_names_append(&form, name, (fg_name_form)i);
-        if (style->full_names || fg_names_columns(form.items) <= columns)
+        if (style->full_names || fg_text_width_columns(form.items) <= columns)
             break;
     }
     // The offset is what tells code without symbols apart.
@@ -116,14 +117,14 @@ void fg_stack_append_callers(const fg_document *document, fg_context_id context,
     fg_chars_append_text(out, "");
     if (!style->full_names)
         trim_root(&stack, columns, out);
-    size_t room = columns - 1 - fg_names_columns(ellipsis),
-           used = fg_names_columns(out->items + start);
+    size_t room = columns - 1 - fg_text_width_columns(ellipsis),
+           used = fg_text_width_columns(out->items + start);
     fg_chars step = {0};
     while (stack.next < stack.functions.count) {
         step.count = 0;
         fg_chars_format(&step, "%s ", arrow);
         append_step(&stack, FG_MIN((size_t)LONGEST_NAME, room - strlen(arrow) - 1), &step);
-        size_t length = fg_names_columns(step.items);
+        size_t length = fg_text_width_columns(step.items);
         bool fits = !used || used + 1 + length <= room;
         if (!fits && !style->full_names && !--line_count) {
             fg_chars_format(out, " %s", ellipsis);

@@ -1,7 +1,7 @@
 #include "report/style.h"
 
+#include "base/hosted/text_width.h"
 #include "base/text.h"
-#include "profile/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,7 +70,7 @@ void fg_style_write_wrapped(const fg_style *style, fg_tone tone, const char *tex
     size_t width = FG_MIN(style->width, (size_t)PROSE_WIDTH);
     fg_chars line = {0};
     for (; *text; indent = hanging) {
-        size_t fitting = fg_names_prefix_length(text, width - indent), length = fitting;
+        size_t fitting = fg_text_width_prefix_length(text, width - indent), length = fitting;
         while (length && text[length] && text[length] != ' ')
             length--;
         length = length ? length : fitting;
@@ -86,22 +86,25 @@ void fg_style_write_wrapped(const fg_style *style, fg_tone tone, const char *tex
 
 void fg_style_append_start(const fg_style *style, const char *text, size_t columns, fg_chars *out)
 {
-    size_t mark = fg_names_columns(fg_style_ellipsis(style));
-    if (style->full_names || fg_names_columns(text) <= columns) {
+    size_t mark = fg_text_width_columns(fg_style_ellipsis(style));
+    if (style->full_names || fg_text_width_columns(text) <= columns) {
         fg_chars_append_text(out, text);
         return;
     }
-    fg_chars_append(out, text, fg_names_prefix_length(text, columns - FG_MIN(mark, columns)));
+    fg_chars_append(out, text, fg_text_width_prefix_length(text, columns - FG_MIN(mark, columns)));
     fg_chars_append_text(out, fg_style_ellipsis(style));
 }
 
 void fg_style_append_end(const fg_style *style, const char *text, size_t columns, fg_chars *out)
 {
-    size_t mark = fg_names_columns(fg_style_ellipsis(style)), length = fg_names_columns(text);
+    size_t mark = fg_text_width_columns(fg_style_ellipsis(style)),
+           length = fg_text_width_columns(text);
     if (!style->full_names && length > columns) {
-        size_t excess = length + mark - columns, skipped = fg_names_prefix_length(text, excess);
-        if (fg_names_columns(text + skipped) + mark > columns) // half of a wide character is left
-            skipped = fg_names_prefix_length(text, excess + 1);
+        size_t excess = length + mark - columns,
+               skipped = fg_text_width_prefix_length(text, excess);
+        if (fg_text_width_columns(text + skipped) + mark >
+            columns) // half of a wide character is left
+            skipped = fg_text_width_prefix_length(text, excess + 1);
         fg_chars_append_text(out, fg_style_ellipsis(style));
         text += skipped;
     }

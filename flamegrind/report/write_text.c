@@ -1,5 +1,5 @@
 // Writes a document for a terminal.
-#include "profile/names.h"
+#include "base/hosted/text_width.h"
 #include "report/columns.h"
 #include "report/numbers.h"
 #include "report/stack.h"
@@ -61,7 +61,7 @@ static void write_fields(fg_document *document, fg_columns *layout, const fg_row
             as_headings ? fg_cell_text(FG_CELL_WORDS, FG_FAINT, field->heading) : field->cell;
         text.count = 0;
         fg_columns_append_cell(layout, &document->style, cell, width, &text);
-        size_t length = fg_names_columns(text.items), padding = width - FG_MIN(length, width);
+        size_t length = fg_text_width_columns(text.items), padding = width - FG_MIN(length, width);
         bool is_number = fg_cell_is_number(field->cell);
         spaces += FG_COLUMN_GAP + (is_number ? padding : 0);
         if (text.count) {

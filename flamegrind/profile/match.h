@@ -1,0 +1,21 @@
+// Whether what a user typed names a function. Every option that takes a function's name asks here.
+#ifndef FG_PROFILE_MATCH_H
+#define FG_PROFILE_MATCH_H
+
+#include "profile/symbols.h"
+
+// Whether `pattern` is a whole form of `name`, or a glob for one. The forms are those of
+// profile/names.h, and the name without its return type, its parameters or its scopes. So
+// `int app::Queue<T>::pop<U>(bool)` is matched by pop, pop<U>, Queue::pop, app::Queue::pop,
+// app::Queue<T>::pop<U>(bool) and app::*, and not by Queue, T or po.
+//
+// A pattern is no glob if every * in it stands where names have one: f(char*), operator*.
+bool fg_match_name(const char *pattern, const char *name);
+
+// The same for a function's name and, if it is inlined, for the name it has where it is called.
+bool fg_match_function(const char *pattern, const fg_symbols *symbols, fg_function_id function);
+
+// Whether fg_match_name takes `pattern` as a glob.
+bool fg_match_is_glob(const char *pattern);
+
+#endif
