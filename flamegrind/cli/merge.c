@@ -3,8 +3,8 @@
 
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
-#include "cli/companions.h"
 #include "cli/input.h"
+#include "cli/side_files.h"
 #include "profile/folded.h"
 #include "profile/known_metrics.h"
 #include "profile/write.h"
@@ -70,7 +70,7 @@ static int merge_files(const fg_invocation *invocation)
         return FG_EXIT_ERROR;
     fg_symbols *symbols = fg_symbols_create();
     const fg_texts *paths = &invocation->operands;
-    fg_companions_warn_of_snapshots(paths);
+    fg_side_files_warn_of_snapshots(paths);
     fg_merge merge;
     fg_merge_init(&merge, symbols);
     bool succeeded = true;

@@ -5,8 +5,8 @@
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
-#include "cli/companions.h"
 #include "cli/input.h"
+#include "cli/side_files.h"
 #include "cli/suggest.h"
 
 #include <errno.h>
@@ -184,7 +184,7 @@ static bool check_operands(const option_parser *parser)
     fg_texts *operands = &parser->invocation->operands;
     // Two files may be a profile and its own folded text, given on purpose to be compared.
     if (command->reads_profiles && (operands->count != 2 || command->most_operands != 2))
-        fg_companions_leave_out(operands);
+        fg_side_files_leave_out(operands);
     if (command->reads_profiles && operands->count > command->most_operands) {
         fg_print_error("too many arguments, from %s on; usage: flamegrind %s %s. To sum several"
                        " profiles, use 'flamegrind merge'",

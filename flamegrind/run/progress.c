@@ -1,4 +1,4 @@
-#include "run/run_progress.h"
+#include "run/progress.h"
 
 #include "base/hosted/messages.h"
 #include "base/text.h"

@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "cli/run_page.h"
+#include "run/results.h"
 
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
-#include "cli/input.h"
+#include "read/load.h"
 #include "render/render.h"
 #include "report/summary.h"
 #include "transform/merge.h"
@@ -26,7 +26,7 @@ static const char *shortened(const char *path)
 }
 
 // The first process's first program: the tool's other names are longer, or have another pid.
-static const char *first_profile(const fg_run_status *status)
+static const char *first_profile(const fg_status *status)
 {
     char pid[FG_NUMBER_SIZE];
     fg_text_number(pid, (uint64_t)status->first_pid, 0);
@@ -64,11 +64,22 @@ static void note_ending(run_reader *reader, const fg_profile *profile)
     reader->unfollowed_execs += (size_t)(ending == EXEC) - (known == EXEC);
 }
 
+// Release the profile whether or not this succeeds.
+static bool read_profile(const char *path, fg_symbols *symbols, fg_profile *profile)
+{
+    fg_messages messages = {0};
+    fg_loaded loaded;
+    fg_load(path, &(fg_load_options){.format = FG_FORMAT_PROFILE}, symbols, &loaded, &messages);
+    *profile = loaded.profile;
+    fg_profile_release(&loaded.before);
+    return fg_print_messages(&messages);
+}
+
 // Processes that run the same program share a root, so that a build's compilers add up.
 static bool add_process(run_reader *reader, const char *path, bool is_alone)
 {
     fg_profile part, *sum = &reader->merge.profile;
-    if (!fg_input_read_unfiltered(&(fg_input_options){0}, path, sum->symbols, &part)) {
+    if (!read_profile(path, sum->symbols, &part)) {
         fg_profile_release(&part);
         return false;
     }
@@ -99,7 +110,7 @@ static void warn_of_missing(fg_profile *profile, size_t count, const char *why)
     FG_RELEASE(&warning);
 }
 
-static bool read_run(const fg_run_status *status, const char *main_path, run_reader *reader)
+static bool read_run(const fg_status *status, const char *main_path, run_reader *reader)
 {
     bool succeeded = add_process(reader, main_path, status->profiles.count == 1);
     for (size_t i = 0; succeeded && i < status->profiles.count; i++)
@@ -115,7 +126,7 @@ static bool read_run(const fg_run_status *status, const char *main_path, run_rea
     return succeeded;
 }
 
-static bool write_page(const fg_profile *profile, const fg_run_page *page, const char *path,
+static bool write_page(const fg_profile *profile, const fg_results_options *page, const char *path,
                        size_t *source_files)
 {
     fg_output_file file;
@@ -129,7 +140,7 @@ static bool write_page(const fg_profile *profile, const fg_run_page *page, const
     return fg_output_file_commit(&file);
 }
 
-static void name_profiles(const fg_run_status *status, const char *main_path)
+static void name_profiles(const fg_status *status, const char *main_path)
 {
     if (status->profiles.count == 1)
         fg_print_note("profile: %s", shortened(main_path));
@@ -150,7 +161,7 @@ static void name_page(const char *path, size_t source_files)
         fg_print_note("page: %s", shortened(path));
 }
 
-bool fg_run_page_write(const fg_run_status *status, const fg_run_page *page)
+bool fg_results_present(const fg_status *status, const fg_results_options *page)
 {
     const char *main_path = first_profile(status);
     struct stat file;

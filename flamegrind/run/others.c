@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "run/run_others.h"
+#include "run/others.h"
 
 #include "base/hosted/print.h"
 
@@ -50,7 +50,7 @@ static census take_census(const char *marker)
     return found;
 }
 
-size_t fg_run_others_await(const char *marker)
+size_t fg_others_await(const char *marker)
 {
     enum { LOOKS_A_SECOND = 10, IDLE_LOOKS = 5, MOST_SECONDS = 20 };
     const struct timespec interval = {.tv_nsec = 1000000000 / LOOKS_A_SECOND};

@@ -2,8 +2,8 @@
 //
 // The program's output does not pass through us, so the line cannot share rows with it. It has the
 // terminal's last row, which is taken out of the region that scrolls.
-#ifndef FG_RUN_RUN_PROGRESS_H
-#define FG_RUN_RUN_PROGRESS_H
+#ifndef FG_RUN_PROGRESS_H
+#define FG_RUN_PROGRESS_H
 
 #include "base/host.h"
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "run/run_status.h"
+#include "run/status.h"
 
 #include "base/hosted/print.h"
 #include "base/text.h"
@@ -12,14 +12,14 @@
 #include <string.h>
 #include <unistd.h>
 
-bool fg_run_status_open(fg_run_status *status)
+bool fg_status_open(fg_status *status)
 {
     const char *folder = getenv("TMPDIR");
     if (!folder || *folder != '/' || strchr(folder, '%')) // the tool would expand those
         folder = "/tmp";
     fg_chars path = {0};
     fg_chars_format(&path, "%s/flamegrind-status-XXXXXX", folder);
-    *status = (fg_run_status){.path = path.items, .descriptor = mkostemp(path.items, O_CLOEXEC)};
+    *status = (fg_status){.path = path.items, .descriptor = mkostemp(path.items, O_CLOEXEC)};
     if (status->descriptor >= 0)
         return true;
     fg_print_error("cannot create a file in %s: %s; set TMPDIR to another folder", folder,
@@ -28,13 +28,13 @@ bool fg_run_status_open(fg_run_status *status)
     return false;
 }
 
-void fg_run_status_remove_file(const fg_run_status *status)
+void fg_status_remove_file(const fg_status *status)
 {
     unlink(status->path);
     close(status->descriptor);
 }
 
-void fg_run_status_release(fg_run_status *status)
+void fg_status_release(fg_status *status)
 {
     for (size_t i = 0; i < status->profiles.count; i++)
         fg_host_release(status->profiles.items[i]);
@@ -59,30 +59,30 @@ static char *unescaped(const char *text)
     return copy.items;
 }
 
-static void note_profile(fg_run_status *status, const char *path)
+static void note_profile(fg_status *status, const char *path)
 {
     FG_PUSH(&status->profiles, unescaped(path));
 }
 
-static void note_snapshot(fg_run_status *status, const char *path)
+static void note_snapshot(fg_status *status, const char *path)
 {
     (void)path;
     status->snapshots++;
 }
 
-static void note_failed(fg_run_status *status, const char *path)
+static void note_failed(fg_status *status, const char *path)
 {
     FG_PUSH(&status->failed, unescaped(path));
 }
 
-static void note_progress(fg_run_status *status, const char *fields)
+static void note_progress(fg_status *status, const char *fields)
 {
     char *next = NULL;
-    fg_run_process now = {.pid = (int)strtol(fields, &next, 10)};
+    fg_status_process now = {.pid = (int)strtol(fields, &next, 10)};
     now.instructions = strtoull(next, &next, 10);
     now.live_bytes = strtoull(next, NULL, 10);
     for (size_t i = 0; i < status->processes.count; i++) {
-        fg_run_process *known = &status->processes.items[i];
+        fg_status_process *known = &status->processes.items[i];
         if (known->pid != now.pid)
             continue;
         if (now.instructions < known->instructions) // after an exec or a reset
@@ -93,11 +93,11 @@ static void note_progress(fg_run_status *status, const char *fields)
     FG_PUSH(&status->processes, now);
 }
 
-static void note_line(fg_run_status *status, const char *line)
+static void note_line(fg_status *status, const char *line)
 {
     static const struct {
         const char *start;
-        void (*note)(fg_run_status *status, const char *rest);
+        void (*note)(fg_status *status, const char *rest);
     } kinds[] = {{"profile\t", note_profile},
                  {"snapshot\t", note_snapshot},
                  {"failed\t", note_failed},
@@ -107,10 +107,10 @@ static void note_line(fg_run_status *status, const char *line)
             kinds[i].note(status, line + strlen(kinds[i].start));
 }
 
-static void retire_ended_processes(fg_run_status *status)
+static void retire_ended_processes(fg_status *status)
 {
     for (size_t i = status->processes.count; i--;) {
-        fg_run_process *process = &status->processes.items[i];
+        fg_status_process *process = &status->processes.items[i];
         if (kill(process->pid, 0) && errno == ESRCH) {
             status->ended_instructions += process->instructions;
             *process = status->processes.items[--status->processes.count];
@@ -118,7 +118,7 @@ static void retire_ended_processes(fg_run_status *status)
     }
 }
 
-void fg_run_status_update(fg_run_status *status)
+void fg_status_update(fg_status *status)
 {
     fg_chars *unread = &status->unread;
     char buffer[4096];
@@ -135,9 +135,9 @@ void fg_run_status_update(fg_run_status *status)
     retire_ended_processes(status);
 }
 
-fg_run_process fg_run_status_total(const fg_run_status *status)
+fg_status_process fg_status_total(const fg_status *status)
 {
-    fg_run_process total = {.instructions = status->ended_instructions};
+    fg_status_process total = {.instructions = status->ended_instructions};
     for (size_t i = 0; i < status->processes.count; i++) {
         total.instructions += status->processes.items[i].instructions;
         total.live_bytes += status->processes.items[i].live_bytes;

@@ -1,4 +1,4 @@
-#include "cli/companions.h"
+#include "cli/side_files.h"
 
 #include "base/hosted/print.h"
 #include "base/text.h"
@@ -29,16 +29,16 @@ static bool extends_member(path_set *set, const char *path, const char *glob)
     return false;
 }
 
-void fg_companions_leave_out(fg_texts *paths)
+void fg_side_files_leave_out(fg_texts *paths)
 {
     static const char *const endings[] = {".*.folded", ".*.folded.gz", ".html", ".svg"};
     path_set set = make_set(paths);
     size_t kept = 0;
     for (size_t i = 0; i < paths->count; i++) {
-        bool is_companion = false;
+        bool is_side_file = false;
         for (size_t ending = 0; ending < FG_COUNT_OF(endings); ending++)
-            is_companion |= extends_member(&set, paths->items[i], endings[ending]);
-        if (!is_companion)
+            is_side_file |= extends_member(&set, paths->items[i], endings[ending]);
+        if (!is_side_file)
             paths->items[kept++] = paths->items[i];
     }
     if (kept < paths->count)
@@ -48,7 +48,7 @@ void fg_companions_leave_out(fg_texts *paths)
     fg_strings_release(&set.paths);
 }
 
-void fg_companions_warn_of_snapshots(const fg_texts *paths)
+void fg_side_files_warn_of_snapshots(const fg_texts *paths)
 {
     path_set set = make_set(paths);
     for (size_t i = 0; i < paths->count; i++)
