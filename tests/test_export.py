@@ -9,6 +9,7 @@ import pytest
 
 from support import ROOT, parse_folded, run
 from support.profile_text import ParsedProfile, make_profile
+from support.small_profiles import SmallProfile
 
 ODD_NAME = '(anonymous namespace)::f<"é">(int)'
 PROFILE = make_profile({
@@ -88,6 +89,17 @@ def test_callgrind_functions_and_calls(export):
     assert {name: (own[name], total[name]) for name in own} == SELF_AND_TOTAL
     callers = " ".join(annotate(path, "--show=cpu", "--tree=caller", "--auto=no").split())
     assert "30 < /opt/demo.c:main (3x)" in callers and "8 < /opt/demo.c:peek (5x)" in callers
+
+
+def test_callgrind_namesakes_have_their_own_ids(export, tmp_path):
+    """KCachegrind takes an id for one function, in the file that the id first came with."""
+    profile = SmallProfile().declare("a", "init", file="/a.c").declare("b", "init", file="/b.c")
+    profile.add("main;a", cpu=3).add("main;b", cpu=40).add("main;b;a", cpu=500)
+    path = export("callgrind", source=profile.write(tmp_path / "profile"))
+    places = re.findall(r"^(?:fl|cfi)=\((\d+)\).*\nc?fn=\((\d+)\)", path.read_text(), re.M)
+    assert len(set(places)) == len({function for _, function in places}) == 3
+    text = " ".join(annotate(path, "--auto=no").split())
+    assert "503 /a.c:init" in text and "40 /b.c:init" in text
 
 
 def test_callgrind_lines(export, tmp_path):

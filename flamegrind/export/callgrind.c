@@ -9,6 +9,8 @@
 #include <ctype.h>
 
 // The format spells out a name once, as "(7) name", and afterwards gives its number alone.
+// KCachegrind ties a function's number to the file and object that it first came with, so functions
+// of the same name need different numbers.
 typedef enum { OBJECTS, FILES, FUNCTIONS, NAME_TABLES } name_table;
 
 typedef struct {
@@ -16,7 +18,7 @@ typedef struct {
     const fg_symbols *symbols;
     fg_output *output;
     fg_chars text;
-    bool *is_spelled[NAME_TABLES]; // by string
+    bool *is_spelled[NAME_TABLES]; // by the id of a path, or of a function
     fg_function_id function;       // the one that costs now go to
     fg_file_id file;
     uint64_t *values; // by metric, for the next cost line
@@ -75,7 +77,8 @@ static void write_header(callgrind_writer *writer)
     write_values(writer);
 }
 
-static void write_name(callgrind_writer *writer, const char *key, name_table table, fg_string_id id)
+static void write_name(callgrind_writer *writer, const char *key, name_table table, uint32_t id,
+                       fg_string_id name)
 {
     fg_output_text(writer->output, key);
     fg_output_text(writer->output, "=(");
@@ -83,18 +86,24 @@ static void write_name(callgrind_writer *writer, const char *key, name_table tab
     if (writer->is_spelled[table][id])
         fg_output_text(writer->output, ")\n");
     else
-        write_header_line(writer, ") ", id ? fg_symbols_text(writer->symbols, id) : "???");
+        write_header_line(writer, ") ", name ? fg_symbols_text(writer->symbols, name) : "???");
     writer->is_spelled[table][id] = true;
+}
+
+static void write_path(callgrind_writer *writer, const char *key, name_table table,
+                       fg_string_id path)
+{
+    write_name(writer, key, table, path, path);
 }
 
 static void write_function(callgrind_writer *writer, fg_function_id id, bool is_callee)
 {
     const fg_symbols *symbols = writer->symbols;
     const fg_function *function = &symbols->functions.items[id];
-    write_name(writer, is_callee ? "cob" : "\nob", OBJECTS,
+    write_path(writer, is_callee ? "cob" : "\nob", OBJECTS,
                symbols->objects.items[function->object].path);
-    write_name(writer, is_callee ? "cfi" : "fl", FILES, symbols->files.items[function->file].path);
-    write_name(writer, is_callee ? "cfn" : "fn", FUNCTIONS, function->name);
+    write_path(writer, is_callee ? "cfi" : "fl", FILES, symbols->files.items[function->file].path);
+    write_name(writer, is_callee ? "cfn" : "fn", FUNCTIONS, id, function->name);
 }
 
 // Makes costs go to this function and file. Returns the line: without a location, the first one.
@@ -109,7 +118,7 @@ static uint32_t move_to(callgrind_writer *writer, fg_function_id id, fg_location
         writer->file = function->file;
     }
     if (location.file != writer->file)
-        write_name(writer, "fi", FILES, writer->symbols->files.items[location.file].path);
+        write_path(writer, "fi", FILES, writer->symbols->files.items[location.file].path);
     writer->file = location.file;
     return location.line;
 }
@@ -241,7 +250,9 @@ bool fg_export_callgrind(const fg_profile *profile, fg_output *output, fg_messag
     callgrind_writer writer = {.profile = profile, .symbols = profile->symbols, .output = output};
     writer.values = fg_host_allocate(profile->metrics.count * sizeof *writer.values);
     for (size_t i = 0; i < NAME_TABLES; i++)
-        writer.is_spelled[i] = fg_host_allocate(fg_strings_count(&profile->symbols->strings));
+        writer.is_spelled[i] =
+            fg_host_allocate(i == FUNCTIONS ? profile->symbols->functions.count
+                                            : fg_strings_count(&profile->symbols->strings));
     write_header(&writer);
     write_own_costs(&writer);
     write_calls(&writer);
