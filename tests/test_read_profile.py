@@ -1,6 +1,7 @@
 """The profile reader: what it must pass over, and what it must refuse."""
 
 import gzip
+import re
 
 import pytest
 
@@ -25,6 +26,17 @@ def test_the_first_version_stays_readable(flamegrind):
         assert sum(stacks.values()) == total
     assert flamegrind("fold", "--metric=alloc", "--focus=main", SAMPLE).stdout == (
         "main;keep;malloc 300\nmain;lose;malloc 40\n")
+
+
+def test_a_profile_with_every_section_folds_as_in_its_release(flamegrind):
+    profile = SAMPLE.with_name("every-section.profile")
+    folds = re.findall(r"^\$ fold (.*)\n([^$]*)", profile.with_suffix(".folds").read_text(), re.M)
+    assert {f"--metric={metric}" for metric in ParsedProfile(profile.read_text()).totals} < {
+        options for options, _ in folds}
+    for options, expected in folds:
+        done = flamegrind("fold", *options.split(), profile)
+        assert done.stdout == expected, options
+        assert "--max-depth" in done.stderr
 
 
 def test_reading_and_writing_changes_nothing(flamegrind):
