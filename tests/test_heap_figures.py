@@ -6,6 +6,8 @@ from support.heaps import PROGRAMS, figures, record
 from support.profile_text import ParsedProfile
 from support.recordings import only_profile
 
+pytestmark = pytest.mark.valgrind
+
 
 @pytest.fixture(scope="module")
 def profile(build, once, compile_program):

@@ -1,4 +1,4 @@
-"""Includes run one way, and only tool/ knows Valgrind."""
+"""Includes run one way, only tool/ knows Valgrind, and its tests run on each Valgrind."""
 
 import re
 
@@ -68,3 +68,16 @@ def test_includes_run_one_way():
     ]
     assert ("base/array.c", "base/array.h") in includes
     assert [include for include in includes if not allowed(*include)] == []
+
+
+def lacks_marker(text):
+    """Whether a file of tests runs the tool, and has no test that runs on each Valgrind."""
+    runs_tool = re.search(r"\.run_tool\(|^def \w+\([^)]*\bvalgrind\b", text, re.M)
+    return bool(runs_tool) and not re.search(r"pytest\.mark\.(valgrind|cross)\b", text)
+
+
+def test_tests_of_the_tool_are_marked():
+    assert lacks_marker("def test_it(tmp_path, valgrind):\n")
+    unmarked = {path.name for path in ROOT.glob("tests/**/test_*.py")
+                if "node_modules" not in path.parts and lacks_marker(path.read_text())}
+    assert unmarked == {"test_packaging.py"}  # it packages the system's Valgrind

@@ -8,6 +8,8 @@ import pytest
 from support import ROOT
 from support.recordings import only_profile, read_stacks, total
 
+pytestmark = pytest.mark.valgrind
+
 UNIT = 21  # what burn(10) costs
 
 

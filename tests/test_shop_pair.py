@@ -9,6 +9,8 @@ from support import ROOT, WORKLOADS, run
 from support.reports import as_json, as_text, environment, section
 
 BEFORE, AFTER = WORKLOADS / "shop_before.cpp", WORKLOADS / "shop_after.cpp"
+pytestmark = pytest.mark.valgrind
+
 ORDERS = 200  # as in shop_profile
 REGEX, COPY, LEAK = "const std::regex address", "text = text + line", "malloc(256)"
 
