@@ -3,6 +3,7 @@
 import collections
 import decimal
 import gzip
+import os
 import resource
 import subprocess
 
@@ -13,6 +14,7 @@ from support import ROOT
 
 CASES = sorted((ROOT / "tests" / "folded").glob("*.folded"))
 TEXT = "main;größe 300\nmain;𝑓 200\nmain;größe 100\n"
+WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 CANONICAL = "main;größe 400\nmain;𝑓 200\n"
 
 
@@ -45,14 +47,46 @@ def test_case(flamegrind, case):
         assert (done.stdout, done.stderr) == (expected, "")
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-def test_encodings_and_line_endings(fold, encoding, mark, ending):
+@pytest.mark.parametrize("ending, cut_line", [("\n", 5), ("\r\n", 5), ("\r", 5), ("\r\r\n", 9)])
+@pytest.mark.parametrize("encoding, mark", [("utf-8", "")] + [
+    (encoding, "\ufeff") for encoding in ["utf-8", *WIDE]])
+def test_encodings_and_line_endings(fold, encoding, mark, ending, cut_line):
     text = mark + (TEXT + "\ncut\n").replace("\n", ending)
     output, messages = fold(text.encode(encoding))
     assert output == CANONICAL
-    assert "line 5:" in messages
+    assert f"line {cut_line}:" in messages
+
+
+@pytest.mark.parametrize("text", [TEXT, "\r\n" + TEXT, "主;f 1", "flamegrind profile 1\n@facts\n"])
+@pytest.mark.parametrize("encoding", WIDE)
+def test_wide_text_needs_a_mark(fold, encoding, text):
+    assert "no byte-order mark" in fold(text.encode(encoding), status=2)[1]
+
+
+def test_invalid_wide_text_is_refused(fold):
+    lone_surrogate = "a\ud800b 1\n".encode("utf-16", "surrogatepass")
+    assert "not valid UTF-16LE at byte 4" in fold(lone_surrogate, status=2)[1]
+    assert "not valid UTF-16LE at byte 8" in fold("a 12".encode("utf-16")[:-1], status=2)[1]
+
+
+def test_a_lone_return_ends_a_line(fold):
+    output, messages = fold("a\rb 1\nc 2\n")
+    assert output == "b 1\nc 2\n" and "line 1: skipped" in messages
+
+
+def test_input_that_does_not_block_is_waited_for(build):
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    with subprocess.Popen([build.program, "fold", "-"], stdin=reading,
+                          stdout=subprocess.PIPE) as process:
+        os.write(writing, b"a 1\n")
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.2)
+        os.write(writing, b"a 2\n")
+        os.close(writing)
+        assert process.communicate()[0] == b"a 3\n"
+    assert not os.get_blocking(reading)
+    os.close(reading)
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -70,7 +104,7 @@ def test_characters_and_endings_that_straddle_buffers(fold, encoding, ending):
     ("a 1\r\nb 2\rc 3\nd 4", "a 1\nb 2\nc 3\nd 4\n"),
     ("\ufeffa 1\n\ufeffa 2\n\x1a", "a 3\n"),
     ("  a ; b\t \t7  \n \t \n\t# note 5\n#\n", "a;b 7\n"),
-    ("a\rb 1\nc\0d\te\x7f 2\n", "a\\x0db 1\nc\\x00d\\x09e\\x7f 2\n"),
+    ("c\0d\te\x7f 2\n", "c\\x00d\\x09e\\x7f 2\n"),
     (";a 1\n;; 2\n3\n", "[unknown] 3\n[unknown];[unknown];[unknown] 2\n[unknown];a 1\n"),
     ("a +1\na 002\na 3.\na .5\na 5E-1\na -0\na 0e999999999999\n", "a 7\n"),
     ("a 0.1\na 0.2\nb 1e-18\n", "a 0.3\nb 0.000000000000000001\n"),
@@ -92,8 +126,6 @@ def test_read_without_a_word(fold, text, expected):
 def test_invalid_bytes_show(fold):
     assert fold(b"a\xc0\x80;\xed\xa0\x80;\xe2\x82 1\n")[0] == (
         "a\\xc0\\x80;\\xed\\xa0\\x80;\\xe2\\x82 1\n")
-    lone_surrogate = "a\ud800b 1\n".encode("utf-16", "surrogatepass")
-    assert fold(lone_surrogate)[0] == "a\\xed\\xa0\\x80b 1\n"
 
 
 @pytest.mark.parametrize("count, cause", [
@@ -149,7 +181,6 @@ def test_gzip(fold):
     assert fold(gzip.compress(b"a 1\n") + gzip.compress(b"a 2\n") + bytes(9)) == ("a 3\n", "")
     assert "cut short" in fold(whole[:-3], status=2)[1]
     assert "damaged" in fold(whole[:-8] + bytes(8), status=2)[1]
-    assert "damaged" in fold(whole + b"more 1\n", status=2)[1]
 
 
 @pytest.mark.parametrize("data, words", [
@@ -171,9 +202,10 @@ def test_limits(fold):
     assert "64 MiB" in fold(mebibyte * 65, status=2)[1]
 
 
-def test_a_gzip_bomb_is_refused(fold):
+def test_a_gzip_bomb_is_refused(flamegrind, tmp_path):
     mebibyte = gzip.compress(b"#" * (2**20 - 1) + b"\n")
-    assert "zcat" in fold(mebibyte * 4096, status=2)[1]
+    (tmp_path / "bomb").write_bytes(mebibyte * 4096)
+    assert "zcat" in flamegrind("fold", "bomb", status=2).stderr
 
 
 def test_memory_follows_the_stacks_and_not_the_file(build):

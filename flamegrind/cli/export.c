@@ -22,7 +22,7 @@ static bool write_export(const export_settings *settings, const fg_profile *prof
                                              [CALLGRIND] = fg_export_callgrind,
                                              [SPEEDSCOPE] = fg_export_speedscope};
     fg_output_file file;
-    bool is_open = settings->format == PPROF ? fg_output_file_open_raw(&file, settings->output)
+    bool is_open = settings->format == PPROF ? fg_output_file_open_gzip(&file, settings->output)
                                              : fg_output_file_open_text(&file, settings->output);
     if (!is_open)
         return false;

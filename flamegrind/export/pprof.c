@@ -1,7 +1,7 @@
-// pprof's profile.proto, gzipped. A stack's own cost is put at its function's first line.
+// pprof's profile.proto, before it is gzipped. A stack's own cost is put at its function's first
+// line.
 #include "config.h"
 
-#include "base/hosted/gzip.h"
 #include "base/text.h"
 #include "export/export.h"
 #include "export/protobuf.h"
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     const fg_profile *profile;
     const fg_symbols *symbols;
-    fg_output output;
+    fg_output *output;
     fg_chars pending, message, part, text; // the profile's fields, one of them, one of its own
     fg_strings strings;
 
@@ -57,7 +57,7 @@ typedef struct {
 static void write_message(pprof_writer *writer, unsigned field)
 {
     fg_protobuf_move(&writer->pending, field, &writer->message);
-    fg_output_bytes(&writer->output, writer->pending.items, writer->pending.count);
+    fg_output_bytes(writer->output, writer->pending.items, writer->pending.count);
     writer->pending.count = 0;
 }
 
@@ -130,7 +130,7 @@ static void write_sample(pprof_writer *writer, fg_context_id leaf)
 static void write_samples(pprof_writer *writer)
 {
     const fg_tree *tree = &writer->profile->tree;
-    for (fg_context_id id = 1; id < tree->contexts.count && !writer->output.error; id++) {
+    for (fg_context_id id = 1; id < tree->contexts.count && !writer->output->error; id++) {
         fg_context context = tree->contexts.items[id];
         if (context.parent)
             writer->callers[id] = location_in(writer, context.parent, context.call_site);
@@ -242,8 +242,7 @@ bool fg_export_pprof(const fg_profile *profile, fg_output *output, fg_messages *
                 messages, "the total of %s does not fit in pprof's 63 bits",
                 fg_symbols_text(profile->symbols, profile->metrics.items[i].name));
     fg_export_warn_of_decimals(profile, messages);
-    pprof_writer writer = {
-        .profile = profile, .symbols = profile->symbols, .output = fg_gzip_open(output)};
+    pprof_writer writer = {.profile = profile, .symbols = profile->symbols, .output = output};
     writer.callers = fg_host_allocate(profile->tree.contexts.count * sizeof *writer.callers);
     fg_tree_init(&writer.locations);
     write_header(&writer);
@@ -252,7 +251,6 @@ bool fg_export_pprof(const fg_profile *profile, fg_output *output, fg_messages *
     write_functions(&writer);
     write_mappings(&writer);
     write_strings(&writer);
-    fg_gzip_close(&writer.output);
     release(&writer);
     return true;
 }

@@ -1,20 +1,17 @@
-// Recognizes UTF-16 and UTF-32, and turns them into UTF-8.
+// Turns text whose byte-order mark says UTF-16 or UTF-32 into UTF-8.
 #ifndef FG_READ_ENCODING_H
 #define FG_READ_ENCODING_H
 
 #include "base/strings.h"
 
-typedef struct {
-    unsigned unit_size; // 1 for UTF-8 and for bytes that are not Unicode
-    bool big_endian;
-} fg_encoding;
+#include <iconv.h>
 
-// Judges by a file's first bytes: by a byte-order mark, or else by where the zeros are.
-fg_encoding fg_encoding_detect(const char *bytes, size_t length);
+// iconv's name for the encoding that a file's first bytes declare, or NULL if it needs no decoding.
+const char *fg_encoding_declared(fg_string start);
 
 // Appends the text as UTF-8 and removes it from `encoded`, where a character that is cut short
-// stays, unless `is_last`. What is invalid comes out as invalid UTF-8, so that it shows.
-void fg_encoding_decode(fg_encoding encoding, fg_chars *encoded, bool is_last, fg_chars *out);
+// stays. Returns false at a character that is not valid.
+bool fg_encoding_decode(iconv_t decoder, fg_chars *encoded, fg_chars *out);
 
 // UTF-8 text without the byte-order marks at its start.
 fg_string fg_encoding_skip_marks(fg_string text);

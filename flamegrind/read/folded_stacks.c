@@ -12,7 +12,7 @@ void fg_folded_stacks_init(fg_folded_stacks *stacks)
 
 void fg_folded_stacks_release(fg_folded_stacks *stacks)
 {
-    fg_strings_release(&stacks->labels);
+    fg_strings_release(&stacks->spellings);
     fg_tree_release(&stacks->tree);
     FG_RELEASE(&stacks->previous);
     FG_RELEASE(&stacks->prefixes);
@@ -109,8 +109,9 @@ fg_context_id fg_folded_stacks_add(fg_folded_stacks *stacks, fg_string stack)
     }
     while (stacks->prefixes.count < FG_DEEPEST_FOLDED_STACK) {
         const char *frame_end = find_frame_end(frame, end);
-        fg_string_id label = fg_strings_intern(&stacks->labels, frame, (size_t)(frame_end - frame));
-        row = fg_tree_intern(&stacks->tree, (fg_context){row, label, 0});
+        fg_string_id spelling =
+            fg_strings_intern(&stacks->spellings, frame, (size_t)(frame_end - frame));
+        row = fg_tree_intern(&stacks->tree, (fg_context){row, spelling, 0});
         if (frame_end == end)
             return row;
         FG_PUSH(&stacks->prefixes, (fg_folded_prefix){(uint32_t)(frame_end - stack.text), row});
@@ -137,22 +138,22 @@ static fg_function_kind kind_of_name(const char *name)
     return FG_KIND_FUNCTION;
 }
 
-fg_function_id fg_folded_stacks_function(fg_symbols *symbols, fg_string label)
+fg_function_id fg_folded_stacks_function(fg_symbols *symbols, fg_string spelling)
 {
-    label = fg_trim_blanks(label);
-    if (!label.length)
+    spelling = fg_trim_blanks(spelling);
+    if (!spelling.length)
         return fg_symbols_named(symbols, "[unknown]", FG_KIND_UNNAMED);
     fg_function function = {0};
     for (unsigned kind = 0; kind < FG_KIND_COUNT && !function.kind; kind++) {
         const char *suffix = fg_kind_spellings[kind].folded_suffix;
         size_t length = strlen(suffix);
-        if (length && label.length > length &&
-            !memcmp(label.text + label.length - length, suffix, length)) {
+        if (length && spelling.length > length &&
+            !memcmp(spelling.text + spelling.length - length, suffix, length)) {
             function.kind = (fg_function_kind)kind;
-            label.length -= length;
+            spelling.length -= length;
         }
     }
-    function.name = fg_symbols_frame_name(symbols, label.text, label.length);
+    function.name = fg_symbols_frame_name(symbols, spelling.text, spelling.length);
     if (!function.kind)
         function.kind = kind_of_name(fg_symbols_text(symbols, function.name));
     return fg_symbols_function(symbols, function);

@@ -13,9 +13,9 @@ typedef struct {
 } fg_folded_prefix;
 
 typedef struct {
-    fg_strings labels; // the frames as they were written
-    fg_tree tree;      // a row's `function` is its label
-    fg_chars previous; // neighbouring lines mostly begin alike, and that part is not split again
+    fg_strings spellings; // the frames as they were written
+    fg_tree tree;         // a row's `function` is its spelling
+    fg_chars previous;    // neighbouring lines mostly begin alike, and that part is not split again
     FG_ARRAY(fg_folded_prefix) prefixes;
 } fg_folded_stacks;
 
@@ -25,8 +25,8 @@ void fg_folded_stacks_release(fg_folded_stacks *stacks);
 // The row of a stack such as "main;parse", or 0 if it is too deep.
 fg_context_id fg_folded_stacks_add(fg_folded_stacks *stacks, fg_string stack);
 
-// The function that a label stands for.
-fg_function_id fg_folded_stacks_function(fg_symbols *symbols, fg_string label);
+// The function that a spelling stands for.
+fg_function_id fg_folded_stacks_function(fg_symbols *symbols, fg_string spelling);
 
 static inline bool fg_is_blank(char character)
 {

@@ -16,27 +16,49 @@ static void read_chunk(fg_line_reader *reader, fg_chars *into)
     reader->is_drained = length < CHUNK_SIZE;
 }
 
+static void decode(fg_line_reader *reader)
+{
+    if (fg_encoding_decode(reader->decoder, &reader->encoded, &reader->text) &&
+        !(reader->is_drained && reader->encoded.count))
+        return;
+    fg_messages_fail(reader->bytes.messages,
+                     "%s: it starts with the byte-order mark of %s, but is not valid %s at byte"
+                     " %" PRIu64,
+                     reader->bytes.name, reader->encoding, reader->encoding,
+                     reader->bytes.length - reader->encoded.count);
+    reader->bytes.failed = true;
+}
+
+static void start_decoding(fg_line_reader *reader, const char *encoding)
+{
+    reader->decoder = iconv_open("UTF-8", encoding);
+    if ((intptr_t)reader->decoder == -1) {
+        fg_byte_reader_fail(&reader->bytes, "this system's iconv cannot read its encoding");
+        return;
+    }
+    reader->encoding = encoding;
+    reader->encoded = reader->text;
+    reader->text = (fg_chars){0};
+    decode(reader);
+}
+
 void fg_line_reader_open(fg_line_reader *reader, int descriptor, const char *name,
                          fg_messages *messages)
 {
     *reader = (fg_line_reader){0};
     fg_byte_reader_open(&reader->bytes, descriptor, name, messages);
     read_chunk(reader, &reader->text);
-    reader->encoding = fg_encoding_detect(reader->text.items, reader->text.count);
-    if (reader->encoding.unit_size > 1) {
-        reader->encoded = reader->text;
-        reader->text = (fg_chars){0};
-        fg_encoding_decode(reader->encoding, &reader->encoded, reader->is_drained, &reader->text);
-    }
-    fg_string text = fg_encoding_skip_marks((fg_string){reader->text.items, reader->text.count});
-    reader->start = reader->text.count - text.length;
-    const char *feed = memchr(reader->text.items, '\n', reader->text.count);
-    reader->returns_alone = !feed || feed == &FG_LAST(&reader->text);
+    const char *encoding = fg_encoding_declared(fg_line_reader_peek(reader));
+    if (encoding)
+        start_decoding(reader, encoding);
+    reader->start = reader->text.count - fg_encoding_skip_marks(fg_line_reader_peek(reader)).length;
 }
 
 void fg_line_reader_close(fg_line_reader *reader)
 {
     fg_byte_reader_close(&reader->bytes);
+    if (reader->encoding)
+        iconv_close(reader->decoder);
     FG_RELEASE(&reader->encoded);
     FG_RELEASE(&reader->text);
 }
@@ -70,12 +92,9 @@ static void refill(fg_line_reader *reader)
     reader->next_feed -= reader->start;
     reader->next_return -= reader->start;
     reader->start = 0;
-    if (reader->encoding.unit_size == 1) {
-        read_chunk(reader, text);
-    } else {
-        read_chunk(reader, &reader->encoded);
-        fg_encoding_decode(reader->encoding, &reader->encoded, reader->is_drained, text);
-    }
+    read_chunk(reader, reader->encoding ? &reader->encoded : text);
+    if (reader->encoding)
+        decode(reader);
 }
 
 // Moves `*position` on to the next such byte in the text, or to the text's end.
@@ -89,16 +108,6 @@ static void find(const fg_line_reader *reader, char byte, size_t *position)
     *position = found ? (size_t)(found - text->items) : text->count;
 }
 
-// In a file with LFs, a CR that stands alone can be part of a name. It ends a line where one can
-// end.
-static bool return_ends_line(const fg_line_reader *reader)
-{
-    const char *line = reader->text.items + reader->start;
-    const char *at = reader->text.items + reader->next_return;
-    return reader->returns_alone || at == line || *line == '#' || at[1] == '\n' || at[1] == '\r' ||
-           (at[-1] >= '0' && at[-1] <= '9') || at[-1] == ' ' || at[-1] == '\t';
-}
-
 // Where the next line ends. That is the end of the text only for a last line with no ending.
 static size_t find_line_end(fg_line_reader *reader)
 {
@@ -110,12 +119,10 @@ static size_t find_line_end(fg_line_reader *reader)
             reader->number++;
             fg_line_reader_fail(reader, "the line is longer than the limit of %d MiB",
                                 LONGEST_LINE_MIB);
-        } else if (end + 1 >= reader->text.count && !reader->is_drained) {
+        } else if (end == reader->text.count && !reader->is_drained) {
             refill(reader);
-        } else if (end == reader->next_feed || return_ends_line(reader)) {
-            return end;
         } else {
-            reader->next_return++;
+            return end;
         }
     }
     return reader->text.count;
@@ -128,8 +135,7 @@ static void skip_endings(fg_line_reader *reader)
         char byte = reader->text.items[reader->start];
         if (byte != '\n' && byte != '\r')
             break;
-        // CR CR LF, from converting a file twice, is one ending.
-        reader->number += !reader->is_after_return || (byte == '\r' && reader->returns_alone);
+        reader->number += !reader->is_after_return || byte == '\r';
         reader->is_after_return = byte == '\r';
     }
 }

@@ -1,4 +1,4 @@
-// A file's lines as UTF-8, whatever its compression, encoding and line endings.
+// A file's lines as UTF-8, gzipped or not. Any of LF, CRLF and CR ends a line.
 #ifndef FG_READ_LINE_READER_H
 #define FG_READ_LINE_READER_H
 
@@ -8,14 +8,14 @@
 
 typedef struct {
     fg_byte_reader bytes;
-    fg_encoding encoding;
+    const char *encoding; // NULL for UTF-8, which has no decoder
+    iconv_t decoder;
     fg_chars encoded;
     fg_chars text;
     size_t start;         // of the next line in `text`
     size_t next_feed;     // no LF lies between `start` and here
     size_t next_return;   // nor any CR before here
     uint64_t number;      // of the last line returned, from 1
-    bool returns_alone;   // the lines end in CR
     bool is_after_return; // the last line ended in a CR, which an LF may belong to
     bool has_ending;      // the last line had one
     bool is_drained;

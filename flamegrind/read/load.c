@@ -51,17 +51,42 @@ const char *fg_load_display_name(const char *path)
     return fg_text_equal(path, "-") ? "standard input" : path;
 }
 
+static fg_string first_line(fg_string start)
+{
+    size_t length = 0;
+    while (length < start.length && start.text[length] != '\r' && start.text[length] != '\n')
+        length++;
+    return (fg_string){start.text, length};
+}
+
+static bool ends_in_count(fg_string line)
+{
+    const char *space = memrchr(line.text, ' ', line.length);
+    if (!space)
+        return false;
+    fg_count count;
+    fg_string word = {space + 1, (size_t)(line.text + line.length - space - 1)};
+    return fg_count_parse(word, &count) == FG_COUNT_EXACT;
+}
+
 // A frame can have any name, even one that opens like another format.
 static bool opens_with_stack(fg_string start)
 {
-    size_t length = strcspn(start.text, "\r\n");
-    const char *space = memrchr(start.text, ' ', length);
-    if (!space || !memchr(start.text, ';', length) ||
-        fg_text_printable_length(start.text, length) < length)
-        return false;
-    fg_count count;
-    fg_string word = {space + 1, (size_t)(start.text + length - space - 1)};
-    return fg_count_parse(word, &count) == FG_COUNT_EXACT;
+    fg_string line = first_line(start);
+    return ends_in_count(line) && memchr(line.text, ';', line.length) &&
+           fg_text_printable_length(line.text, line.length) == line.length;
+}
+
+// In UTF-16 and UTF-32 the first line has a zero byte, if only as a part of its ending.
+static bool refuse_unmarked_wide_text(const fg_line_reader *lines)
+{
+    fg_string start = fg_line_reader_peek(lines), line = first_line(start);
+    if (ends_in_count(line) || !memchr(start.text, '\0', FG_MIN(line.length + 2, start.length)))
+        return true;
+    return fg_messages_fail(lines->bytes.messages,
+                            "%s has zero bytes: it is no text, or it is UTF-16 or UTF-32 with no"
+                            " byte-order mark; save it as UTF-8",
+                            lines->bytes.name);
 }
 
 // Some files that users bring have lines that end in numbers, and would be misread as folded text.
@@ -110,6 +135,8 @@ static bool read_lines(fg_line_reader *lines, const fg_load_options *options, fg
     bool is_guessing = options->format == FG_FORMAT_AUTO;
     if (is_guessing && !opens_with_stack(fg_line_reader_peek(lines)) &&
         !refuse_other_formats(lines))
+        return false;
+    if (!refuse_unmarked_wide_text(lines))
         return false;
     if (options->format == FG_FORMAT_PROFILE ||
         (is_guessing && looks_like_profile(fg_line_reader_peek(lines)))) {

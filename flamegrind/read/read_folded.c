@@ -17,7 +17,8 @@ typedef struct {
     uint64_t counted_lines;
 
     // Only the last line settles whether this is a two-column diff. Until then the first column
-    // stays in the leaves' labels, as it would be part of their names, and is summed here as well.
+    // stays in the leaves' spellings, as it would be part of their names, and is summed here as
+    // well.
     bool may_be_diff;
     fg_count_column first_counts;
 
@@ -179,18 +180,18 @@ static void warn(const folded_reader *reader, const fg_loaded *loaded)
                          name);
 }
 
-// Gives the profile the tree, with functions in place of labels.
+// Gives the profile the tree, with functions in place of spellings.
 static void move_tree(folded_reader *reader, fg_profile *profile)
 {
     fg_folded_stacks *stacks = &reader->stacks;
     fg_function_id *functions =
-        fg_host_allocate(fg_strings_count(&stacks->labels) * sizeof *functions);
+        fg_host_allocate(fg_strings_count(&stacks->spellings) * sizeof *functions);
     for (size_t row = 1; row < stacks->tree.contexts.count; row++) {
-        fg_function_id *label = &stacks->tree.contexts.items[row].function;
-        if (!functions[*label])
-            functions[*label] = fg_folded_stacks_function(profile->symbols,
-                                                          fg_strings_get(&stacks->labels, *label));
-        *label = functions[*label];
+        fg_function_id *spelling = &stacks->tree.contexts.items[row].function;
+        if (!functions[*spelling])
+            functions[*spelling] = fg_folded_stacks_function(
+                profile->symbols, fg_strings_get(&stacks->spellings, *spelling));
+        *spelling = functions[*spelling];
     }
     fg_host_release(functions);
     FG_RELEASE(&stacks->tree.links);
@@ -199,8 +200,8 @@ static void move_tree(folded_reader *reader, fg_profile *profile)
     stacks->tree = (fg_tree){0};
 }
 
-// Moves each row's counts to the row whose label lacks the first count.
-static void take_first_column_from_labels(folded_reader *reader)
+// Moves each row's counts to the row whose spelling lacks the first count.
+static void take_first_column_from_spellings(folded_reader *reader)
 {
     fg_folded_stacks *stacks = &reader->stacks;
     fg_count_column *columns[] = {&reader->first_counts, &reader->counts};
@@ -211,9 +212,10 @@ static void take_first_column_from_labels(folded_reader *reader)
             if (is_zero(count))
                 continue;
             fg_context context = stacks->tree.contexts.items[row];
-            fg_string label = fg_strings_get(&stacks->labels, context.function);
-            take_last_word(&label);
-            context.function = fg_strings_intern(&stacks->labels, label.text, label.length);
+            fg_string spelling = fg_strings_get(&stacks->spellings, context.function);
+            take_last_word(&spelling);
+            context.function =
+                fg_strings_intern(&stacks->spellings, spelling.text, spelling.length);
             fg_count_column_add(&moved, fg_tree_intern(&stacks->tree, context), count);
         }
         fg_count_column_release(columns[i]);
@@ -227,7 +229,7 @@ static void make_profiles(folded_reader *reader, const fg_metric_definition *met
     fg_profile *profile = &loaded->profile, *before = &loaded->before;
     loaded->format = reader->may_be_diff ? FG_FORMAT_DIFF : FG_FORMAT_FOLDED;
     if (reader->may_be_diff)
-        take_first_column_from_labels(reader);
+        take_first_column_from_spellings(reader);
     move_tree(reader, profile);
     if (reader->may_be_diff) {
         for (size_t row = 1; row < profile->tree.contexts.count; row++)

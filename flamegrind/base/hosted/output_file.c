@@ -2,14 +2,12 @@
 
 #include "base/hosted/output_file.h"
 
-#include "base/hosted/gzip.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +15,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 // Global because signal and exit handlers take no argument.
 static const char *volatile unfinished_path;
@@ -67,13 +66,19 @@ static int write_all(void *target, const char *bytes, size_t length)
         if (written >= 0) {
             bytes += written;
             length -= (size_t)written;
-        } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = file->descriptor, .events = POLLOUT}, 1, -1);
         } else if (errno != EINTR) {
             return errno;
         }
     }
     return 0;
+}
+
+static int write_compressed(void *target, const char *bytes, size_t length)
+{
+    fg_output_file *file = target;
+    if (!file->gzip)
+        file->gzip = gzdopen(fcntl(file->descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "wb4");
+    return file->gzip && gzwrite(file->gzip, bytes, (unsigned)length) == (int)length ? 0 : errno;
 }
 
 // Where the symbolic links at the end of the path lead, even if nothing is there yet.
@@ -151,7 +156,7 @@ static bool end(fg_output_file *file, int error)
     return !error;
 }
 
-bool fg_output_file_open_raw(fg_output_file *file, const char *path)
+static bool open_file(fg_output_file *file, const char *path, bool is_compressed)
 {
     *file = (fg_output_file){.name = is_standard_output(path) ? "standard output" : path};
     file->descriptor = is_standard_output(path) ? dup(STDOUT_FILENO) : open_path(file, path);
@@ -163,21 +168,22 @@ bool fg_output_file_open_raw(fg_output_file *file, const char *path)
         end(file, errno);
         return false;
     }
+    file->flags = fcntl(file->descriptor, F_GETFL);
+    fcntl(file->descriptor, F_SETFL, file->flags & ~O_NONBLOCK); // gzwrite cannot wait by itself
     handle_if_default(SIGXFSZ, carry_on);
-    file->output = fg_output_open(write_all, file);
+    file->is_compressed = is_compressed;
+    file->output = fg_output_open(is_compressed ? write_compressed : write_all, file);
     return true;
 }
 
 bool fg_output_file_open(fg_output_file *file, const char *path)
 {
-    if (!fg_output_file_open_raw(file, path))
-        return false;
-    file->is_compressed = fg_text_ends_with(file->name, ".gz");
-    if (file->is_compressed) {
-        file->raw = file->output;
-        file->output = fg_gzip_open(&file->raw);
-    }
-    return true;
+    return open_file(file, path, path && fg_text_ends_with(path, ".gz"));
+}
+
+bool fg_output_file_open_gzip(fg_output_file *file, const char *path)
+{
+    return open_file(file, path, true);
 }
 
 bool fg_output_file_has_ending(const char *path, const char *ending)
@@ -206,20 +212,21 @@ bool fg_output_file_open_text(fg_output_file *file, const char *path)
     return fg_output_file_open(file, path);
 }
 
-static void stop_compressing(fg_output_file *file)
+// Returns 0 or an errno value.
+static int close_file(fg_output_file *file)
 {
-    if (file->is_compressed) {
-        fg_gzip_close(&file->output);
-        file->output = file->raw;
-    }
+    int error = file->gzip && gzclose(file->gzip) != Z_OK ? errno : 0;
+    fcntl(file->descriptor, F_SETFL, file->flags);
+    return close(file->descriptor) && !error ? errno : error;
 }
 
 bool fg_output_file_commit(fg_output_file *file)
 {
-    stop_compressing(file);
     int error = fg_output_close(&file->output);
-    if (close(file->descriptor) && !error)
-        error = errno;
+    if (file->is_compressed && !error)
+        error = write_compressed(file, "", 0); // even an empty file has gzip's header
+    int closing_error = close_file(file);
+    error = error ? error : closing_error;
     if (file->temporary && !error && rename(file->temporary, file->target))
         error = errno;
     if (!error)
@@ -229,10 +236,9 @@ bool fg_output_file_commit(fg_output_file *file)
 
 void fg_output_file_discard(fg_output_file *file)
 {
-    stop_compressing(file);
     file->output.used = 0;
     fg_output_close(&file->output);
-    close(file->descriptor);
+    close_file(file);
     end(file, 0);
 }
 
@@ -259,7 +265,7 @@ bool fg_output_file_check(const char *path)
     if (is_standard_output(path) || (!stat(path, &status) && S_ISFIFO(status.st_mode)))
         return true;
     fg_output_file file;
-    if (!fg_output_file_open_raw(&file, path))
+    if (!open_file(&file, path, false))
         return false;
     fg_output_file_discard(&file);
     return true;

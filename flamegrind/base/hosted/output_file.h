@@ -8,17 +8,17 @@
 // /dev/null, is written to and never replaced. It must not move while it is open.
 typedef struct {
     fg_output output; // write here
-    fg_output raw;    // what `output` writes to, if it compresses
     bool is_compressed;
-    int descriptor;
+    struct gzFile_s *gzip;    // NULL until the first bytes are written
+    int descriptor, flags;    // the flags that it came with: while it is open, it blocks
     const char *name;         // for messages
     char *target, *temporary; // NULL unless it is to be renamed
 } fg_output_file;
 
-// A path of NULL or "-" is standard output. One file can be open at a time. It is compressed if its
-// name ends in .gz, unless it is opened raw.
+// A path of NULL or "-" is standard output. One file can be open at a time. The first compresses
+// if the name ends in .gz, and the second always.
 bool fg_output_file_open(fg_output_file *file, const char *path);
-bool fg_output_file_open_raw(fg_output_file *file, const char *path);
+bool fg_output_file_open_gzip(fg_output_file *file, const char *path);
 
 // The same for what is no graph. It refuses a name that promises one, since a browser would take
 // the text for markup.

@@ -4,13 +4,13 @@
 
 #include <stdio.h>
 
-__attribute__((format(printf, 2, 0))) static void print_line(const char *label, const char *format,
+__attribute__((format(printf, 2, 0))) static void print_line(const char *prefix, const char *format,
                                                              va_list arguments)
 {
     fg_chars raw = {0}, line = {0};
     fg_chars_format_list(&raw, format, arguments);
     fg_text_append_printable(&line, raw.items, raw.count);
-    (void)fprintf(stderr, "flamegrind: %s%s\n", label, line.items);
+    (void)fprintf(stderr, "flamegrind: %s%s\n", prefix, line.items);
     FG_RELEASE(&line);
     FG_RELEASE(&raw);
 }
