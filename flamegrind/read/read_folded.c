@@ -1,8 +1,8 @@
 #include "read/read_folded.h"
 
+#include "profile/remap.h"
 #include "read/count_column.h"
 #include "read/folded_stacks.h"
-#include "transform/remap.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "base/hosted/messages.h"
 #include "base/text.h"
+#include "profile/remap.h"
 #include "profile/walk.h"
-#include "transform/remap.h"
 
 // One context on the way down the old tree, and what entering it overwrote.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "profile/known_metrics.h"
-#include "transform/remap.h"
+#include "profile/remap.h"
 
 // What is true of a context, from its own frame or from one below it.
 enum { INCLUDED = 1, EXCLUDED = 2, FOCUSED = 4 };

@@ -1,6 +1,6 @@
 // Gives a profile a new tree, and carries its values and its timeline over.
-#ifndef FG_TRANSFORM_REMAP_H
-#define FG_TRANSFORM_REMAP_H
+#ifndef FG_PROFILE_REMAP_H
+#define FG_PROFILE_REMAP_H
 
 #include "profile/profile.h"
 

@@ -1,4 +1,4 @@
-#include "transform/remap.h"
+#include "profile/remap.h"
 
 fg_remap fg_remap_start(const fg_profile *profile)
 {
