@@ -51,6 +51,13 @@ def test_reverse_merges_from_the_leaves_and_inverted_hangs_down(draw):
     }
 
 
+@pytest.mark.parametrize("character, fitting", [
+    ("語", 6), ("🔥", 6), ("한", 6), ("e\u0301", 12), ("ｱ", 12), ("𝑓", 12)])
+def test_names_are_cut_by_their_columns_in_any_locale(flamegrind, character, fitting):
+    done = flamegrind("render", "--width=115", input=f"{character * 20} 1\n", env={"LC_ALL": "C"})
+    assert f">{character * fitting}…<" in done.stdout
+
+
 def test_titles_and_units_are_flamegraph_pls(draw):
     image = draw(FOLDED, "--title", "T", "--subtitle=S", "--countname", "us", "--hash")
     assert {"T", "S"} < set(texts(image))
