@@ -54,6 +54,10 @@ typedef struct {
     // ones that resemble none. The first operand then ends the options.
     const fg_command_option *passes_on;
 
+    // Names, ending with NULL, that may also be written as Perl's Getopt::Long allows: after one
+    // dash, in either case, and shortened to what no other of them starts with. May be NULL.
+    const char *const *loose_names;
+
     int (*run)(const fg_invocation *invocation); // returns the exit status
 } fg_command;
 

@@ -84,14 +84,17 @@ void fg_input_print_warnings(const fg_profile *profile)
         fg_print_warning("%s", fg_symbols_text(profile->symbols, profile->warnings.items[i]));
 }
 
-// Reads a file into `profile`. A two-column diff's first column goes to `before`, if it is given.
-static bool load(const fg_input_options *options, const char *path, fg_input *input,
-                 fg_profile *profile, fg_profile *before)
+// Reads the files into `profile`. A two-column diff's first column goes to `before`, if it is
+// given.
+static bool load(const fg_input_options *options, const char *const *paths, size_t count,
+                 fg_input *input, fg_profile *profile, fg_profile *before)
 {
     fg_messages messages = {0};
     fg_loaded loaded;
-    fg_load(path, &options->load, input->symbols, &loaded, &messages);
+    fg_load_joined(paths, count, &options->load, input->symbols, &loaded, &messages);
     *profile = loaded.profile;
+    input->has_blank_frames = loaded.has_blank_frames;
+    input->is_folded = loaded.format != FG_FORMAT_PROFILE;
     bool succeeded = fg_print_messages(&messages);
     bool is_diff = succeeded && loaded.format == FG_FORMAT_DIFF;
     if (is_diff && before) {
@@ -101,7 +104,7 @@ static bool load(const fg_input_options *options, const char *path, fg_input *in
     }
     if (is_diff)
         fg_print_note("%s: using the second column; 'flamegrind diff' compares the two",
-                      fg_load_display_name(path));
+                      fg_load_display_name(*paths));
     fg_profile_release(&loaded.before);
     return succeeded;
 }
@@ -139,21 +142,22 @@ static bool finish(const fg_input_options *options, const char *before_path, con
 bool fg_input_read(const fg_input_options *options, const char *path, fg_input *input)
 {
     *input = (fg_input){.symbols = fg_symbols_create()};
-    return load(options, path, input, &input->profile, NULL) && finish(options, path, path, input);
+    return load(options, &path, 1, input, &input->profile, NULL) &&
+           finish(options, path, path, input);
 }
 
-bool fg_input_read_any(const fg_input_options *options, const char *path, fg_input *input)
+bool fg_input_read_any(const fg_input_options *options, const fg_texts *paths, fg_input *input)
 {
     *input = (fg_input){.symbols = fg_symbols_create()};
-    return load(options, path, input, &input->profile, &input->before) &&
-           finish(options, path, path, input);
+    return load(options, paths->items, paths->count, input, &input->profile, &input->before) &&
+           finish(options, *paths->items, *paths->items, input);
 }
 
 bool fg_input_read_pair(const fg_input_options *options, const fg_texts *paths, fg_input *input)
 {
     const char *before = paths->items[0], *after = FG_LAST(paths);
     if (paths->count == 1) {
-        if (!fg_input_read_any(options, after, input))
+        if (!fg_input_read_any(options, paths, input))
             return false;
         if (!input->is_pair)
             fg_print_error("%s is not a two-column diff: give a second file to compare it with",
@@ -166,15 +170,15 @@ bool fg_input_read_pair(const fg_input_options *options, const fg_texts *paths, 
         return false;
     }
     // Shared symbols keep the lines and checksums that they see first: those of today's source.
-    return load(options, after, input, &input->profile, NULL) &&
-           load(options, before, input, &input->before, NULL) &&
+    return load(options, &after, 1, input, &input->profile, NULL) &&
+           load(options, &before, 1, input, &input->before, NULL) &&
            finish(options, before, after, input);
 }
 
 bool fg_input_read_unfiltered(const fg_input_options *options, const char *path,
                               fg_symbols *symbols, fg_profile *profile)
 {
-    bool succeeded = load(options, path, &(fg_input){.symbols = symbols}, profile, NULL);
+    bool succeeded = load(options, &path, 1, &(fg_input){.symbols = symbols}, profile, NULL);
     if (options->metric)
         fg_load_name_counts(profile, options->metric);
     return succeeded;

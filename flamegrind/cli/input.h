@@ -13,6 +13,7 @@ typedef struct {
     fg_profile profile;  // of a pair, the later one
     fg_profile before;   // only if `is_pair`
     bool is_pair;
+    bool is_folded, has_blank_frames; // as in fg_loaded
     const fg_metric *metric; // of `profile`: the one that --metric names, or else its first
 } fg_input;
 
@@ -21,8 +22,8 @@ typedef struct {
 // One profile. Of a two-column diff it takes the second column, and says so.
 bool fg_input_read(const fg_input_options *options, const char *path, fg_input *input);
 
-// One profile, or a pair if the file is a two-column diff.
-bool fg_input_read_any(const fg_input_options *options, const char *path, fg_input *input);
+// One profile, or a pair if the file is a two-column diff. Several folded files are read as one.
+bool fg_input_read_any(const fg_input_options *options, const fg_texts *paths, fg_input *input);
 
 // A pair, from two files or from one two-column diff. Both profiles have `metric`.
 bool fg_input_read_pair(const fg_input_options *options, const fg_texts *paths, fg_input *input);

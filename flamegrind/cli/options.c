@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     const fg_command_option *rows; // may be NULL
@@ -157,8 +158,43 @@ static bool parse_unknown(const option_parser *parser, const char *argument)
     return false;
 }
 
+static const fg_command_option *own_option(const option_parser *parser, const char *name)
+{
+    const fg_command_option *option = parser->command->options;
+    while (option->name && !fg_text_equal(option->name, name))
+        option++;
+    return option->name ? option : NULL;
+}
+
+// Gives the first two of the command's loose names that the argument can stand for.
+static void find_loose_names(const fg_command *command, const char *argument, const char *found[2])
+{
+    const char *typed = argument + 1 + (argument[1] == '-');
+    size_t length = strcspn(typed, "=");
+    found[0] = found[1] = NULL;
+    for (const char *const *name = command->loose_names; length && name && *name; name++)
+        if (!strncasecmp(*name, typed, length) && !found[1])
+            found[found[0] != NULL] = *name;
+}
+
+static bool asks_for_help(const fg_command *command, const char *argument)
+{
+    const char *names[2];
+    find_loose_names(command, argument, names);
+    return fg_text_equal(argument, "--help") || fg_text_equal(argument, "-h") ||
+           (names[0] && !names[1] && fg_text_equal(names[0], "help"));
+}
+
+// A name in full goes before a loose one, and so do the letters of the shared options.
 static bool parse_option(option_parser *parser, const char *argument)
 {
+    const char *loose[2], *equals = strchr(argument, '=');
+    find_loose_names(parser->command, argument, loose);
+    if (loose[0] && !loose[1] && !is_input_option(argument)) {
+        const fg_command_option *option = own_option(parser, loose[0]);
+        return store(parser, option, parser->tables[OWN_TABLE].fields + option->offset,
+                     equals ? equals + 1 : NULL);
+    }
     for (const option_table *table = parser->tables; table < parser->tables + TABLE_COUNT;
          table++) {
         for (const fg_command_option *option = table->rows; option && option->name; option++) {
@@ -175,7 +211,11 @@ static bool parse_option(option_parser *parser, const char *argument)
             return true;
         }
     }
-    return parse_unknown(parser, argument);
+    if (!loose[1])
+        return parse_unknown(parser, argument);
+    fg_print_error("%.*s is ambiguous: it could be --%s or --%s", (int)strcspn(argument, "="),
+                   argument, loose[0], loose[1]);
+    return false;
 }
 
 static bool check_operands(const option_parser *parser)
@@ -223,7 +263,7 @@ fg_options_result fg_options_parse(const fg_command *command, char *const *argum
             options_ended |= command->passes_on != NULL;
         } else if (fg_text_equal(argument, "--")) {
             options_ended = true;
-        } else if (fg_text_equal(argument, "--help") || fg_text_equal(argument, "-h")) {
+        } else if (asks_for_help(command, argument)) {
             return FG_OPTIONS_ASK_FOR_HELP;
         } else if (!parse_option(&parser, argument)) {
             return FG_OPTIONS_REFUSED;

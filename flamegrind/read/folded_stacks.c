@@ -1,6 +1,7 @@
 #include "read/folded_stacks.h"
 
 #include "base/text.h"
+#include "read/load.h"
 
 #include <string.h>
 
@@ -142,7 +143,7 @@ fg_function_id fg_folded_stacks_function(fg_symbols *symbols, fg_string spelling
 {
     spelling = fg_trim_blanks(spelling);
     if (!spelling.length)
-        return fg_symbols_named(symbols, "[unknown]", FG_KIND_UNNAMED);
+        return fg_symbols_named(symbols, FG_BLANK_FRAME, FG_KIND_UNNAMED);
     fg_function function = {0};
     for (unsigned kind = 0; kind < FG_KIND_COUNT && !function.kind; kind++) {
         const char *suffix = fg_kind_spellings[kind].folded_suffix;

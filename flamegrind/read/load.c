@@ -130,38 +130,92 @@ static bool looks_like_profile(fg_string start)
            (start.length && fg_text_starts_with(FG_PROFILE_MAGIC, start.text) && *start.text);
 }
 
-static bool read_lines(fg_line_reader *lines, const fg_load_options *options, fg_loaded *loaded)
+typedef struct {
+    const fg_load_options *options;
+    size_t file_count;
+    fg_folded_reader *folded;
+    const fg_metric_definition *metric; // that the files' names tell
+    fg_loaded *loaded;
+} loader;
+
+static bool read_profile(loader *state, fg_line_reader *lines)
 {
-    bool is_guessing = options->format == FG_FORMAT_AUTO;
-    if (is_guessing && !opens_with_stack(fg_line_reader_peek(lines)) &&
-        !refuse_other_formats(lines))
+    if (state->file_count > 1)
+        return fg_messages_fail(lines->bytes.messages,
+                                "%s is a profile, and only folded files can be joined. To sum"
+                                " several profiles, use 'flamegrind merge'",
+                                lines->bytes.name);
+    if (state->options->keeps_order)
+        return fg_messages_fail(lines->bytes.messages,
+                                "%s is a profile, whose stacks have no order in time: give folded"
+                                " text",
+                                lines->bytes.name);
+    state->loaded->format = FG_FORMAT_PROFILE;
+    return fg_read_profile(lines, &state->loaded->profile);
+}
+
+static bool read_folded(loader *state, fg_line_reader *lines)
+{
+    const fg_metric_definition *metric = metric_in_name(lines->bytes.name);
+    if (state->metric == &unnamed_metric)
+        state->metric = metric;
+    if (metric != state->metric && metric != &unnamed_metric)
+        return fg_messages_fail(lines->bytes.messages, "%s counts %s, which cannot be added to %s",
+                                lines->bytes.name, metric->name, state->metric->name);
+    return fg_read_folded_add(state->folded, lines);
+}
+
+static bool read_lines(void *data, fg_line_reader *lines)
+{
+    loader *state = data;
+    fg_string start = fg_line_reader_peek(lines);
+    bool is_guessing = state->options->format == FG_FORMAT_AUTO;
+    if (is_guessing && !opens_with_stack(start) && !refuse_other_formats(lines))
         return false;
     if (!refuse_unmarked_wide_text(lines))
         return false;
-    if (options->format == FG_FORMAT_PROFILE ||
-        (is_guessing && looks_like_profile(fg_line_reader_peek(lines)))) {
-        loaded->format = FG_FORMAT_PROFILE;
-        return fg_read_profile(lines, &loaded->profile);
-    }
-    return fg_read_folded(lines, options, metric_in_name(lines->bytes.name), loaded);
+    if (state->options->format == FG_FORMAT_PROFILE || (is_guessing && looks_like_profile(start)))
+        return read_profile(state, lines);
+    return read_folded(state, lines);
 }
 
-bool fg_load(const char *path, const fg_load_options *options, fg_symbols *symbols,
-             fg_loaded *loaded, fg_messages *messages)
+bool fg_load_lines(const char *path, fg_load_reading *read, void *data, fg_messages *messages)
 {
-    *loaded = (fg_loaded){0};
-    fg_profile_init(&loaded->profile, symbols);
-    fg_profile_init(&loaded->before, symbols);
     const char *name = fg_load_display_name(path);
     int descriptor = name == path ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
     if (descriptor < 0)
         return fg_messages_fail(messages, "cannot read %s: %s", name, strerror(errno));
     fg_line_reader lines;
     fg_line_reader_open(&lines, descriptor, name, messages);
-    bool succeeded = !fg_line_reader_failed(&lines) && read_lines(&lines, options, loaded);
+    bool succeeded =
+        !fg_line_reader_failed(&lines) && read(data, &lines) && !fg_line_reader_failed(&lines);
     fg_line_reader_close(&lines);
     close(descriptor);
     return succeeded;
+}
+
+bool fg_load_joined(const char *const *paths, size_t count, const fg_load_options *options,
+                    fg_symbols *symbols, fg_loaded *loaded, fg_messages *messages)
+{
+    *loaded = (fg_loaded){0};
+    fg_profile_init(&loaded->profile, symbols);
+    fg_profile_init(&loaded->before, symbols);
+    loader state = {options, count, fg_read_folded_start(options), &unnamed_metric, loaded};
+    bool succeeded = true;
+    for (size_t i = 0; succeeded && i < count; i++)
+        succeeded = fg_load_lines(paths[i], read_lines, &state, messages);
+    if (succeeded && loaded->format != FG_FORMAT_PROFILE) {
+        const char *name = count == 1 ? fg_load_display_name(*paths) : "the input";
+        succeeded = fg_read_folded_finish(state.folded, name, state.metric, loaded, messages);
+    }
+    fg_read_folded_release(state.folded);
+    return succeeded;
+}
+
+bool fg_load(const char *path, const fg_load_options *options, fg_symbols *symbols,
+             fg_loaded *loaded, fg_messages *messages)
+{
+    return fg_load_joined(&path, 1, options, symbols, loaded, messages);
 }
 
 void fg_load_release(fg_loaded *loaded)

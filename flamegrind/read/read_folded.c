@@ -10,11 +10,17 @@
 enum { NAMED_SKIPS = 5, LONGEST_QUOTE = 60 };
 
 typedef struct {
-    fg_line_reader *lines;
+    fg_context_id row;
+    fg_count count;
+} counted_line;
+
+struct fg_folded_reader {
+    fg_line_reader *lines; // of the present file
     const fg_load_options *options;
     fg_folded_stacks stacks;
     fg_count_column counts;
     uint64_t counted_lines;
+    FG_ARRAY(counted_line) in_order; // only if the options ask for it
 
     // Only the last line settles whether this is a two-column diff. Until then the first column
     // stays in the leaves' spellings, as it would be part of their names, and is summed here as
@@ -24,7 +30,7 @@ typedef struct {
 
     uint64_t skipped_count, skipped[NAMED_SKIPS]; // lines with no count
     uint64_t commented_stack;                     // the first comment that may be a stack
-} folded_reader;
+};
 
 // Takes the last word off the text, which is trimmed before and after.
 static fg_string take_last_word(fg_string *text)
@@ -42,7 +48,7 @@ static bool is_usable(fg_count_status status)
     return status == FG_COUNT_EXACT || status == FG_COUNT_ROUNDED;
 }
 
-static bool refuse_count(folded_reader *reader, fg_count_status status, fg_string word)
+static bool refuse_count(fg_folded_reader *reader, fg_count_status status, fg_string word)
 {
     static const char *const faults[] = {
         [FG_COUNT_NEGATIVE] = "is negative",
@@ -55,13 +61,13 @@ static bool refuse_count(folded_reader *reader, fg_count_status status, fg_strin
                                faults[status]);
 }
 
-static bool refuse_countless_line(folded_reader *reader)
+static bool refuse_countless_line(fg_folded_reader *reader)
 {
     return fg_line_reader_fail(
         reader->lines, "the line has no count; a line of folded text looks like 'main;parse 300'");
 }
 
-static bool skip_countless_line(folded_reader *reader)
+static bool skip_countless_line(fg_folded_reader *reader)
 {
     if (reader->options->strict)
         return refuse_countless_line(reader);
@@ -71,14 +77,14 @@ static bool skip_countless_line(folded_reader *reader)
     return true;
 }
 
-static bool add_count(folded_reader *reader, fg_count_column *column, fg_context_id row,
+static bool add_count(fg_folded_reader *reader, fg_count_column *column, fg_context_id row,
                       fg_count count)
 {
     return fg_count_column_add(column, row, count) ||
            fg_line_reader_fail(reader->lines, "the sum of the counts does not fit in 64 bits");
 }
 
-static bool add_first_column(folded_reader *reader, fg_string stack, fg_context_id row)
+static bool add_first_column(fg_folded_reader *reader, fg_string stack, fg_context_id row)
 {
     fg_string word = take_last_word(&stack);
     fg_count count;
@@ -99,7 +105,7 @@ static bool add_first_column(folded_reader *reader, fg_string stack, fg_context_
     return !is_required || refuse_count(reader, status, word);
 }
 
-static void note_comment(folded_reader *reader, fg_string line)
+static void note_comment(fg_folded_reader *reader, fg_string line)
 {
     fg_count count;
     if (!reader->commented_stack && line.length > 1 && !fg_is_blank(line.text[1]) &&
@@ -108,7 +114,7 @@ static void note_comment(folded_reader *reader, fg_string line)
         reader->commented_stack = reader->lines->number;
 }
 
-static bool read_line(folded_reader *reader, fg_string line)
+static bool read_line(fg_folded_reader *reader, fg_string line)
 {
     enum { DOS_END_OF_FILE = 0x1a };
     line = fg_trim_blanks(fg_encoding_skip_marks(line)); // files that were joined have several
@@ -130,6 +136,8 @@ static bool read_line(folded_reader *reader, fg_string line)
         return fg_line_reader_fail(reader->lines, "the stack is deeper than the limit of %d frames",
                                    FG_DEEPEST_FOLDED_STACK);
     reader->counted_lines++;
+    if (reader->options->keeps_order)
+        FG_PUSH(&reader->in_order, (counted_line){row, count});
     reader->counts.is_rounded |= status == FG_COUNT_ROUNDED;
     return add_count(reader, &reader->counts, row, count) &&
            (!reader->may_be_diff || add_first_column(reader, line, row));
@@ -140,22 +148,22 @@ static bool is_zero(fg_count count)
     return !count.whole && !count.fraction;
 }
 
-static bool check_not_empty(folded_reader *reader)
+static bool check_whole(const fg_folded_reader *reader, const char *name, fg_messages *messages)
 {
-    const fg_byte_reader *file = &reader->lines->bytes;
-    if (!reader->counted_lines && reader->skipped_count) {
-        reader->lines->number = reader->skipped[0];
-        return refuse_countless_line(reader);
-    }
     if (!reader->counted_lines)
-        return fg_messages_fail(file->messages, "%s is empty: it has no stacks", file->name);
+        return fg_messages_fail(messages, "%s is empty: it has no stacks", name);
     if (is_zero(reader->counts.total) &&
         (!reader->may_be_diff || is_zero(reader->first_counts.total)))
-        return fg_messages_fail(file->messages, "%s: every count is zero", file->name);
+        return fg_messages_fail(messages, "%s: every count is zero", name);
+    if (reader->may_be_diff && reader->options->keeps_order)
+        return fg_messages_fail(messages,
+                                "%s: a two-column diff has no order in time; if the first number is"
+                                " part of a name, give --input=folded",
+                                name);
     return true;
 }
 
-static void warn(const folded_reader *reader, const fg_loaded *loaded)
+static void warn_of_lines(const fg_folded_reader *reader)
 {
     fg_messages *messages = reader->lines->bytes.messages;
     const char *name = reader->lines->bytes.name;
@@ -170,10 +178,14 @@ static void warn(const folded_reader *reader, const fg_loaded *loaded)
                          "%s: line %" PRIu64 ": looks like a stack, but lines that start with #"
                          " are comments",
                          name, reader->commented_stack);
+}
+
+static void warn_of_counts(const fg_folded_reader *reader, const char *name, fg_messages *messages)
+{
     if (reader->counts.is_rounded || (reader->may_be_diff && reader->first_counts.is_rounded))
         fg_messages_warn(messages, "%s: the counts were rounded, to fit their sum in 64 bits",
                          name);
-    if (loaded->format == FG_FORMAT_DIFF && reader->options->format != FG_FORMAT_DIFF)
+    if (reader->may_be_diff && reader->options->format != FG_FORMAT_DIFF)
         fg_messages_warn(messages,
                          "%s: every line ends in two numbers, so it is read as a two-column diff;"
                          " if the first number is part of a name, give --input=folded",
@@ -181,16 +193,19 @@ static void warn(const folded_reader *reader, const fg_loaded *loaded)
 }
 
 // Gives the profile the tree, with functions in place of spellings.
-static void move_tree(folded_reader *reader, fg_profile *profile)
+static void move_tree(fg_folded_reader *reader, fg_loaded *loaded)
 {
+    fg_profile *profile = &loaded->profile;
     fg_folded_stacks *stacks = &reader->stacks;
     fg_function_id *functions =
         fg_host_allocate(fg_strings_count(&stacks->spellings) * sizeof *functions);
     for (size_t row = 1; row < stacks->tree.contexts.count; row++) {
         fg_function_id *spelling = &stacks->tree.contexts.items[row].function;
-        if (!functions[*spelling])
-            functions[*spelling] = fg_folded_stacks_function(
-                profile->symbols, fg_strings_get(&stacks->spellings, *spelling));
+        if (!functions[*spelling]) {
+            fg_string text = fg_strings_get(&stacks->spellings, *spelling);
+            functions[*spelling] = fg_folded_stacks_function(profile->symbols, text);
+            loaded->has_blank_frames |= !fg_trim_blanks(text).length;
+        }
         *spelling = functions[*spelling];
     }
     fg_host_release(functions);
@@ -201,7 +216,7 @@ static void move_tree(folded_reader *reader, fg_profile *profile)
 }
 
 // Moves each row's counts to the row whose spelling lacks the first count.
-static void take_first_column_from_spellings(folded_reader *reader)
+static void take_first_column_from_spellings(fg_folded_reader *reader)
 {
     fg_folded_stacks *stacks = &reader->stacks;
     fg_count_column *columns[] = {&reader->first_counts, &reader->counts};
@@ -223,14 +238,14 @@ static void take_first_column_from_spellings(folded_reader *reader)
     }
 }
 
-static void make_profiles(folded_reader *reader, const fg_metric_definition *metric,
+static void make_profiles(fg_folded_reader *reader, const fg_metric_definition *metric,
                           fg_loaded *loaded)
 {
     fg_profile *profile = &loaded->profile, *before = &loaded->before;
     loaded->format = reader->may_be_diff ? FG_FORMAT_DIFF : FG_FORMAT_FOLDED;
     if (reader->may_be_diff)
         take_first_column_from_spellings(reader);
-    move_tree(reader, profile);
+    move_tree(reader, loaded);
     if (reader->may_be_diff) {
         for (size_t row = 1; row < profile->tree.contexts.count; row++)
             fg_tree_append(&before->tree, profile->tree.contexts.items[row]);
@@ -242,22 +257,60 @@ static void make_profiles(folded_reader *reader, const fg_metric_definition *met
         fg_remap_drop_empty(profile);
 }
 
-bool fg_read_folded(fg_line_reader *lines, const fg_load_options *options,
-                    const fg_metric_definition *metric, fg_loaded *loaded)
+static void make_timeline(const fg_folded_reader *reader, fg_profile *profile)
 {
-    folded_reader reader = {
-        .lines = lines, .options = options, .may_be_diff = options->format != FG_FORMAT_FOLDED};
-    fg_folded_stacks_init(&reader.stacks);
-    fg_string line;
-    while (fg_line_reader_next(lines, &line))
-        read_line(&reader, line);
-    bool succeeded = !fg_line_reader_failed(lines) && check_not_empty(&reader);
-    if (succeeded) {
-        make_profiles(&reader, metric, loaded);
-        warn(&reader, loaded);
+    for (size_t i = 0; i < reader->in_order.count; i++) {
+        fg_holding holding = {.context = reader->in_order.items[i].row};
+        fg_count_scale(reader->in_order.items[i].count, profile->metrics.items->decimals,
+                       &holding.bytes);
+        FG_PUSH(&profile->holdings, holding);
+        FG_PUSH(&profile->timeline, (fg_heap_point){.first_holding = i, .holding_count = 1});
     }
-    fg_folded_stacks_release(&reader.stacks);
-    fg_count_column_release(&reader.counts);
-    fg_count_column_release(&reader.first_counts);
-    return succeeded;
+}
+
+fg_folded_reader *fg_read_folded_start(const fg_load_options *options)
+{
+    fg_folded_reader *reader = fg_host_allocate(sizeof *reader);
+    reader->options = options;
+    reader->may_be_diff = options->format != FG_FORMAT_FOLDED;
+    fg_folded_stacks_init(&reader->stacks);
+    return reader;
+}
+
+bool fg_read_folded_add(fg_folded_reader *reader, fg_line_reader *lines)
+{
+    uint64_t earlier_lines = reader->counted_lines;
+    reader->lines = lines;
+    reader->skipped_count = reader->commented_stack = 0;
+    for (fg_string line; fg_line_reader_next(lines, &line);)
+        read_line(reader, line);
+    if (fg_line_reader_failed(lines))
+        return false;
+    if (reader->counted_lines == earlier_lines && reader->skipped_count) {
+        lines->number = reader->skipped[0];
+        return refuse_countless_line(reader);
+    }
+    warn_of_lines(reader);
+    return true;
+}
+
+bool fg_read_folded_finish(fg_folded_reader *reader, const char *name,
+                           const fg_metric_definition *metric, fg_loaded *loaded,
+                           fg_messages *messages)
+{
+    if (!check_whole(reader, name, messages))
+        return false;
+    make_profiles(reader, metric, loaded);
+    make_timeline(reader, &loaded->profile);
+    warn_of_counts(reader, name, messages);
+    return true;
+}
+
+void fg_read_folded_release(fg_folded_reader *reader)
+{
+    fg_folded_stacks_release(&reader->stacks);
+    fg_count_column_release(&reader->counts);
+    fg_count_column_release(&reader->first_counts);
+    FG_RELEASE(&reader->in_order);
+    fg_host_release(reader);
 }

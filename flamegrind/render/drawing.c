@@ -14,6 +14,8 @@ const char *fg_drawing_title(const fg_drawing *drawing)
         return drawing->options->title;
     if (command)
         return command;
+    if (drawing->options->image.is_chart)
+        return "Flame Chart";
     if (drawing->diff)
         return "Differential Flame Graph";
     return drawing->options->inverted ? "Icicle Graph" : "Flame Graph";

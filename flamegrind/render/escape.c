@@ -29,6 +29,17 @@ void fg_escape_markup(fg_output *output, const char *text)
     write_replacing(output, text, "<>&\"", (const char *[]){"&lt;", "&gt;", "&amp;", "&quot;"});
 }
 
+void fg_escape_comment(fg_output *output, const char *text)
+{
+    fg_chars spaced = {0};
+    fg_chars_append_text(&spaced, "");
+    for (; *text; text++)
+        fg_chars_append(&spaced, *text == '-' ? "- " : text,
+                        *text == '-' && text[1] == '-' ? 2 : 1);
+    write_replacing(output, spaced.items, "<>", (const char *[]){"&lt;", "&gt;"});
+    FG_RELEASE(&spaced);
+}
+
 void fg_escape_script_string(fg_output *output, const char *text)
 {
     fg_output_char(output, '"');

@@ -1,6 +1,9 @@
 #include "render/layout.h"
 
+#include <math.h>
+
 #include "base/sort.h"
+#include "render/folded_order.h"
 #include "render/graph.h"
 
 // A stack on its way into the bottom-up graph: `box` has its frames from the leaf to `cursor`.
@@ -13,14 +16,17 @@ typedef struct {
     fg_graph graph;
     uint64_t *before, *after; // self, by node
     uint8_t *sides;           // by node, in a diff
-    double least_width;
+    const fg_render_options *options;
     fg_layout layout;
 } builder;
 
 static fg_amounts self_of(const builder *build, size_t node)
 {
     uint64_t before = build->before ? build->before[node] : 0, after = build->after[node];
-    return (fg_amounts){before, after, FG_MAX(before, after),
+    uint64_t second_column = build->options->negate && build->before ? before : after;
+    return (fg_amounts){before, after,
+                        build->options->image.is_of_folded_text ? second_column
+                                                                : FG_MAX(before, after),
                         build->sides ? build->sides[node] : 0};
 }
 
@@ -33,18 +39,19 @@ static void add(fg_amounts *sum, fg_amounts part)
     sum->width += FG_MIN(part.width, UINT64_MAX - sum->width);
 }
 
-// Returns the new box, or 0 if it would be too narrow.
+// Returns the new box, or 0 if it is too narrow to draw. In a graph of folded text such a box still
+// takes up its room, so it is kept until the others are placed.
 static uint32_t add_box(builder *build, fg_box box)
 {
     fg_layout *layout = &build->layout;
-    if (!box.total.width || (double)box.total.width < build->least_width) {
-        layout->has_omitted |= box.total.width > 0;
+    if (!box.total.before && !box.total.after)
         return 0;
-    }
+    bool is_drawn = fg_boxes_is_drawn(layout, &box);
+    layout->has_omitted |= !is_drawn;
     box.depth = layout->boxes.items[box.parent].depth + 1;
-    layout->depth = FG_MAX(layout->depth, box.depth);
-    FG_PUSH(&layout->boxes, box);
-    return (uint32_t)layout->boxes.count - 1;
+    if (is_drawn || build->options->image.is_of_folded_text)
+        FG_PUSH(&layout->boxes, box);
+    return is_drawn ? (uint32_t)layout->boxes.count - 1 : 0;
 }
 
 static void build_top_down(builder *build)
@@ -58,10 +65,11 @@ static void build_top_down(builder *build)
         add(&totals[nodes[node].parent], totals[node]);
     }
     for (size_t node = 1; node < count; node++)
-        box_of[node] = add_box(build, (fg_box){.parent = box_of[nodes[node].parent],
-                                               .function = nodes[node].function,
-                                               .total = totals[node],
-                                               .self = self_of(build, node)});
+        if (!nodes[node].parent || box_of[nodes[node].parent])
+            box_of[node] = add_box(build, (fg_box){.parent = box_of[nodes[node].parent],
+                                                   .function = nodes[node].function,
+                                                   .total = totals[node],
+                                                   .self = self_of(build, node)});
     fg_host_release(box_of);
     fg_host_release(totals);
 }
@@ -82,6 +90,8 @@ static size_t climb(builder *build, climber *climbers, size_t count)
             fg_map_set(&places, key, place = (uint32_t)row.count);
         }
         add(&row.items[place - 1].total, self_of(build, climbers[i].leaf));
+        if (!node.parent)
+            add(&row.items[place - 1].self, self_of(build, climbers[i].leaf));
         climbers[i] = (climber){climbers[i].leaf, node.parent, place - 1};
     }
     uint32_t *box_of = fg_host_allocate(row.count * sizeof *box_of);
@@ -104,7 +114,7 @@ static void build_bottom_up(builder *build)
     climber *climbers = fg_host_allocate(fg_graph_size(&build->graph) * sizeof *climbers);
     size_t count = 0;
     for (fg_context_id node = 1; node < fg_graph_size(&build->graph); node++)
-        if (self_of(build, node).width)
+        if (self_of(build, node).before || self_of(build, node).after)
             climbers[count++] = (climber){node, node, 0};
     while (count)
         count = climb(build, climbers, count);
@@ -122,16 +132,23 @@ static int by_parent_and_name(const void *data, uint32_t a, uint32_t b)
     return order ? order : FG_ORDER(rows[first->function], rows[second->function]);
 }
 
-static void place_boxes(fg_layout *layout, const fg_symbols *symbols)
+static void list_boxes(fg_layout *layout, const fg_symbols *symbols)
 {
     bool *is_used = fg_host_allocate(symbols->functions.count * sizeof *is_used);
     fg_box *boxes = layout->boxes.items;
     for (uint32_t id = 0; id < layout->boxes.count; id++) {
         is_used[boxes[id].function] = true;
+        layout->depth = FG_MAX(layout->depth, boxes[id].depth);
         FG_PUSH(&layout->order, id);
     }
     layout->frames = fg_captions_create(symbols, is_used);
     fg_host_release(is_used);
+}
+
+// As in the page: by name, with a function's own cost on the right.
+static void place_by_name(fg_layout *layout)
+{
+    fg_box *boxes = layout->boxes.items;
     fg_sort_ids(layout->order.items, layout->order.count, by_parent_and_name, layout);
     for (size_t i = 1; i < layout->order.count; i++) {
         fg_box *box = &boxes[layout->order.items[i]], *last = &boxes[layout->order.items[i - 1]];
@@ -163,11 +180,28 @@ static uint8_t *sides_by_node(const fg_diff *diff, const fg_graph *graph)
     return sides;
 }
 
-fg_layout fg_layout_create(const fg_drawing *drawing, double least_share, double least_row_share)
+static void make_boxes(builder *build, const fg_profile *profile)
+{
+    const fg_render_options *options = build->options;
+    if (options->image.is_chart)
+        fg_folded_order_chart(&build->layout, profile, options->reverse);
+    else if (options->reverse)
+        build_bottom_up(build);
+    else
+        build_top_down(build);
+    if (options->image.is_of_folded_text && !options->image.is_chart)
+        fg_folded_order_sort(&build->layout, profile->symbols, options->image.blank_name);
+    list_boxes(&build->layout, profile->symbols);
+    if (!options->image.is_of_folded_text)
+        place_by_name(&build->layout);
+}
+
+fg_layout fg_layout_create(const fg_drawing *drawing, fg_layout_limits limits)
 {
     const fg_column *before = fg_drawing_before(drawing, drawing->metric);
     fg_graph_options merging = {.matches_by_name = drawing->diff};
-    builder build = {.graph = fg_graph_merge(drawing->profile, merging)};
+    const fg_render_options *options = drawing->options;
+    builder build = {.graph = fg_graph_merge(drawing->profile, merging), .options = options};
     build.after = fg_graph_self(&build.graph, &drawing->metric->self);
     build.before = before ? fg_graph_self(&build.graph, before) : NULL;
     build.sides = before ? sides_by_node(drawing->diff, &build.graph) : NULL;
@@ -175,13 +209,15 @@ fg_layout fg_layout_create(const fg_drawing *drawing, double least_share, double
     for (size_t node = 0; node < fg_graph_size(&build.graph); node++)
         add(&root.total, self_of(&build, node));
     FG_PUSH(&build.layout.boxes, root);
-    build.least_width = least_share * (double)root.total.width;
-    if (drawing->options->reverse)
-        build_bottom_up(&build);
-    else
-        build_top_down(&build);
-    place_boxes(&build.layout, drawing->profile->symbols);
-    cut_thin_rows(&build.layout, least_row_share * (double)root.total.width);
+    double whole =
+        FG_MAX((double)root.total.width, options->image.total * pow(10, drawing->metric->decimals));
+    build.layout.whole = whole;
+    build.layout.least_width = options->min_width_is_percent
+                                   ? whole * limits.min_width / 100
+                                   : limits.min_width / (limits.room / whole);
+    make_boxes(&build, drawing->profile);
+    if (limits.thin_row)
+        cut_thin_rows(&build.layout, limits.thin_row / limits.room * whole);
     fg_host_release(build.sides);
     fg_host_release(build.before);
     fg_host_release(build.after);

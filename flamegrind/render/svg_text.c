@@ -1,5 +1,6 @@
 #include "render/svg_text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,23 +8,25 @@
 #include "base/hosted/text_width.h"
 #include "base/text.h"
 
-static void append_value(const fg_drawing *drawing, uint64_t value, fg_chars *out)
+static void append_value(const fg_svg_image *svg, uint64_t value, fg_chars *out)
 {
     char number[FG_NUMBER_SIZE];
-    fg_chars_append_text(out, fg_text_grouped_number(number, value, drawing->metric->decimals));
+    if (svg->multiplier != 1)
+        value = (uint64_t)round((double)value * svg->multiplier);
+    fg_chars_append_text(out, fg_text_grouped_number(number, value, svg->decimals));
 }
 
-static void append_amount(const fg_drawing *drawing, fg_amounts amounts, fg_chars *out)
+static void append_amount(const fg_svg_image *svg, fg_amounts amounts, fg_chars *out)
 {
-    if (drawing->diff) {
-        append_value(drawing, amounts.before, out);
+    if (svg->drawing->diff) {
+        append_value(svg, amounts.before, out);
         fg_chars_append_text(out, " → ");
     }
-    append_value(drawing, amounts.after, out);
-    fg_chars_format(out, " %s", fg_drawing_unit(drawing, drawing->metric));
+    append_value(svg, amounts.after, out);
+    fg_chars_format(out, " %s", fg_drawing_unit(svg->drawing, svg->drawing->metric));
 }
 
-static void append_change(const fg_drawing *drawing, fg_amounts amounts, fg_chars *out)
+static void append_change(const fg_svg_image *svg, fg_amounts amounts, fg_chars *out)
 {
     uint64_t change = FG_MAX(amounts.before, amounts.after) - FG_MIN(amounts.before, amounts.after);
     const char *sign = amounts.after < amounts.before ? "-" : "+";
@@ -32,30 +35,46 @@ static void append_change(const fg_drawing *drawing, fg_amounts amounts, fg_char
         return;
     }
     fg_chars_append_text(out, sign);
-    append_value(drawing, change, out);
+    append_value(svg, change, out);
     if (amounts.sides != (FG_IN_BEFORE | FG_IN_AFTER))
         fg_chars_append_text(out, amounts.after ? ", new" : ", removed");
     else if (amounts.before)
         fg_chars_format(out, ", %s%.2f%%", sign, 100 * (double)change / (double)amounts.before);
 }
 
-void fg_svg_text_tooltip(const fg_drawing *drawing, const fg_layout *layout, const fg_box *box,
-                         fg_chars *out)
+static void append_figures(const fg_svg_image *svg, const fg_box *box, fg_chars *out)
 {
-    uint64_t whole = layout->boxes.items[0].total.after;
-    fg_chars_append_text(out, " (");
-    append_amount(drawing, box->total, out);
-    if (!drawing->diff) {
-        fg_chars_format(out, ", %.2f%%)", 100 * (double)box->total.after / (double)whole);
-        return;
-    }
-    fg_chars_append_text(out, ", ");
-    append_change(drawing, box->total, out);
-    if (box->self.width) {
-        fg_chars_append_text(out, "; self ");
-        append_amount(drawing, box->self, out);
+    fg_amounts total = box->total;
+    if (svg->drawing->diff) {
+        append_amount(svg, total, out);
         fg_chars_append_text(out, ", ");
-        append_change(drawing, box->self, out);
+        append_change(svg, total, out);
+    } else {
+        bool is_widened = !box->depth && svg->layout.whole > (double)total.width;
+        total.after = is_widened ? (uint64_t)round(svg->layout.whole) : total.after;
+        append_amount(svg, total, out);
+        fg_chars_format(out, ", %.2f%%",
+                        is_widened ? 100 : 100 * (double)total.after / svg->layout.whole);
+    }
+    if (svg->drawing->diff && !svg->drawing->options->reverse &&
+        (box->self.before || box->self.after)) {
+        fg_chars_append_text(out, "; self ");
+        append_amount(svg, box->self, out);
+        fg_chars_append_text(out, ", ");
+        append_change(svg, box->self, out);
+    }
+}
+
+void fg_svg_text_tooltip(const fg_svg_image *svg, const fg_box *box, fg_chars *out)
+{
+    const fg_captions *frames = &svg->layout.frames;
+    size_t row = frames->row_of[box->function];
+    fg_chars_format(out, "%s%s (", fg_captions_name(frames, row, FG_NAME_FULL),
+                    frames->rows.items[row].is_inlined ? " [inlined]" : "");
+    append_figures(svg, box, out);
+    if (box->undivided) {
+        fg_chars_append_text(out, "; with the other box of this stack, ");
+        append_value(svg, box->undivided, out);
     }
     fg_chars_append_text(out, ")");
 }
@@ -65,10 +84,10 @@ static void add_wrapped(fg_svg_lines *lines, const char *raw, bool is_warning, s
     fg_chars printable = {0};
     fg_text_append_printable(&printable, raw, strlen(raw));
     for (const char *text = printable.items; *text; text += *text == ' ') {
-        size_t fitting = fg_text_width_prefix_length(text, columns), length = fitting;
+        size_t fitting = fg_text_width_prefix_length(text, FG_MAX(columns, 2U)), length = fitting;
         while (text[fitting] && length && text[length] != ' ')
             length--;
-        fg_svg_line line = {.is_warning = is_warning};
+        fg_svg_line line = {.is_warning = is_warning, .continues = text > printable.items};
         fg_chars_append(&line.text, text, length ? length : fitting);
         text += line.text.count;
         FG_PUSH(lines, line);
@@ -88,41 +107,52 @@ static void append_collected(const fg_profile *profile, fg_chars *out)
                         100 * (double)collected / (double)run);
 }
 
-static void append_summary(const fg_drawing *drawing, const fg_layout *layout, fg_chars *out)
+static void append_summary(const fg_svg_image *svg, fg_chars *out)
 {
-    const char *name = fg_drawing_text(drawing, drawing->metric->name);
-    const char *filters = fg_profile_fact(drawing->profile, "filters");
-    if (!fg_text_equal(name, fg_drawing_text(drawing, drawing->metric->unit)))
+    const char *name = fg_drawing_text(svg->drawing, svg->drawing->metric->name);
+    const char *filters = fg_profile_fact(svg->drawing->profile, "filters");
+    if (!fg_text_equal(name, fg_drawing_text(svg->drawing, svg->drawing->metric->unit)))
         fg_chars_format(out, "%s: ", name);
-    append_amount(drawing, layout->boxes.items[0].total, out);
-    if (drawing->diff) {
+    append_amount(svg, svg->layout.boxes.items[0].total, out);
+    if (svg->drawing->diff) {
         fg_chars_append_text(out, ", ");
-        append_change(drawing, layout->boxes.items[0].total, out);
-        fg_chars_append_text(out, drawing->diff->is_normalized ? " · normalized" : "");
-        fg_chars_append_text(out, " · each stack is as wide as its larger side");
+        append_change(svg, svg->layout.boxes.items[0].total, out);
+        fg_chars_append_text(out, svg->drawing->diff->is_normalized ? " · normalized" : "");
+        fg_chars_append_text(
+            out,
+            svg->options->is_of_folded_text
+                ? " · widths are the second column's; 'flamegrind diff' also draws what that lacks"
+                : " · each stack is as wide as its larger side");
     } else {
-        append_collected(drawing->profile, out);
+        append_collected(svg->drawing->profile, out);
     }
-    if (drawing->options->reverse)
+    if (svg->layout.whole > (double)svg->layout.boxes.items[0].total.width) {
+        fg_chars_append_text(out, " · the whole width is ");
+        append_value(svg, (uint64_t)round(svg->layout.whole), out);
+    }
+    if (svg->options->is_chart)
+        fg_chars_append_text(out, " · in the order of the input");
+    if (svg->drawing->options->reverse)
         fg_chars_append_text(out, " · bottom-up");
     if (filters)
         fg_chars_format(out, " · %s", filters);
 }
 
-fg_svg_lines fg_svg_text_heading(const fg_drawing *drawing, const fg_layout *layout, size_t columns)
+fg_svg_lines fg_svg_text_heading(const fg_svg_image *svg, size_t columns)
 {
     fg_svg_lines lines = {0};
     fg_chars text = {0};
-    if (drawing->options->subtitle)
-        add_wrapped(&lines, drawing->options->subtitle, false, columns);
-    append_summary(drawing, layout, &text);
+    if (svg->drawing->options->subtitle)
+        add_wrapped(&lines, svg->drawing->options->subtitle, false, columns);
+    append_summary(svg, &text);
     add_wrapped(&lines, text.items, false, columns);
-    if (drawing->metric->flags & (FG_METRIC_ESTIMATE | FG_METRIC_UNREPEATABLE))
-        add_wrapped(&lines, fg_drawing_text(drawing, drawing->metric->description), false, columns);
-    for (size_t i = 0; i < drawing->profile->warnings.count; i++) {
+    if (svg->drawing->metric->flags & (FG_METRIC_ESTIMATE | FG_METRIC_UNREPEATABLE))
+        add_wrapped(&lines, fg_drawing_text(svg->drawing, svg->drawing->metric->description), false,
+                    columns);
+    for (size_t i = 0; i < svg->drawing->profile->warnings.count; i++) {
         text.count = 0;
         fg_chars_format(&text, "Warning: %s",
-                        fg_drawing_text(drawing, drawing->profile->warnings.items[i]));
+                        fg_drawing_text(svg->drawing, svg->drawing->profile->warnings.items[i]));
         add_wrapped(&lines, text.items, true, columns);
     }
     FG_RELEASE(&text);

@@ -1,5 +1,7 @@
 """Fixtures for the tests of the page and the SVG."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 from support.browser import Browser
@@ -18,3 +20,10 @@ def browser(flamegrind, tmp_path):
 def page(browser):
     """The demo profile's page, wide enough for whole names."""
     return browser.render(DEMO, width=2000)
+
+
+@pytest.fixture
+def draw(flamegrind):
+    """draw(TEXT, OPTION...) gives the root element of its SVG."""
+    return lambda text, *options: ElementTree.fromstring(
+        flamegrind("render", *options, input=text.encode(), text=False).stdout)

@@ -7,42 +7,23 @@ import pytest
 
 from support import ROOT
 from support.drawn_profiles import DEMO, STACKS, make_profile
+from support.images import boxes, texts
+from support.profile_text import make_profile as profile_of
 
-SVG = "{http://www.w3.org/2000/svg}"
 FOLDED = "main;b;leaf 25\nmain;a;leaf 50\nmain;a 20\nmain 5\n"
 
 
-@pytest.fixture
-def draw(flamegrind):
-    return lambda text, *options: ElementTree.fromstring(
-        flamegrind("render", *options, input=text).stdout.encode())
-
-
-def boxes(image):
-    """Each box's rectangle and label, by its tooltip."""
-    return {title.text: {**rectangle.attrib, "label": label.text}
-            for title, rectangle, label in image.find(f"{SVG}g[@id='frames']")}
-
-
-def texts(image):
-    return [text.text for text in image.iter(f"{SVG}text")]
-
-
-def test_boxes_are_placed_by_name_and_cost(draw):
-    placed = {title: (float(box["x"]), int(box["y"]), round(float(box["width"]) + 0.5))
-              for title, box in boxes(draw(FOLDED, "--width", 1020, "--height", 20)).items()}
-    assert placed == {
-        "all (100 samples, 100.00%)": (10, 112, 1000),
-        "main (100 samples, 100.00%)": (10, 92, 1000),
-        "a (70 samples, 70.00%)": (10, 72, 700),
-        "b (25 samples, 25.00%)": (710, 72, 250),
-        "leaf (50 samples, 50.00%)": (10, 52, 500),
-        "leaf (25 samples, 25.00%)": (710, 52, 250),
-    }
+def test_a_profiles_boxes_are_placed_by_name_and_cost(draw):
+    profile = profile_of({"main": (5,), "main;b": (25,), "main;a": (20,), "main;a;leaf": (50,)},
+                         ("cpu",))
+    placed = {title.split()[0]: (float(box["x"]), int(box["y"]), float(box["width"]))
+              for title, box in boxes(draw(profile, "--width", 1020, "--height", 20)).items()}
+    assert placed == {"all": (10, 112, 1000), "main": (10, 92, 1000), "a": (10, 72, 700),
+                      "b": (710, 72, 250), "leaf": (10, 52, 500)}
 
 
 def test_reverse_merges_from_the_leaves_and_inverted_hangs_down(draw):
-    rows = {title.split(",")[0]: int(box["y"]) // 16 - 3
+    rows = {title.split(",")[0]: int(box["y"]) // 16 - 2
             for title, box in boxes(draw(FOLDED, "--reverse", "--inverted")).items()}
     assert rows == {
         "all (100 samples": 0, "a (20 samples": 1, "leaf (75 samples": 1, "main (5 samples": 1,
@@ -72,11 +53,13 @@ def test_minwidth_leaves_out_narrow_boxes_and_says_so(draw, least, count):
 
 
 def test_the_thin_top_of_a_tower_is_cut_unless_minwidth_is_given(draw):
-    tower = "main 1000\n" + ";".join(f"f{i}" for i in range(100)) + " 1\n"
+    stack = ";".join(f"f{i}" for i in range(100))
+    tower = profile_of({"main": (1000,), stack: (1,)}, ("cpu",))
     image = draw(tower)
     assert len(boxes(image)) == 42
     assert any("60 more rows" in (text or "") for text in texts(image))
     assert len(boxes(draw(tower, "--minwidth=0.1"))) == 102
+    assert len(boxes(draw(f"main 1000\n{stack} 1\n"))) == 102
 
 
 @pytest.mark.parametrize("palette, strongest", [("hot", 0), ("mem", 1), ("io", 2), ("red", 0)])
@@ -100,8 +83,10 @@ def test_a_profile_has_its_units_legend_and_warnings(draw):
     assert "Waits on other threads are distorted" in texts(waiting)
 
 
-def test_a_diff_shows_removed_code_and_true_changes(draw):
-    found = boxes(draw("m;fell 800 10\nm;gone 200 0\nm;new 0 100\n"))
+def test_a_diff_shows_removed_code_and_true_changes(flamegrind):
+    text = "m;fell 800 10\nm;gone 200 0\nm;new 0 100\n"
+    image = flamegrind("diff", "--format=svg", "-", input=text).stdout
+    found = boxes(ElementTree.fromstring(image.encode()))
     shares = {title: round(float(box["width"]) / 11.8) for title, box in found.items()}
     assert [(title.split(";")[0], share) for title, share in shares.items()][1:] == [
         ("m (1,000 → 110 samples, -890, -89.00%)", 100),
@@ -163,6 +148,44 @@ def test_the_image_zooms_and_searches(browser):
     image.click("#search")
     assert image.text("#status") == "Matched: 39.00% (3,900 instructions)"
     assert len(image.each(".match", "1")) == 4
+
+
+@pytest.mark.parametrize("command", [["diff"], ["render"]])
+def test_a_search_in_a_diff_gives_a_share_of_each_side(browser, flamegrind, command):
+    text = "m;walk 300 10\nm;walk;walk 100 10\nm;walk;gone 100 0\nm;rest 500 380\n"
+    flamegrind(*command, "-o", "diff.svg", "-", input=text)
+    image = browser.open("diff.svg")
+    image.call("answerPrompt", "walk")
+    image.press("/")
+    assert image.text("#status").startswith(
+        "Matched: 50.00% (500 samples) before, 5.00% (20 samples) after")
+
+
+def in_window(image, selector):
+    (box,) = image.each(selector, "e.getBoundingClientRect().toJSON()")
+    width, height = image.evaluate("[innerWidth, innerHeight]")
+    return 0 <= box["left"] < box["right"] <= width and 0 <= box["top"] < box["bottom"] <= height
+
+
+@pytest.mark.parametrize("options", [[], ["--inverted"]])
+def test_the_buttons_and_their_results_stay_in_a_small_window(browser, options):
+    tower = ";".join(f"f{i}" for i in range(200))
+    image = browser.render(f"{tower} 3\nf0;g 1\n", *options, to="tall.svg", width=500, height=400)
+    image.call("click", ".frame:has(title:text-matches('^f100 ')) rect",
+               {"position": {"x": 50, "y": 5}})
+    image.call("mouse.move", 2, 2)
+    image.call("answerPrompt", "g")
+    image.press("/")
+    for x, y in [(0, 0), (300, 1500), (9999, 9999)]:
+        image.evaluate(f"scrollTo({x}, {y}); new Promise((done) => requestAnimationFrame(done))")
+        assert all(in_window(image, part) for part in ("#search", "#reset", "#status")), y
+
+
+def test_a_long_name_gives_way_to_its_figures(browser):
+    image = browser.render(f"{'long' * 200} 3\nb 1\n", "--nametype=Function:", to="long.svg")
+    image.call("hover", ".frame:has(title:text-matches('^long')) rect")
+    assert re.fullmatch(r"Function: (long){30,}\w*… \(3 samples, 75.00%\)", image.text("#status"))
+    assert in_window(image, "#status")
 
 
 def test_markup_in_an_image_stays_text(browser):

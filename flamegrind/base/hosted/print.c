@@ -4,6 +4,13 @@
 
 #include <stdio.h>
 
+static bool is_quiet;
+
+void fg_print_be_quiet(void)
+{
+    is_quiet = true;
+}
+
 __attribute__((format(printf, 2, 0))) static void print_line(const char *prefix, const char *format,
                                                              va_list arguments)
 {
@@ -28,7 +35,8 @@ void fg_print_warning(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_line("warning: ", format, arguments);
+    if (!is_quiet)
+        print_line("warning: ", format, arguments);
     va_end(arguments);
 }
 
@@ -36,7 +44,8 @@ void fg_print_note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_line("", format, arguments);
+    if (!is_quiet)
+        print_line("", format, arguments);
     va_end(arguments);
 }
 
