@@ -13,6 +13,7 @@ include flamegrind/track/sources.am
 include flamegrind/tool/sources.am
 include flamegrind/read/sources.am
 include flamegrind/transform/sources.am
+include flamegrind/symbolize/sources.am
 include flamegrind/query/sources.am
 include flamegrind/report/sources.am
 include flamegrind/export/sources.am
@@ -29,12 +30,14 @@ if BUILD_PROGRAM
 bin_PROGRAMS = bin/flamegrind
 endif
 bin_flamegrind_SOURCES = $(core_sources) $(program_sources)
-bin_flamegrind_LDADD = -lz -lm
+bin_flamegrind_LDADD = -ldw -lelf -liberty -lz -lm
 
 # ---- The tool, once for each platform
 
 all_tool_sources = $(core_sources) $(track_sources) $(tool_sources)
-link_tool = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) $(TOOL_LDFLAGS) -o $@
+# tool/no_dwarf.c takes the place of these.
+no_dwarf = -Wl,--wrap=vgModuleLocal_read_debuginfo_dwarf3,--wrap=vgModuleLocal_new_dwarf3_reader
+link_tool = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) $(TOOL_LDFLAGS) $(no_dwarf) -o $@
 
 pkglibexec_PROGRAMS += libexec/flamegrind/flamegrind-@VALGRIND_ARCH@-linux
 libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_SHORTNAME = tool

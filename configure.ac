@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([Flamegrind], [1.0.0], [], [flamegrind])
+AC_INIT([Flamegrind], [1.1.0], [], [flamegrind])
 AC_CONFIG_SRCDIR([flamegrind/profile/profile.h])
 AC_CONFIG_AUX_DIR([.build-aux])
 AC_CONFIG_HEADERS([config.h])
@@ -37,12 +37,20 @@ AS_IF([test -z "$PKG_CONFIG"], [FG_MISSING([pkg-config], [pkg-config], [pkgconf-
 # ---- The flamegrind program
 
 AC_ARG_ENABLE([program],
-  [AS_HELP_STRING([--disable-program], [build only the tool, which needs no zlib])],
+  [AS_HELP_STRING([--disable-program], [build only the tool, which then names frames from symbols alone])],
   [], [enable_program=yes])
 AM_CONDITIONAL([BUILD_PROGRAM], [test "$enable_program" = yes])
 AS_IF([test "$enable_program" = yes],
   [AC_CHECK_HEADER([zlib.h], [], [FG_MISSING([zlib's header], [zlib1g-dev], [zlib-devel])])
-   AC_CHECK_LIB([z], [inflate], [:], [FG_MISSING([zlib], [zlib1g-dev], [zlib-devel])])])
+   AC_CHECK_LIB([z], [inflate], [:], [FG_MISSING([zlib], [zlib1g-dev], [zlib-devel])])
+   AC_CHECK_HEADER([elfutils/libdwelf.h], [], [FG_MISSING([libdw's headers], [libdw-dev], [elfutils-devel])])
+   AC_CHECK_LIB([dw], [dwarf_get_units], [:],
+     [FG_MISSING([libdw 0.171 or later], [libdw-dev], [elfutils-devel])], [-lelf])
+   AC_CHECK_LIB([iberty], [cplus_demangle], [:], [FG_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
+   # Debian has libiberty's headers in a folder of their own, and Fedora does not.
+   AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [has_demangler=yes; break], [],
+     [#define HAVE_DECL_BASENAME 1])
+   AS_IF([test -z "$has_demangler"], [FG_MISSING([libiberty's headers], [libiberty-dev], [binutils-devel])])])
 
 # ---- Valgrind
 
@@ -81,8 +89,6 @@ AC_MSG_RESULT([$VALGRIND_TOOL_DIR])
 
 # These follow the user's CFLAGS, to undo whatever there needs a C library.
 TOOL_CFLAGS="-fno-strict-aliasing -fno-builtin -fno-pie -fno-stack-protector -fno-sanitize=all"
-# Valgrind reads the tool's own debug information, and old versions stop at clang's DWARF 5.
-AS_CASE([" $CFLAGS"], [*\ -g*], [TOOL_CFLAGS="$TOOL_CFLAGS -gdwarf-4 -gno-split-dwarf"])
 TOOL_LDFLAGS="-static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none"
 # clang finds -no-pie needless beside -static, unless the user's flags say -pie.
 TOOL_LDFLAGS="$TOOL_LDFLAGS -Wno-unused-command-line-argument"
@@ -97,7 +103,7 @@ AC_DEFUN([FG_PLATFORM_FLAGS],
      [$1_LIBS="$$1_LIBS -lgcc-sup-$2-linux"])
    AC_SUBST([$1_CPPFLAGS]) AC_SUBST([$1_MACHINE]) AC_SUBST([$1_LIBS])])
 
-dnl FG_LINK_TOOL(PREFIX, STATEMENTS, IF-IT-LINKS, IF-NOT): builds a tool that runs STATEMENTS.
+dnl FG_LINK_TOOL(PREFIX, IF-IT-LINKS): builds a tool that does nothing.
 AC_DEFUN([FG_LINK_TOOL],
   [saved_CPPFLAGS=$CPPFLAGS saved_CFLAGS=$CFLAGS saved_LDFLAGS=$LDFLAGS saved_LIBS=$LIBS
    CPPFLAGS="$$1_CPPFLAGS $CPPFLAGS"
@@ -107,21 +113,12 @@ AC_DEFUN([FG_LINK_TOOL],
    LIBS=$$1_LIBS
    AC_LINK_IFELSE([AC_LANG_SOURCE([[
 #include "pub_tool_basics.h"
-#include "pub_tool_aspacemgr.h"
-#include "pub_tool_debuginfo.h"
-#include "pub_tool_mallocfree.h"
 #include "pub_tool_tooliface.h"
-static void start(void) { $2 }
+static void start(void) {}
 VG_DETERMINE_INTERFACE_VERSION(start)
 ]])], [tool_links=yes], [tool_links=no])
    CPPFLAGS=$saved_CPPFLAGS CFLAGS=$saved_CFLAGS LDFLAGS=$saved_LDFLAGS LIBS=$saved_LIBS
-   AS_IF([test $tool_links = yes], [$3], [$4])])
-
-dnl FG_VALGRIND_FEATURE(MACRO, DESCRIPTION, STATEMENTS): defines MACRO if a tool can do that.
-AC_DEFUN([FG_VALGRIND_FEATURE],
-  [AC_MSG_CHECKING([whether $2])
-   FG_LINK_TOOL([PRIMARY], [$3], [AC_DEFINE([$1], [1], [Defined if $2.])])
-   AC_MSG_RESULT([$tool_links])])
+   AS_IF([test $tool_links = yes], [$2])])
 
 FG_PLATFORM_FLAGS([PRIMARY], [${VALGRIND_ARCH}])
 
@@ -129,7 +126,7 @@ FG_PLATFORM_FLAGS([PRIMARY], [${VALGRIND_ARCH}])
 AC_MSG_CHECKING([how to link a tool at $valgrind_load_address])
 for option in -Ttext-segment --image-base; do
   load_flag=-Wl,$option=$valgrind_load_address
-  FG_LINK_TOOL([PRIMARY], [], [break])
+  FG_LINK_TOOL([PRIMARY], [break])
 done
 AS_IF([test $tool_links = no],
   [AC_MSG_RESULT([failed])
@@ -144,14 +141,11 @@ FG_PLATFORM_FLAGS([X86], [x86])
 build_x86=no
 AS_IF([test $VALGRIND_ARCH = amd64 && test "$enable_x86" != no],
   [AC_MSG_CHECKING([whether a tool for 32-bit programs links])
-   FG_LINK_TOOL([X86], [], [build_x86=yes])
+   FG_LINK_TOOL([X86], [build_x86=yes])
    AC_MSG_RESULT([$build_x86])
    AS_IF([test "$enable_x86,$build_x86" = yes,no],
      [FG_MISSING([the 32-bit libgcc or Valgrind archives], [gcc-multilib], [libgcc.i686])])])
 AM_CONDITIONAL([BUILD_X86], [test $build_x86 = yes])
-
-FG_VALGRIND_FEATURE([HAVE_SHADOW_ALLOC_SYSRES], [am_shadow_alloc returns a SysRes],
-  [SysRes result = VG_(am_shadow_alloc)(1); (void)result;])
 
 TOOL_LDFLAGS="$TOOL_LDFLAGS $load_flag"
 
@@ -169,6 +163,11 @@ tool_dir=`test "$prefix" = NONE && prefix=$ac_default_prefix
 AS_CASE([$tool_dir], [*\ * | *:*],
   [AC_MSG_ERROR([Valgrind cannot load a tool from a path with a space or a colon ($tool_dir): choose another --prefix])])
 
+program=`test "$prefix" = NONE && prefix=$ac_default_prefix
+  test "$exec_prefix" = NONE && exec_prefix=$prefix
+  eval "folder=\"$bindir\""; eval "echo \"$folder/$PACKAGE\""`
+AS_IF([test "$enable_program" = yes],
+  [AC_DEFINE_UNQUOTED([FG_PROGRAM], ["$program"], [The installed program, if it is built.])])
 AC_DEFINE_UNQUOTED([FG_TOOL_DIR], ["$tool_dir"], [The installed folder for VALGRIND_LIB.])
 AC_DEFINE_UNQUOTED([FG_VALGRIND], ["$VALGRIND"], [The launcher of the Valgrind built against.])
 AC_DEFINE_UNQUOTED([FG_VALGRIND_VERSION], ["$VALGRIND_VERSION"], [That Valgrind's version.])

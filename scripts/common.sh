@@ -5,7 +5,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034  # for the scripts that source this file
-readonly root build_packages=(gcc libc6-dev make autoconf automake pkg-config zlib1g-dev valgrind)
+readonly root build_packages=(gcc libc6-dev make autoconf automake pkg-config zlib1g-dev libdw-dev
+    libiberty-dev valgrind)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2

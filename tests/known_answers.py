@@ -77,9 +77,7 @@ class Case:
         """Returns the program's path."""
         program = Path(folder) / "program"
         paths = {"SRC": str(self.source), "DIR": str(self.source.parent), "OUT": str(program)}
-        # Valgrind 3.19 cannot read the DWARF 5 that clang writes by default.
-        dwarf = " -fdebug-default-version=4" if "clang" in target.tags() else ""
-        environment = os.environ | paths | {"CC": target.cc + dwarf, "CXX": target.cxx + dwarf}
+        environment = os.environ | paths | {"CC": target.cc, "CXX": target.cxx}
         for command in self.directives("build", target.tags()):
             command = command.replace("$VARIANT", self.variant_text)
             built = subprocess.run(

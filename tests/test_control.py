@@ -118,7 +118,7 @@ STRICT = ("-O0", "-Wall", "-Wextra", "-Werror", "-pedantic-errors")
     ("gcc", "c89", "no"), ("g++", "c++98", "yes"), ("clang", "c11", "yes"),
 ])
 def test_requests(record, program, compiler, standard, at_start):
-    built = program("requests.c", *STRICT, "-gdwarf-4", f"-std={standard}", compiler=compiler)
+    built = program("requests.c", *STRICT, f"-std={standard}", compiler=compiler)
     profiles = record(f"--collect-atstart={at_start}", "--folded=alloc,live", "--cache-sim=yes",
                       built)
     assert profiles["output"] == run([built]).stdout == "done\n"

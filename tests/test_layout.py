@@ -1,6 +1,9 @@
 """Includes run one way, only tool/ knows Valgrind, and its tests run on each Valgrind."""
 
+import collections
+import graphlib
 import re
+from pathlib import PurePath
 
 import pytest
 
@@ -81,3 +84,26 @@ def test_tests_of_the_tool_are_marked():
     unmarked = {path.name for path in ROOT.glob("tests/**/test_*.py")
                 if "node_modules" not in path.parts and lacks_marker(path.read_text())}
     assert unmarked == {"test_packaging.py"}  # it packages the system's Valgrind
+
+
+def parts_of_the_tool(part_of):
+    """Maps each part to those that it includes."""
+    graph = collections.defaultdict(set)
+    for path in SOURCES.glob("tool/**/*.[ch]"):
+        part = part_of(path.relative_to(SOURCES / "tool"))
+        for header in re.findall(r'^#include "tool/(.*\.h)"', path.read_text(), re.M):
+            graph[part] |= {part_of(PurePath(header))} - {part}
+    return graph
+
+
+@pytest.mark.parametrize("part_of", [
+    lambda path: str(path.with_suffix("")),
+    lambda path: path.parts[0].partition(".")[0],
+], ids=["files", "folders"])
+def test_the_tool_has_no_circle(part_of):
+    graph = parts_of_the_tool(part_of)
+    assert "state" in graph["threads"]
+    graphlib.TopologicalSorter(graph).prepare()
+    graph["state"].add("threads")
+    with pytest.raises(graphlib.CycleError):
+        graphlib.TopologicalSorter(graph).prepare()

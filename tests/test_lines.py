@@ -18,9 +18,7 @@ LINES = {
 
 @pytest.fixture(scope="module", params=["gcc", "clang"])
 def program(request, compile_program):
-    flags = ["-gdwarf-4"] if request.param == "clang" else []
-    flags.append("-fno-plt")  # a stub's instructions are its caller's, but have no line
-    return compile_program(SOURCE, "-fno-builtin", *flags, compiler=request.param)
+    return compile_program(SOURCE, "-fno-builtin", compiler=request.param)
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +73,7 @@ def addresses(program):
 
 def test_functions_have_their_objects_and_offsets(profile, program):
     (row,) = (row for row in profile.rows("functions") if row[0] == "twice")
-    path, build_id, _ = profile.rows("objects")[int(row[2]) - 1]
+    path, build_id, *_ = profile.rows("objects")[int(row[2]) - 1]
     assert (path, int(row[3])) == (str(program), addresses(program)["twice"])
     assert f"Build ID: {build_id}\n" in run(["readelf", "-n", program]).stdout
 

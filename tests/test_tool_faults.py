@@ -189,18 +189,3 @@ def test_warns_about_what_it_cannot_see(valgrind, compile_program, tmp_path, fla
     for cause in causes:
         assert re.search(cause, messages, re.S)
         assert any(re.search(cause, warning) for warning in warnings)
-
-
-@pytest.mark.valgrind
-def test_reads_clangs_default_debug_info_or_gives_the_remedy(valgrind, compile_program, tmp_path):
-    source = """
-        static inline __attribute__((always_inline)) void spin(void)
-        {
-            for (volatile int i = 0; i < 1000000; i++)
-                ;
-        }
-        int main(void) { spin(); }
-    """
-    valgrind("-q", compile_program(source, compiler="clang"))
-    was_read = total(read_stacks(tmp_path, "cpu"), "main;spin_[i]") > 1_000_000
-    assert any("-gdwarf-4" in warning for warning in only_profile(tmp_path).warnings) != was_read

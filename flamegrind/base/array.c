@@ -32,3 +32,9 @@ void fg_chars_append_text(fg_chars *chars, const char *text)
 {
     fg_chars_append(chars, text, fg_length(text));
 }
+
+void fg_chars_append_texts(fg_chars *chars, const char *const *texts)
+{
+    for (; *texts; texts++)
+        fg_chars_append_text(chars, *texts);
+}

@@ -47,4 +47,8 @@ void *fg_array_resize(void *items, size_t *count, size_t *capacity, size_t wante
 void fg_chars_append(fg_chars *chars, const char *bytes, size_t length);
 void fg_chars_append_text(fg_chars *chars, const char *text);
 
+// Appends several texts, one after another.
+#define FG_APPEND(chars, ...) fg_chars_append_texts(chars, (const char *const[]){__VA_ARGS__, NULL})
+void fg_chars_append_texts(fg_chars *chars, const char *const *texts);
+
 #endif

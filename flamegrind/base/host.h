@@ -12,6 +12,11 @@ void *fg_host_resize(void *block, size_t size); // block may be NULL; new bytes 
 void fg_host_release(void *block);              // block may be NULL
 _Noreturn void fg_host_out_of_memory(void);
 
+// For what the code itself guarantees, never for what an input says.
+#define FG_ASSERT(condition)                                                                       \
+    (__builtin_expect(!(condition), 0) ? fg_host_fail(#condition, __FILE__, __LINE__) : (void)0)
+_Noreturn void fg_host_fail(const char *condition, const char *file, int line);
+
 // The host also links memcpy, memset, memcmp and strlen. A Valgrind tool has no <string.h>.
 #define fg_copy __builtin_memcpy
 #define fg_fill __builtin_memset

@@ -44,7 +44,9 @@ static int export_file(const fg_invocation *invocation)
     if (settings->format == NO_FORMAT)
         return fg_print_error("export needs --format=" FORMATS);
     fg_input input;
-    bool succeeded = fg_input_read(&invocation->input, invocation->operands.items[0], &input);
+    fg_input_options options = invocation->input;
+    options.load.keeps_addresses = settings->format == PPROF;
+    bool succeeded = fg_input_read(&options, invocation->operands.items[0], &input);
     if (succeeded) {
         fg_input_put_first(&input.profile, input.metric);
         succeeded = write_export(settings, &input.profile);

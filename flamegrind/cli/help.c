@@ -69,7 +69,7 @@ void fg_help_overview(const fg_command *const *commands, size_t count, fg_chars 
                               "To start: flamegrind run -- PROGRAM [ARG...]\n\nCommands:\n");
     for (size_t i = 0; i < count; i++) {
         fg_chars_format(out, "  %s", commands[i]->name);
-        wrap(out, commands[i]->summary, 12);
+        wrap(out, commands[i]->summary, 13);
     }
     fg_chars_append_text(
         out, "\nOptions:\n"

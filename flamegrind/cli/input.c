@@ -41,20 +41,8 @@ static const char *metric_name(const fg_profile *profile, size_t index)
 // The tool option without which a metric is not recorded, or NULL.
 static const char *recording_option(const char *name)
 {
-    static const struct {
-        fg_known_metric first, last;
-        const char *option;
-    } optional[] = {
-        {FG_READS, FG_LL_MISSES, "--cache-sim=yes"},
-        {FG_BRANCHES, FG_MISPREDICTS, "--branch-sim=yes"},
-        {FG_CYCLES, FG_CYCLES, "--cache-sim=yes --branch-sim=yes"},
-        {FG_SYSCALLS, FG_WAIT, "--syscalls=yes"},
-    };
     fg_known_metric metric = fg_known_metrics_named(name);
-    for (size_t i = 0; i < FG_COUNT_OF(optional); i++)
-        if (metric >= optional[i].first && metric <= optional[i].last)
-            return optional[i].option;
-    return NULL;
+    return metric == FG_KNOWN_METRICS ? NULL : fg_metric_definitions[metric].option;
 }
 
 const fg_metric *fg_input_metric(const fg_profile *profile, const char *name, const char *path)

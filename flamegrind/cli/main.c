@@ -7,14 +7,16 @@
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/suggest.h"
+#include "profile/protocol.h"
+#include "run/companion.h"
 #include "run/installation.h"
 
 #include <unistd.h>
 
 static const fg_command *const commands[] = {
-    &fg_run_command,      &fg_render_command,   &fg_fold_command,  &fg_report_command,
-    &fg_annotate_command, &fg_diff_command,     &fg_check_command, &fg_merge_command,
-    &fg_export_command,   &fg_snapshot_command,
+    &fg_run_command,      &fg_render_command,   &fg_fold_command,      &fg_report_command,
+    &fg_annotate_command, &fg_diff_command,     &fg_check_command,     &fg_merge_command,
+    &fg_export_command,   &fg_snapshot_command, &fg_symbolize_command,
 };
 
 // Prints the text and releases it.
@@ -99,6 +101,8 @@ int main(int argc, char **argv)
     if (argc < 2)
         return fg_print_error("a command is missing: start with 'flamegrind run -- PROGRAM', or see"
                               " 'flamegrind --help'");
+    if (fg_text_starts_with(argv[1], FG_COMPANION_OPTION))
+        return fg_companion_serve(argv[1] + fg_length(FG_COMPANION_OPTION));
     bool asks_about_command = argc > 2 && fg_text_equal(argv[1], "help");
     const char *word = argv[asks_about_command ? 2 : 1];
     for (size_t i = 0; i < FG_COUNT_OF(commands); i++)

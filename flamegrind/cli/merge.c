@@ -21,9 +21,10 @@ static bool add_file(fg_merge *merge, const fg_invocation *invocation, const cha
     const char *name = fg_load_display_name(path);
     fg_profile part;
     fg_messages messages = {0};
-    bool succeeded =
-        fg_input_read_unfiltered(&invocation->input, path, merge->profile.symbols, &part) &&
-        fg_merge_add(merge, &part, name, settings->separate ? name : NULL, &messages);
+    fg_input_options options = invocation->input;
+    options.load.keeps_addresses = true;
+    bool succeeded = fg_input_read_unfiltered(&options, path, merge->profile.symbols, &part) &&
+                     fg_merge_add(merge, &part, name, settings->separate ? name : NULL, &messages);
     fg_profile_release(&part);
     return fg_print_messages(&messages) && succeeded;
 }

@@ -11,6 +11,8 @@ const fg_command_option fg_run_tool_options[] = {
     {"max-depth", .value = "N", .help = "Fold recursion deeper than this. The default is 1024."},
     {"max-contexts", .value = "N",
      .help = "The most stacks to keep apart. The default is 10000000."},
+    {"keep-addresses", .value = "auto|all",
+     .help = "With all, record everything that symbolize needs for code without debug info."},
     {"separate-threads", .value = "yes|no", .help = "Give each thread its own root."},
     {"collect-in", .value = "GLOB", .help = "Count only inside matching functions."},
     {"collect-atstart", .value = "yes|no", .help = "With no, count only once asked to."},

@@ -1,5 +1,5 @@
 // pprof's profile.proto, before it is gzipped. A stack's own cost is put at its function's first
-// line.
+// line, and at its first address, or for an inlined one at an address inside it.
 #include "config.h"
 
 #include "base/text.h"
@@ -21,14 +21,17 @@ enum { TYPE_NAME = 1, TYPE_UNIT };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES };
 enum {
     MAPPING_ID = 1,
-    MAPPING_FILE = 5,
+    MAPPING_START,
+    MAPPING_LIMIT,
+    MAPPING_FILE_OFFSET,
+    MAPPING_FILE,
     MAPPING_BUILD_ID,
     MAPPING_HAS_FUNCTIONS,
     MAPPING_HAS_FILES,
     MAPPING_HAS_LINES,
     MAPPING_HAS_INLINED_FRAMES
 };
-enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
+enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_FIRST_LINE };
 
@@ -141,8 +144,9 @@ static void write_samples(pprof_writer *writer)
 static void add_line(pprof_writer *writer, fg_context location)
 {
     const fg_function *function = &writer->symbols->functions.items[location.function];
-    fg_location line = location.call_site ? writer->symbols->locations.items[location.call_site]
-                                          : (fg_location){function->file, function->line};
+    fg_location line = writer->symbols->locations.items[location.call_site];
+    if (!line.file)
+        line = (fg_location){function->file, function->line};
     uint64_t key = fg_map_pair(location.function, line.file);
     if (!fg_map_get(&writer->function_ids, key)) {
         FG_PUSH(&writer->functions, (function_in_file){location.function, line.file});
@@ -159,17 +163,32 @@ static uint32_t mapping_id(fg_object_id object)
     return object + 1;
 }
 
+// A call's own address if that is known, and otherwise one in the function or the inlined call.
+static uint64_t address_of(const pprof_writer *writer, fg_context_id id, const fg_function *holder)
+{
+    const fg_context *locations = writer->locations.contexts.items;
+    for (; id; id = locations[id].parent) {
+        fg_address address = fg_symbols_address(writer->symbols, locations[id].call_site);
+        if (address.object == holder->object && address.object)
+            return address.offset;
+    }
+    return holder->offset;
+}
+
 static void write_locations(pprof_writer *writer)
 {
     const fg_context *locations = writer->locations.contexts.items;
     for (fg_context_id id = 1; id < writer->locations.contexts.count; id++) {
         fg_protobuf_number(&writer->message, LOCATION_ID, id);
-        fg_object_id object = 0;
+        const fg_function *holder = NULL;
         for (fg_context_id level = id; level; level = locations[level].parent) {
             add_line(writer, locations[level]);
-            object = writer->symbols->functions.items[locations[level].function].object;
+            holder = &writer->symbols->functions.items[locations[level].function];
         }
-        fg_protobuf_number(&writer->message, LOCATION_MAPPING, mapping_id(object));
+        fg_protobuf_number(&writer->message, LOCATION_MAPPING, mapping_id(holder->object));
+        fg_protobuf_number(&writer->message, LOCATION_ADDRESS,
+                           writer->symbols->objects.items[holder->object].code.bias +
+                               address_of(writer, id, holder));
         write_message(writer, PROFILE_LOCATION);
     }
 }
@@ -192,8 +211,13 @@ static void write_functions(pprof_writer *writer)
 static void write_mapping(pprof_writer *writer, fg_object_id object)
 {
     fg_protobuf_number(&writer->message, MAPPING_ID, mapping_id(object));
-    add_string(writer, MAPPING_FILE, writer->symbols->objects.items[object].path);
-    add_string(writer, MAPPING_BUILD_ID, writer->symbols->objects.items[object].build_id);
+    const fg_object *row = &writer->symbols->objects.items[object];
+    fg_protobuf_number(&writer->message, MAPPING_START, row->code.bias + row->code.offset);
+    fg_protobuf_number(&writer->message, MAPPING_LIMIT,
+                       row->code.bias + row->code.offset + row->code.size);
+    fg_protobuf_number(&writer->message, MAPPING_FILE_OFFSET, row->code.file_offset);
+    add_string(writer, MAPPING_FILE, row->path);
+    add_string(writer, MAPPING_BUILD_ID, row->build_id);
     for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINED_FRAMES; field++)
         fg_protobuf_number(&writer->message, field, true);
     write_message(writer, PROFILE_MAPPING);

@@ -1,54 +1,92 @@
 #include "profile/metrics.h"
 
+#include "base/text.h"
+
 const char *const fg_metric_flag_names[FG_METRIC_FLAG_COUNT] = {"estimate", "detail", "heap",
                                                                 "unrepeatable"};
 
 enum { HEAP = FG_METRIC_HEAP, HEAP_DETAIL = FG_METRIC_HEAP | FG_METRIC_DETAIL };
 
+#define SIZE_CLASS(name, sizes)                                                                    \
+    {                                                                                              \
+        name, "allocations", HEAP_DETAIL, sizes, FG_STORED_IN_HEAP, NULL                           \
+    }
+
 const fg_metric_definition fg_metric_definitions[FG_KNOWN_METRICS] = {
-    [FG_CPU] = {"cpu", "instructions", 0, "Instructions executed"},
-    [FG_CALLS] = {"calls", "calls", 0, "Times a stack was entered; not known for inlined frames"},
-    [FG_READS] = {"reads", "reads", 0, "Data reads"},
-    [FG_WRITES] = {"writes", "writes", 0, "Data writes"},
-    [FG_I1_MISSES] = {"i1-misses", "misses", 0, "Misses of the simulated instruction cache"},
-    [FG_D1_MISSES] = {"d1-misses", "misses", 0, "Misses of the simulated first-level data cache"},
-    [FG_LL_MISSES] = {"ll-misses", "misses", 0, "Misses of the simulated last-level cache"},
-    [FG_BRANCHES] = {"branches", "branches", 0, "Conditional and indirect branches"},
+    [FG_CPU] = {"cpu", "instructions", 0, "Instructions executed", FG_STORED_IN_NODE, NULL},
+    [FG_CALLS] = {"calls", "calls", 0, "Times a stack was entered; not known for inlined frames",
+                  FG_STORED_IN_NODE, NULL},
+    [FG_READS] = {"reads", "reads", 0, "Data reads", FG_STORED_IN_NODE, FG_WITH_CACHE_SIM},
+    [FG_WRITES] = {"writes", "writes", 0, "Data writes", FG_STORED_IN_NODE, FG_WITH_CACHE_SIM},
+    [FG_I1_MISSES] = {"i1-misses", "misses", 0, "Misses of the simulated instruction cache",
+                      FG_STORED_IN_COLUMN, FG_WITH_CACHE_SIM},
+    [FG_D1_MISSES] = {"d1-misses", "misses", 0, "Misses of the simulated first-level data cache",
+                      FG_STORED_IN_COLUMN, FG_WITH_CACHE_SIM},
+    [FG_LL_MISSES] = {"ll-misses", "misses", 0, "Misses of the simulated last-level cache",
+                      FG_STORED_IN_COLUMN, FG_WITH_CACHE_SIM},
+    [FG_BRANCHES] = {"branches", "branches", 0, "Conditional and indirect branches",
+                     FG_STORED_IN_NODE, FG_WITH_BRANCH_SIM},
     [FG_MISPREDICTS] = {"mispredicts", "mispredicts", 0,
-                        "Branches that the simulated predictor got wrong"},
+                        "Branches that the simulated predictor got wrong", FG_STORED_IN_COLUMN,
+                        FG_WITH_BRANCH_SIM},
     [FG_CYCLES] = {"cycles", "estimated cycles", FG_METRIC_ESTIMATE,
                    "An estimate: instructions + 10 x first-level misses + 100 x last-level misses"
-                   " + 15 x mispredicts"},
-    [FG_SYSCALLS] = {"syscalls", "system calls", 0, "System calls made"},
+                   " + 15 x mispredicts",
+                   FG_STORED_NOWHERE, FG_WITH_CACHE_SIM},
+    [FG_SYSCALLS] = {"syscalls", "system calls", 0, "System calls made", FG_STORED_IN_COLUMN,
+                     FG_WITH_SYSCALLS},
     [FG_WAIT] = {"wait", "nanoseconds", FG_METRIC_UNREPEATABLE,
                  "Wall-clock time in system calls. Valgrind runs one thread at a time, and more"
                  " slowly, so waits on other threads are distorted and the values are not"
-                 " repeatable"},
-    [FG_ALLOC] = {"alloc", "bytes", HEAP, "Bytes requested"},
-    [FG_ALLOCS] = {"allocs", "allocations", HEAP, "Successful allocations"},
-    [FG_PEAK] = {"peak", "bytes", HEAP, "Bytes live at the moment of the highest total"},
-    [FG_LIVE] = {"live", "bytes", HEAP, "Bytes still live when the profile was written"},
-    [FG_LEAKED] = {"leaked", "bytes", HEAP, "Live bytes that are definitely or indirectly lost"},
+                 " repeatable",
+                 FG_STORED_IN_COLUMN, FG_WITH_SYSCALLS},
+    [FG_ALLOC] = {"alloc", "bytes", HEAP, "Bytes requested", FG_STORED_IN_HEAP, NULL},
+    [FG_ALLOCS] = {"allocs", "allocations", HEAP, "Successful allocations", FG_STORED_IN_HEAP,
+                   NULL},
+    [FG_PEAK] = {"peak", "bytes", HEAP, "Bytes live at the moment of the highest total",
+                 FG_STORED_IN_HEAP, NULL},
+    [FG_LIVE] = {"live", "bytes", HEAP, "Bytes still live when the profile was written",
+                 FG_STORED_IN_HEAP, NULL},
+    [FG_LEAKED] = {"leaked", "bytes", HEAP, "Live bytes that are definitely or indirectly lost",
+                   FG_STORED_IN_HEAP, FG_WITH_LEAK_CHECK},
     [FG_TEMPORARY] = {"temporary", "allocations", HEAP,
-                      "Allocations freed before their thread made another"},
-    [FG_REALLOCS] = {"reallocs", "reallocations", HEAP, "Allocations that resized a block"},
+                      "Allocations freed before their thread made another", FG_STORED_IN_HEAP,
+                      NULL},
+    [FG_REALLOCS] = {"reallocs", "reallocations", HEAP, "Allocations that resized a block",
+                     FG_STORED_IN_HEAP, NULL},
     [FG_LIFETIME] = {"lifetime", "instructions", HEAP_DETAIL,
-                     "The sum of the blocks' lifetimes; divide by allocs for the mean"},
-    [FG_DEFINITELY_LOST] = {"definitely-lost", "bytes", HEAP, "Live bytes with no pointer to them"},
+                     "The sum of the blocks' lifetimes; divide by allocs for the mean",
+                     FG_STORED_IN_HEAP, NULL},
+    [FG_DEFINITELY_LOST] = {"definitely-lost", "bytes", HEAP, "Live bytes with no pointer to them",
+                            FG_STORED_IN_HEAP, FG_WITH_LEAK_CHECK},
     [FG_INDIRECTLY_LOST] = {"indirectly-lost", "bytes", HEAP,
-                            "Live bytes that only lost blocks point to"},
+                            "Live bytes that only lost blocks point to", FG_STORED_IN_HEAP,
+                            FG_WITH_LEAK_CHECK},
     [FG_POSSIBLY_LOST] = {"possibly-lost", "bytes", HEAP,
-                          "Live bytes reached only through a pointer to the inside of a block"},
+                          "Live bytes reached only through a pointer to the inside of a block",
+                          FG_STORED_IN_HEAP, FG_WITH_LEAK_CHECK},
     [FG_STILL_REACHABLE] = {"still-reachable", "bytes", HEAP,
-                            "Live bytes that the program can still reach"},
-    [FG_FIRST_SIZE_CLASS] = {"allocs-16", "allocations", HEAP_DETAIL, "0 to 16 B"},
-    {"allocs-64", "allocations", HEAP_DETAIL, "17 to 64 B"},
-    {"allocs-256", "allocations", HEAP_DETAIL, "65 to 256 B"},
-    {"allocs-1k", "allocations", HEAP_DETAIL, "257 B to 1 KiB"},
-    {"allocs-4k", "allocations", HEAP_DETAIL, "1 to 4 KiB"},
-    {"allocs-16k", "allocations", HEAP_DETAIL, "4 to 16 KiB"},
-    {"allocs-64k", "allocations", HEAP_DETAIL, "16 to 64 KiB"},
-    {"allocs-256k", "allocations", HEAP_DETAIL, "64 to 256 KiB"},
-    {"allocs-1m", "allocations", HEAP_DETAIL, "256 KiB to 1 MiB"},
-    {"allocs-larger", "allocations", HEAP_DETAIL, "over 1 MiB"},
+                            "Live bytes that the program can still reach", FG_STORED_IN_HEAP,
+                            FG_WITH_LEAK_CHECK},
+    [FG_FIRST_SIZE_CLASS] = SIZE_CLASS("allocs-16", "0 to 16 B"),
+    SIZE_CLASS("allocs-64", "17 to 64 B"),
+    SIZE_CLASS("allocs-256", "65 to 256 B"),
+    SIZE_CLASS("allocs-1k", "257 B to 1 KiB"),
+    SIZE_CLASS("allocs-4k", "1 to 4 KiB"),
+    SIZE_CLASS("allocs-16k", "4 to 16 KiB"),
+    SIZE_CLASS("allocs-64k", "16 to 64 KiB"),
+    SIZE_CLASS("allocs-256k", "64 to 256 KiB"),
+    SIZE_CLASS("allocs-1m", "256 KiB to 1 MiB"),
+    SIZE_CLASS("allocs-larger", "over 1 MiB"),
 };
+
+fg_metric_set fg_metrics_recorded_with(const char *option)
+{
+    fg_metric_set set = 0;
+    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++) {
+        const char *needed = fg_metric_definitions[metric].option;
+        if (needed && option ? fg_text_equal(needed, option) : needed == option)
+            set |= FG_METRIC_BIT(metric);
+    }
+    return set;
+}

@@ -18,6 +18,7 @@ extern const char *const fg_metric_flag_names[FG_METRIC_FLAG_COUNT];
 // Requests of up to 16 bytes, up to 64, and so on to 1 MiB; the last class is everything larger.
 enum { FG_SIZE_CLASSES = 10 };
 
+// A profile lists its metrics in this order. Nothing else depends on it.
 typedef enum {
     FG_CPU,
     FG_CALLS,
@@ -44,16 +45,40 @@ typedef enum {
     FG_POSSIBLY_LOST,
     FG_STILL_REACHABLE,
     FG_FIRST_SIZE_CLASS,
-    FG_KNOWN_METRICS = FG_FIRST_SIZE_CLASS + FG_SIZE_CLASSES
+    FG_LAST_SIZE_CLASS = FG_FIRST_SIZE_CLASS + FG_SIZE_CLASSES - 1,
+    FG_KNOWN_METRICS
 } fg_known_metric;
+
+// A set of known metrics, as bits.
+typedef uint64_t fg_metric_set;
+#define FG_METRIC_BIT(metric) ((fg_metric_set)1 << (metric))
+_Static_assert(FG_KNOWN_METRICS < 64, "a set has a bit for each metric");
+
+// Where the tool keeps a metric while it records.
+typedef enum {
+    FG_STORED_NOWHERE,   // it is worked out from others, or is not the tool's
+    FG_STORED_IN_NODE,   // in a counter of each context, which generated code adds to
+    FG_STORED_IN_COLUMN, // by context, by helpers
+    FG_STORED_IN_HEAP,   // by allocating stack
+} fg_metric_storage;
 
 typedef struct {
     const char *name;
     const char *unit; // a plural noun: "instructions", "bytes"
     unsigned flags;
     const char *description;
+    fg_metric_storage storage;
+    const char *option; // without which the tool does not record it, or NULL
 } fg_metric_definition;
 
 extern const fg_metric_definition fg_metric_definitions[FG_KNOWN_METRICS];
+
+#define FG_WITH_CACHE_SIM "--cache-sim=yes"
+#define FG_WITH_BRANCH_SIM "--branch-sim=yes"
+#define FG_WITH_SYSCALLS "--syscalls=yes"
+#define FG_WITH_LEAK_CHECK "--leak-check=yes"
+
+// The metrics that an option records, or for NULL those that need none.
+fg_metric_set fg_metrics_recorded_with(const char *option);
 
 #endif

@@ -21,6 +21,25 @@ typedef struct {
     fg_location_id location;
 } fg_line;
 
+enum { FG_STRETCH_INSTRUCTIONS = 12 };
+
+// Instructions that follow one another in a function, the first at `offset` in its object. One with
+// no instructions stands for what ran on behalf of the call at `offset`, such as a PLT entry.
+typedef struct {
+    uint64_t offset;
+    fg_function_id function;
+    uint8_t lengths[FG_STRETCH_INSTRUCTIONS]; // in bytes; 0 after the last
+} fg_stretch;
+
+// What each instruction of a stretch cost. It says where a part of a context's own value arose,
+// and is no cost besides.
+typedef struct {
+    uint64_t amount;
+    uint32_t stretch;      // a row of `stretches`
+    fg_context_id context; // 0: all that are not told apart
+    fg_string_id metric;   // its name
+} fg_stretch_cost;
+
 typedef struct {
     fg_string_id key, value;
 } fg_fact;
@@ -47,7 +66,18 @@ typedef struct {
     fg_map line_rows;
     FG_ARRAY(fg_heap_point) timeline;
     FG_ARRAY(fg_holding) holdings;
+    FG_ARRAY(fg_stretch) stretches; // like addresses, these two are only read when asked for
+    FG_ARRAY(fg_stretch_cost) stretch_costs;
 } fg_profile;
+
+// How many instructions a stretch's costs are to be multiplied by.
+static inline size_t fg_stretch_weight(const fg_stretch *stretch)
+{
+    size_t count = 1;
+    while (count < FG_STRETCH_INSTRUCTIONS && stretch->lengths[count])
+        count++;
+    return count;
+}
 
 void fg_profile_init(fg_profile *profile, fg_symbols *symbols);
 void fg_profile_release(fg_profile *profile);

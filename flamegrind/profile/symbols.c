@@ -29,7 +29,9 @@ void fg_symbols_destroy(fg_symbols *symbols)
     FG_RELEASE(&symbols->objects);
     FG_RELEASE(&symbols->files);
     FG_RELEASE(&symbols->locations);
+    FG_RELEASE(&symbols->addresses);
     FG_RELEASE(&symbols->functions);
+    fg_index_release(&symbols->address_ids);
     fg_map_release(&symbols->object_ids);
     fg_map_release(&symbols->file_ids);
     fg_map_release(&symbols->location_ids);
@@ -73,16 +75,38 @@ fg_location_id fg_symbols_location(fg_symbols *symbols, fg_file_id file, uint32_
     return id;
 }
 
+fg_location_id fg_symbols_location_at(fg_symbols *symbols, fg_location line, fg_address address)
+{
+    if (!address.object)
+        return fg_symbols_location(symbols, line.file, line.line);
+    fg_index_probe probe = fg_index_start(fg_hash_bytes(&address, sizeof address));
+    for (fg_location_id id; (id = fg_index_next(&symbols->address_ids, &probe));)
+        if (!fg_compare(&symbols->addresses.items[id], &address, sizeof address) &&
+            !fg_compare(&symbols->locations.items[id], &line, sizeof line))
+            return id;
+    fg_location_id id = (fg_location_id)symbols->locations.count;
+    FG_PUSH(&symbols->locations, line);
+    FG_RESIZE(&symbols->addresses, id);
+    FG_PUSH(&symbols->addresses, address);
+    fg_index_add(&symbols->address_ids, probe.hash, id);
+    return id;
+}
+
+static bool is_same_row(const fg_function *a, const fg_function *b)
+{
+    return a->name == b->name && a->kind == b->kind && a->object == b->object &&
+           a->file == b->file && a->called_name == b->called_name &&
+           (a->file || a->offset == b->offset);
+}
+
 fg_function_id fg_symbols_function(fg_symbols *symbols, fg_function function)
 {
-    uint32_t identity[] = {function.name, function.kind, function.object, function.file};
+    uint32_t identity[] = {function.name, function.kind, function.object,
+                           function.file ? function.file : (uint32_t)function.offset};
     fg_index_probe probe = fg_index_start(fg_hash_bytes(identity, sizeof identity));
-    for (fg_function_id id; (id = fg_index_next(&symbols->function_ids, &probe));) {
-        const fg_function *known = &symbols->functions.items[id];
-        if (known->name == function.name && known->kind == function.kind &&
-            known->object == function.object && known->file == function.file)
+    for (fg_function_id id; (id = fg_index_next(&symbols->function_ids, &probe));)
+        if (is_same_row(&symbols->functions.items[id], &function))
             return id;
-    }
     fg_function_id id = (fg_function_id)symbols->functions.count;
     FG_PUSH(&symbols->functions, function);
     fg_index_add(&symbols->function_ids, probe.hash, id);

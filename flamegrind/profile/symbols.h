@@ -12,6 +12,12 @@ typedef uint32_t fg_object_id, fg_file_id, fg_location_id, fg_function_id;
 typedef struct {
     fg_string_id path, build_id; // its identity
     uint64_t modified;           // seconds since 1970, or 0
+    // Its executable segment, as it was first mapped. All zeros: not known.
+    struct {
+        uint64_t offset, size; // as the object's own headers give them
+        uint64_t file_offset;
+        uint64_t bias; // what loading added to its addresses
+    } code;
 } fg_object;
 
 typedef struct {
@@ -24,6 +30,15 @@ typedef struct {
     fg_file_id file;
     uint32_t line;
 } fg_location;
+
+// An instruction's address, as its object's symbol table would give it. All zeros: not known.
+typedef struct {
+    uint64_t offset;
+    fg_object_id object;
+    // A recursive call is known only by the functions that are inlined around it. The address is
+    // then one that has the same functions, and its lines mean nothing.
+    uint32_t is_stand_in;
+} fg_address;
 
 typedef enum {
     FG_KIND_FUNCTION,
@@ -46,13 +61,14 @@ typedef struct {
 
 extern const fg_kind_spelling fg_kind_spellings[FG_KIND_COUNT];
 
-// What a frame shows. Its identity is its name, kind, object and file.
+// What a frame shows. Its identity is its name, kind, object and file; for an inlined one also its
+// called name; and where there is no file to tell namesakes apart, its offset.
 typedef struct {
     fg_string_id name; // as fg_text_append_frame_name leaves it, without a folded suffix
     fg_function_kind kind;
     fg_object_id object;
     fg_file_id file;
-    uint32_t line;       // of its first instruction; for inlined code, the first line seen
+    uint32_t line;       // of its first instruction; for inlined code, of its declaration
     uint64_t offset;     // its address as the object's symbol table would give it
     fg_string_id symbol; // as the linker knows it; 0 if that is its name, or is not known
     // An inlined frame's name has no parameters. This is the name that the same function has where
@@ -60,14 +76,18 @@ typedef struct {
     fg_string_id called_name;
 } fg_function;
 
+// A synthetic frame that naming replaces with the inlined frames at its call site.
+#define FG_INLINED_HERE "[inlined]"
+
 typedef struct {
     fg_strings strings;
     FG_ARRAY(fg_object) objects;
     FG_ARRAY(fg_file) files;
     FG_ARRAY(fg_location) locations;
+    FG_ARRAY(fg_address) addresses; // by location, as far as the last that has one
     FG_ARRAY(fg_function) functions;
     fg_map object_ids, file_ids, location_ids;
-    fg_index function_ids;
+    fg_index function_ids, address_ids;
 } fg_symbols;
 
 fg_symbols *fg_symbols_create(void);
@@ -78,6 +98,16 @@ fg_object_id fg_symbols_object(fg_symbols *symbols, fg_object object);
 fg_file_id fg_symbols_file(fg_symbols *symbols, fg_file file);
 fg_location_id fg_symbols_location(fg_symbols *symbols, fg_file_id file, uint32_t line);
 fg_function_id fg_symbols_function(fg_symbols *symbols, fg_function function);
+
+// A location that is told apart from others by its address too. It need have no file. Only what
+// records, names or passes on addresses makes these: to a view, one line is one location.
+fg_location_id fg_symbols_location_at(fg_symbols *symbols, fg_location line, fg_address address);
+
+static inline fg_address fg_symbols_address(const fg_symbols *symbols, fg_location_id location)
+{
+    return location < symbols->addresses.count ? symbols->addresses.items[location]
+                                               : (fg_address){0};
+}
 
 // Interns any bytes as a function's name.
 fg_string_id fg_symbols_frame_name(fg_symbols *symbols, const char *bytes, size_t length);

@@ -80,7 +80,14 @@ static void write_symbols(const fg_symbols *symbols, fg_output *out)
     for (size_t id = 1; id < symbols->objects.count; id++) {
         text_field(out, symbols, symbols->objects.items[id].path, '\t');
         text_field(out, symbols, symbols->objects.items[id].build_id, '\t');
-        number_field(out, symbols->objects.items[id].modified, '\n');
+        const fg_object *object = &symbols->objects.items[id];
+        number_field(out, object->modified, object->code.size ? '\t' : '\n');
+        if (object->code.size) {
+            number_field(out, object->code.offset, '\t');
+            number_field(out, object->code.size, '\t');
+            number_field(out, object->code.file_offset, '\t');
+            number_field(out, object->code.bias, '\n');
+        }
     }
     fg_output_text(out, "@files\n");
     for (size_t id = 1; id < symbols->files.count; id++) {
@@ -91,7 +98,13 @@ static void write_symbols(const fg_symbols *symbols, fg_output *out)
     fg_output_text(out, "@locations\n");
     for (size_t id = 1; id < symbols->locations.count; id++) {
         number_field(out, symbols->locations.items[id].file, '\t');
-        number_field(out, symbols->locations.items[id].line, '\n');
+        fg_address address = fg_symbols_address(symbols, (fg_location_id)id);
+        number_field(out, symbols->locations.items[id].line, address.object ? '\t' : '\n');
+        if (address.object) {
+            number_field(out, address.object, '\t');
+            number_field(out, address.offset, '\t');
+            number_field(out, address.is_stand_in, '\n');
+        }
     }
     fg_output_text(out, "@functions\n");
     for (size_t id = 1; id < symbols->functions.count; id++) {
@@ -102,7 +115,12 @@ static void write_symbols(const fg_symbols *symbols, fg_output *out)
         number_field(out, function->object, '\t');
         number_field(out, function->offset, '\t');
         number_field(out, function->file, '\t');
-        number_field(out, function->line, '\n');
+        bool has_more = function->symbol || function->called_name;
+        number_field(out, function->line, has_more ? '\t' : '\n');
+        if (has_more)
+            text_field(out, symbols, function->symbol, function->called_name ? '\t' : '\n');
+        if (function->called_name)
+            text_field(out, symbols, function->called_name, '\n');
     }
 }
 
@@ -165,6 +183,34 @@ static void write_timeline(const fg_profile *profile, fg_output *out)
     }
 }
 
+static void write_stretches(const fg_profile *profile, fg_output *out)
+{
+    if (!profile->stretch_costs.count)
+        return;
+    fg_output_text(out, "@stretches\n");
+    for (size_t i = 0; i < profile->stretches.count; i++) {
+        const fg_stretch *stretch = &profile->stretches.items[i];
+        number_field(out, stretch->function, '\t');
+        fg_output_number(out, stretch->offset);
+        for (size_t k = 0; k < FG_STRETCH_INSTRUCTIONS && stretch->lengths[k]; k++) {
+            fg_output_char(out, '\t');
+            fg_output_number(out, stretch->lengths[k]);
+        }
+        fg_output_char(out, '\n');
+    }
+    fg_output_text(out, "@stretch-costs\n");
+    for (size_t i = 0; i < profile->stretch_costs.count; i++) {
+        const fg_stretch_cost *cost = &profile->stretch_costs.items[i];
+        size_t metric = 0;
+        while (profile->metrics.items[metric].name != cost->metric)
+            metric++;
+        number_field(out, cost->stretch + 1, '\t');
+        number_field(out, cost->context, '\t');
+        number_field(out, metric + 1, '\t');
+        number_field(out, cost->amount, '\n');
+    }
+}
+
 void fg_write_profile(const fg_profile *profile, fg_output *output)
 {
     summing_sink sink = {output, 1};
@@ -176,6 +222,7 @@ void fg_write_profile(const fg_profile *profile, fg_output *output)
     write_symbols(profile->symbols, &body);
     write_costs(profile, &body);
     write_timeline(profile, &body);
+    write_stretches(profile, &body);
     fg_output_close(&body); // any error is already in `output`
 
     fg_output_text(output, "@end\t");

@@ -14,8 +14,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const fg_metric_definition unnamed_metric = {FG_UNNAMED_METRIC, FG_UNNAMED_METRIC, 0,
-                                                    "The counts of a folded file"};
+static const fg_metric_definition unnamed_metric = {.name = FG_UNNAMED_METRIC,
+                                                    .unit = FG_UNNAMED_METRIC,
+                                                    .description = "The counts of a folded file"};
 
 // The tool names its folded files FILE.METRIC.folded.
 static const fg_metric_definition *metric_in_name(const char *path)
@@ -151,7 +152,7 @@ static bool read_profile(loader *state, fg_line_reader *lines)
                                 " text",
                                 lines->bytes.name);
     state->loaded->format = FG_FORMAT_PROFILE;
-    return fg_read_profile(lines, &state->loaded->profile);
+    return fg_read_profile(lines, state->options->keeps_addresses, &state->loaded->profile);
 }
 
 static bool read_folded(loader *state, fg_line_reader *lines)

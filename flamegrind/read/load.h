@@ -15,6 +15,8 @@ typedef struct {
     // Folded text gets a timeline: for each line, a point whose one holding is its stack and count.
     // Filters carry that along. Other input is refused.
     bool keeps_order;
+
+    bool keeps_addresses; // of calls, and the costs by stretch; no view needs them
 } fg_load_options;
 
 // A folded file has one metric. It is the tool's if the file is named as the tool names them

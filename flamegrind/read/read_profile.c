@@ -18,6 +18,7 @@ typedef struct {
     fg_line_reader *lines;
     fg_profile *profile;
     fg_symbols *symbols;
+    bool keeps_addresses;
     fg_ids objects, files, locations, functions; // the symbols' ids, by the file's row numbers
     FG_ARRAY(metric_sums) sums;
     fg_chars text;     // the last text field
@@ -110,6 +111,11 @@ static void read_object(profile_reader *reader, fg_fields *fields)
     object.build_id =
         fg_strings_intern_text(&reader->symbols->strings, read_printable_string(reader, fields));
     object.modified = fg_fields_number(fields);
+    uint64_t *code[] = {&object.code.offset, &object.code.size, &object.code.file_offset,
+                        &object.code.bias};
+    for (size_t i = 0; reader->keeps_addresses && i < FG_COUNT_OF(code) && fg_fields_remain(fields);
+         i++)
+        *code[i] = fg_fields_number(fields);
     FG_PUSH(&reader->objects, fg_symbols_object(reader->symbols, object));
 }
 
@@ -124,7 +130,14 @@ static void read_file(profile_reader *reader, fg_fields *fields)
 static void read_location(profile_reader *reader, fg_fields *fields)
 {
     fg_file_id file = read_reference(fields, &reader->files);
-    FG_PUSH(&reader->locations, fg_symbols_location(reader->symbols, file, read_32_bits(fields)));
+    fg_location line = {file, read_32_bits(fields)};
+    fg_address address = {0};
+    if (reader->keeps_addresses && fg_fields_remain(fields)) {
+        address.object = read_reference(fields, &reader->objects);
+        address.offset = fg_fields_number(fields);
+        address.is_stand_in = fg_fields_index(fields, 2);
+    }
+    FG_PUSH(&reader->locations, fg_symbols_location_at(reader->symbols, line, address));
 }
 
 static void read_function(profile_reader *reader, fg_fields *fields)
@@ -142,6 +155,10 @@ static void read_function(profile_reader *reader, fg_fields *fields)
     function.offset = fg_fields_number(fields);
     function.file = read_reference(fields, &reader->files);
     function.line = read_32_bits(fields);
+    function.symbol = read_raw_string(reader, fields);
+    read_text(reader, fields);
+    function.called_name =
+        fg_symbols_frame_name(reader->symbols, reader->text.items, reader->text.count);
     FG_PUSH(&reader->functions, fg_symbols_function(reader->symbols, function));
 }
 
@@ -177,7 +194,8 @@ static void read_line_costs(profile_reader *reader, fg_fields *fields)
 {
     fg_line line = {.function = read_function_reference(reader, fields)};
     line.location = read_reference(fields, &reader->locations);
-    read_values(reader, fields, fg_profile_line(reader->profile, line), true);
+    if (reader->symbols->locations.items[line.location].file)
+        read_values(reader, fields, fg_profile_line(reader->profile, line), true);
 }
 
 static void read_heap_point(profile_reader *reader, fg_fields *fields)
@@ -199,6 +217,36 @@ static void read_heap_point(profile_reader *reader, fg_fields *fields)
     FG_PUSH(&profile->timeline, point);
 }
 
+static void read_stretch(profile_reader *reader, fg_fields *fields)
+{
+    if (!reader->keeps_addresses)
+        return;
+    fg_stretch stretch = {.function = read_function_reference(reader, fields)};
+    stretch.offset = fg_fields_number(fields);
+    for (size_t i = 0; i < FG_STRETCH_INSTRUCTIONS && fg_fields_remain(fields); i++)
+        stretch.lengths[i] = (uint8_t)fg_fields_index(fields, UINT8_MAX);
+    if (fg_fields_remain(fields))
+        fg_fields_fail(fields, "a stretch has too many instructions");
+    FG_PUSH(&reader->profile->stretches, stretch);
+}
+
+static void read_stretch_cost(profile_reader *reader, fg_fields *fields)
+{
+    fg_profile *profile = reader->profile;
+    if (!reader->keeps_addresses)
+        return;
+    uint32_t stretch = fg_fields_index(fields, profile->stretches.count + 1);
+    fg_context_id context = fg_fields_index(fields, profile->tree.contexts.count);
+    uint32_t metric = fg_fields_index(fields, profile->metrics.count + 1);
+    uint64_t amount = fg_fields_number(fields);
+    if (!stretch || !metric)
+        fg_fields_fail(fields, "a cost has no stretch or no metric");
+    else
+        FG_PUSH(&profile->stretch_costs,
+                (fg_stretch_cost){amount, stretch - 1, context,
+                                  profile->metrics.items[metric - 1].name});
+}
+
 typedef void row_reader(profile_reader *reader, fg_fields *fields);
 
 // NULL for a section that a later version added.
@@ -208,10 +256,12 @@ static row_reader *section_reader(const char *name)
         const char *name;
         row_reader *read;
     } sections[] = {
-        {"@facts", read_fact},          {"@warnings", read_warning}, {"@metrics", read_metric},
-        {"@objects", read_object},      {"@files", read_file},       {"@locations", read_location},
-        {"@functions", read_function},  {"@contexts", read_context}, {"@lines", read_line_costs},
-        {"@timeline", read_heap_point},
+        {"@facts", read_fact},         {"@warnings", read_warning},
+        {"@metrics", read_metric},     {"@objects", read_object},
+        {"@files", read_file},         {"@locations", read_location},
+        {"@functions", read_function}, {"@contexts", read_context},
+        {"@lines", read_line_costs},   {"@timeline", read_heap_point},
+        {"@stretches", read_stretch},  {"@stretch-costs", read_stretch_cost},
     };
     for (size_t i = 0; i < FG_COUNT_OF(sections); i++)
         if (fg_text_equal(name, sections[i].name))
@@ -343,10 +393,13 @@ static bool read_sections(profile_reader *reader)
     return refuse_cut_file(reader);
 }
 
-bool fg_read_profile(fg_line_reader *lines, fg_profile *profile)
+bool fg_read_profile(fg_line_reader *lines, bool keeps_addresses, fg_profile *profile)
 {
-    profile_reader reader = {
-        .lines = lines, .profile = profile, .symbols = profile->symbols, .checksum = 1};
+    profile_reader reader = {.lines = lines,
+                             .profile = profile,
+                             .symbols = profile->symbols,
+                             .keeps_addresses = keeps_addresses,
+                             .checksum = 1};
     fg_ids *tables[] = {&reader.objects, &reader.files, &reader.locations, &reader.functions};
     for (size_t i = 0; i < FG_COUNT_OF(tables); i++)
         FG_PUSH(tables[i], 0);

@@ -6,6 +6,6 @@
 #include "read/line_reader.h"
 
 // The profile starts empty. Its symbols need not.
-bool fg_read_profile(fg_line_reader *lines, fg_profile *profile);
+bool fg_read_profile(fg_line_reader *lines, bool keeps_addresses, fg_profile *profile);
 
 #endif

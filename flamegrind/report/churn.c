@@ -8,7 +8,7 @@ fg_churn fg_churn_measure(const fg_groups *groups)
     fg_churn churn = {0};
     for (size_t i = 0; i < FG_KNOWN_METRICS; i++) {
         bool is_wanted = i == FG_ALLOCS || i == FG_TEMPORARY || i == FG_REALLOCS ||
-                         i == FG_LIFETIME || i >= FG_FIRST_SIZE_CLASS;
+                         i == FG_LIFETIME || (i >= FG_FIRST_SIZE_CLASS && i <= FG_LAST_SIZE_CLASS);
         const fg_metric *metric = fg_known_metrics_find(groups->profile, i);
         if (is_wanted && metric)
             churn.values[i] = fg_groups_self(groups, metric);
@@ -47,11 +47,11 @@ static fg_cell temporary_share(const fg_churn *churn, uint32_t group)
 static fg_cell histogram(const fg_churn *churn, const fg_style *style, uint32_t group, fg_row *row)
 {
     uint64_t highest = 0;
-    for (size_t i = FG_FIRST_SIZE_CLASS; i < FG_KNOWN_METRICS; i++)
+    for (size_t i = FG_FIRST_SIZE_CLASS; i <= FG_LAST_SIZE_CLASS; i++)
         highest = FG_MAX(highest, amount(churn, i, group).value);
     fg_chars bars = {0};
     fg_chars_append_text(&bars, "");
-    for (size_t i = FG_FIRST_SIZE_CLASS; highest && i < FG_KNOWN_METRICS; i++) {
+    for (size_t i = FG_FIRST_SIZE_CLASS; highest && i <= FG_LAST_SIZE_CLASS; i++) {
         unsigned height = fg_style_steps(amount(churn, i, group).value, highest, 8);
         const char *empty = style->has_unicode ? "·" : "-";
         fg_chars_append_text(&bars, height ? fg_style_block(style, height) : empty);
@@ -73,7 +73,7 @@ void fg_churn_add_columns(const fg_churn *churn, const fg_style *style, uint32_t
     fg_row_add(row, "mean_lifetime", "lifetime", FG_IMPORTANT, mean_lifetime(churn, group));
     fg_row_add(row, "reallocs", "reallocs", FG_USEFUL, amount(churn, FG_REALLOCS, group));
     fg_row_add(row, NULL, "sizes", FG_IMPORTANT, histogram(churn, style, group, row));
-    for (size_t i = FG_FIRST_SIZE_CLASS; i < FG_KNOWN_METRICS; i++)
+    for (size_t i = FG_FIRST_SIZE_CLASS; i <= FG_LAST_SIZE_CLASS; i++)
         fg_row_add(row, fg_metric_definitions[i].name, NULL, FG_ESSENTIAL, amount(churn, i, group));
     for (size_t i = first; !for_people && i < row->fields.count; i++)
         row->fields.items[i].heading = NULL;
@@ -96,7 +96,7 @@ void fg_churn_add_remark(const fg_churn *churn, uint32_t group, fg_row *row)
     append_figure(&text, ", ", amount(churn, FG_REALLOCS, group), " by realloc");
     append_figure(&text, "; mean lifetime ", mean_lifetime(churn, group), " instructions");
     const char *separator = "; sizes ";
-    for (size_t i = FG_FIRST_SIZE_CLASS; i < FG_KNOWN_METRICS; i++) {
+    for (size_t i = FG_FIRST_SIZE_CLASS; i <= FG_LAST_SIZE_CLASS; i++) {
         uint64_t in_class = amount(churn, i, group).value;
         if (!in_class)
             continue;

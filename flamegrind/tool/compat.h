@@ -35,6 +35,7 @@
 // Not in the installed headers, but in the core's archive, and unchanged from 3.19 to 3.27.
 extern Bool VG_(clo_demangle);
 extern Bool VG_(clo_read_inline_info);
+extern const HChar *VG_(clo_extra_debuginfo_path);
 void VG_(demangle)(Bool as_cxx, Bool as_z, const HChar *name, const HChar **result);
 Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);
 void VG_(DebugInfo_syms_getidx)(const DebugInfo *info, Int index, Addr *address, UInt *size,
@@ -50,18 +51,27 @@ Int VG_(sigtimedwait_zero)(const vki_sigset_t *set, vki_siginfo_t *info);
 const HChar *VG_(signame)(Int signal);
 const HChar *VG_(strerror)(UWord error);
 
-// The core's InlIPCursor. It is only read to recognise a range of inlined code that has been seen
-// before, and only after its first two fields have been found to hold what they should.
-typedef struct {
-    Addr address;
-    const DebugInfo *info;
-    Word first_range, last_range;
-    Int level;
-    Word current_range, next_range;
-} fg_inline_cursor;
+Int VG_(safe_fd)(Int fd); // moves it out of the program's reach, to be closed by an exec
+SysRes VG_(do_syscall)(UWord number, RegWord a, RegWord b, RegWord c, RegWord d, RegWord e,
+                       RegWord f, RegWord g, RegWord h);
 
-// Before 3.20, Valgrind finds no inlined calls in DWARF 5 as clang writes it.
-#define FG_READS_CLANG_DWARF5 (__VALGRIND_MAJOR__ > 3 || __VALGRIND_MINOR__ >= 20)
+// A system call of the tool's own, with up to six arguments. Gives its result, or -errno.
+#define FG_SYSCALL(name, ...) fg_syscall(__NR_##name, (const UWord[6]){__VA_ARGS__})
+
+static inline Word fg_syscall(UWord number, const UWord *arguments)
+{
+    SysRes result = VG_(do_syscall)(number, arguments[0], arguments[1], arguments[2], arguments[3],
+                                    arguments[4], arguments[5], 0, 0);
+    return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
+}
+
+// Valid until the next call. Finishing does it again, with the same result on every Valgrind.
+static inline const char *fg_demangle(const char *symbol)
+{
+    const HChar *name;
+    VG_(demangle)(True, True, symbol, &name);
+    return name;
+}
 
 static inline bool fg_client_can_read(Addr address, SizeT size)
 {

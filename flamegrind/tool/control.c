@@ -4,10 +4,10 @@
 #include "tool/heap/heap_hooks.h"
 #include "tool/ir/segments.h"
 #include "tool/output/dump.h"
-#include "tool/output/warnings.h"
 #include "tool/simulate/waits.h"
 #include "tool/state.h"
 #include "tool/threads.h"
+#include "tool/warnings.h"
 
 #include "callgrind.h"
 #include "flamegrind.h"
@@ -45,12 +45,6 @@ static void set_collecting(bool is_on)
         prepare_to_mute();
     fg_threads_mute_all(!is_on);
     fg_waits_flush();
-}
-
-static void reset(void)
-{
-    fg_dump_reset();
-    fg_waits_zero(0);
 }
 
 static void push_frame(fg_thread *thread, const char *name)
@@ -108,7 +102,7 @@ static bool run_monitor_command(const char *line)
     else if (command == SNAPSHOT)
         snapshot_for_monitor(rest);
     else if (command == RESET || (command == DUMP && snapshot_for_monitor(rest)))
-        reset();
+        fg_dump_reset();
     else if (command == START || command == STOP)
         set_collecting(command == START);
     else if (command == STATUS)
@@ -133,7 +127,7 @@ static bool run_request(fg_thread *thread, UWord request, Addr text)
         return true;
     case FLAMEGRIND_REQUEST_RESET:
     case VG_USERREQ__ZERO_STATS:
-        reset();
+        fg_dump_reset();
         return true;
     case FLAMEGRIND_REQUEST_SNAPSHOT:
         fg_dump_snapshot(read_name(text));
@@ -141,7 +135,7 @@ static bool run_request(fg_thread *thread, UWord request, Addr text)
     case VG_USERREQ__DUMP_STATS: // Callgrind's dumps also zero
     case VG_USERREQ__DUMP_STATS_AT:
         if (fg_dump_snapshot(request == VG_USERREQ__DUMP_STATS ? NULL : read_name(text)))
-            reset();
+            fg_dump_reset();
         return true;
     case FLAMEGRIND_REQUEST_PUSH_FRAME:
         push_frame(thread, read_name(text));
@@ -166,7 +160,8 @@ Bool fg_control_request(ThreadId tid, UWord *arguments, UWord *result)
     return True;
 }
 
-void fg_control_warn(fg_profile *profile)
+// Warns of requests that could not be carried out.
+static void complete(fg_profile *profile)
 {
     if (has_unmatched_pop)
         fg_warnings_add(profile, "FLAMEGRIND_POP_FRAME was called with no frame pushed on that "
@@ -175,3 +170,5 @@ void fg_control_warn(fg_profile *profile)
         fg_warnings_add(profile, "The name of a frame or snapshot was not readable memory, and "
                                  "was left out.");
 }
+
+const fg_hooks fg_control_hooks = {.complete = complete};

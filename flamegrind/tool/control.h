@@ -2,12 +2,10 @@
 #ifndef FG_TOOL_CONTROL_H
 #define FG_TOOL_CONTROL_H
 
-#include "profile/profile.h"
-#include "tool/compat.h"
+#include "tool/hooks.h"
+
+extern const fg_hooks fg_control_hooks;
 
 Bool fg_control_request(ThreadId tid, UWord *arguments, UWord *result);
-
-// Warns of requests that could not be carried out.
-void fg_control_warn(fg_profile *profile);
 
 #endif

@@ -20,6 +20,11 @@ void fg_host_out_of_memory(void)
     VG_(exit)(1);
 }
 
+void fg_host_fail(const char *condition, const char *file, int line)
+{
+    VG_(assert_fail)(False, condition, file, line, "", "");
+}
+
 void *fg_host_allocate(size_t size)
 {
     return VG_(calloc)("flamegrind", 1, size ? size : 1);

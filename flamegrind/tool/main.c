@@ -1,13 +1,15 @@
 // Registers the tool with Valgrind, and passes on the events that concern the whole process.
 #include "tool/arch.h"
 #include "tool/code/places.h"
+#include "tool/companion/companion.h"
 #include "tool/control.h"
 #include "tool/heap/heap_hooks.h"
-#include "tool/ir/instrument.h"
+#include "tool/instrument.h"
 #include "tool/ir/segments.h"
 #include "tool/ir/transfers.h"
 #include "tool/output/dump.h"
 #include "tool/output/facts.h"
+#include "tool/output/limits.h"
 #include "tool/output/lineage.h"
 #include "tool/output/status.h"
 #include "tool/simulate/simulate.h"
@@ -17,16 +19,22 @@
 
 enum { AVERAGE_TRANSLATION_SIZE = 260 };
 
+// In the order in which they hear of events. Those that can refuse an option start before the
+// companion does, and transfers hand their counts to segments.
+static const fg_hooks *const parts[] = {
+    &fg_options_hooks, &fg_lineage_hooks,   &fg_status_hooks,   &fg_facts_hooks,
+    &fg_limits_hooks,  &fg_routines_hooks,  &fg_places_hooks,   &fg_threads_hooks,
+    &fg_heap_hooks,    &fg_transfers_hooks, &fg_segments_hooks, &fg_simulate_hooks,
+    &fg_waits_hooks,   &fg_control_hooks,   &fg_dump_hooks,     &fg_companion_hooks,
+};
+
 static bool has_ended;
 
 // Another library can be loaded at the same address.
 static void forget_code(Addr start, SizeT size)
 {
-    if (!fg_objects_forget(start, size))
-        return;
-    fg_routines_forget();
-    fg_places_forget();
-    fg_transfers_forget();
+    if (fg_objects_forget(start, size))
+        FG_HOOKS_CALL(forget_code, );
 }
 
 static void after_unmapping(Addr start, SizeT size)
@@ -74,11 +82,22 @@ static void after_system_call(ThreadId tid, UInt number, UWord *arguments, UInt 
     fg_waits_end(tid);
 }
 
+static void before_fork(ThreadId tid)
+{
+    (void)tid;
+    FG_HOOKS_CALL(before_fork, );
+}
+
+static void in_forking_parent(ThreadId tid)
+{
+    (void)tid;
+    FG_HOOKS_CALL(in_parent, );
+}
+
 static void in_forked_child(ThreadId tid)
 {
-    fg_threads_keep_only(tid);
-    fg_dump_fork();
-    fg_waits_zero(tid);
+    FG_HOOKS_CALL(in_child, tid);
+    fg_dump_reset();
 }
 
 static void end_process(void)
@@ -92,6 +111,7 @@ static void finish(Int status)
 {
     (void)status;
     end_process();
+    fg_companion_dismiss();
 }
 
 static void configure_translation(void)
@@ -110,9 +130,6 @@ static void configure_translation(void)
 static void start(void)
 {
     fg_options_check();
-    fg_lineage_init();
-    fg_status_init();
-    fg_facts_init();
     configure_translation();
 
     fg_state.tracker = fg_tracker_create(
@@ -120,15 +137,11 @@ static void start(void)
     for (size_t i = 0; i < fg_options.collect_in.count; i++)
         FG_PUSH(&fg_state.tracker->contexts.selections,
                 (fg_selection){fg_options.collect_in.items[i], false});
-    if (fg_simulate_metrics())
-        fg_contexts_add_events(&fg_state.tracker->contexts);
-    fg_heap_hooks_init();
-    fg_simulate_init();
-    fg_threads_init();
+    FG_HOOKS_CALL(start, );
     fg_threads_at_last_exit(end_process);
     VG_(track_new_mem_mmap)(after_mapping);
     VG_(track_die_mem_munmap)(after_unmapping);
-    VG_(atfork)(NULL, NULL, in_forked_child);
+    VG_(atfork)(before_fork, in_forking_parent, in_forked_child);
 }
 
 static void introduce(void)
@@ -144,8 +157,10 @@ static void introduce(void)
     VG_(basic_tool_funcs)(start, fg_instrument_block, finish);
     VG_(needs_client_requests)(fg_control_request);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
+    for (size_t i = 0; i < FG_COUNT_OF(parts); i++)
+        fg_hooks_register(parts[i]);
     fg_options_init();
-    VG_(clo_read_inline_info) = True;
+    VG_(clo_read_inline_info) = True; // the user can still say no, which the companion heeds
 }
 
 VG_DETERMINE_INTERFACE_VERSION(introduce)

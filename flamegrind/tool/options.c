@@ -1,9 +1,6 @@
 #include "tool/options.h"
 
 #include "base/text.h"
-#include "tool/heap/heap_hooks.h"
-#include "tool/simulate/simulate.h"
-#include "tool/simulate/waits.h"
 
 fg_option_values fg_options;
 
@@ -84,7 +81,9 @@ static const char *parse_metrics(const char *value, void *target)
     if (fg_text_equal(value, "none"))
         return NULL;
     fg_chars_append_text(&problem, "unknown metric; it must be none, or a list from");
-    for (size_t metric = 0; metric < FG_FIRST_SIZE_CLASS; metric++) {
+    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++) {
+        if (metric >= FG_FIRST_SIZE_CLASS && metric <= FG_LAST_SIZE_CLASS)
+            continue;
         fg_chars_append_text(&problem, metric ? "," : " ");
         fg_chars_append_text(&problem, fg_metric_definitions[metric].name);
     }
@@ -96,6 +95,12 @@ static const char *parse_pattern(const char *value, void *target)
     (void)target;
     FG_PUSH(&fg_options.collect_in, value);
     return value[0] ? NULL : "it must not be empty";
+}
+
+static const char *parse_addresses(const char *value, void *target)
+{
+    *(bool *)target = fg_text_equal(value, "all");
+    return *(bool *)target || fg_text_equal(value, "auto") ? NULL : "it must be auto or all";
 }
 
 static const fg_option general_options[] = {
@@ -117,21 +122,24 @@ static const fg_option general_options[] = {
      FG_OPTION_COUNTS},
     {"--collect-atstart", "no|yes", "yes", "with no, count only once the program or\nvgdb asks",
      fg_options_parse_bool, &fg_options.collect_at_start, FG_OPTION_COUNTS},
+    {"--keep-addresses", "auto|all", "auto",
+     "with all, record everything that symbolize\nneeds for code without debug info",
+     parse_addresses, &fg_options.keeps_all_addresses, 0},
     {"--status-file", "FILE", NULL, "append the run's progress and the names of\nits files to FILE",
      fg_options_parse_text, &fg_options.status_file, 0},
     {"--lineage", "", NULL, NULL, fg_options_parse_text, &fg_options.lineage, 0},
     {0}};
 
-static const fg_option *const tables[] = {general_options, fg_heap_hooks_options,
-                                          fg_simulate_options, fg_waits_options};
+const fg_hooks fg_options_hooks = {.options = general_options};
 
 // The option after `option`, or the first if that is NULL. `table` keeps the position.
 static const fg_option *next_option(const fg_option *option, size_t *table)
 {
-    option = option ? option + 1 : tables[ *table = 0];
-    while (!option->name && ++*table < FG_COUNT_OF(tables))
-        option = tables[*table];
-    return option->name ? option : NULL;
+    *table = option ? *table : 0;
+    option = option ? option + 1 : NULL;
+    while ((!option || !option->name) && fg_hooks_registered[*table])
+        option = fg_hooks_registered[(*table)++]->options;
+    return option && option->name ? option : NULL;
 }
 
 void fg_options_refuse(const char *name, const char *value, const char *format, ...)
@@ -204,26 +212,10 @@ void fg_options_init(void)
     VG_(needs_command_line_options)(take_option, print_help, print_debug_help);
 }
 
-fg_metric_set fg_options_metrics(void)
-{
-    return FG_METRIC_BIT(FG_CPU) | FG_METRIC_BIT(FG_CALLS) | fg_heap_hooks_metrics() |
-           fg_simulate_metrics() | fg_waits_metrics();
-}
-
-static const char *option_that_records(fg_known_metric metric)
-{
-    if (metric >= FG_ALLOC)
-        return "--leak-check=yes";
-    if (metric >= FG_SYSCALLS)
-        return "--syscalls=yes";
-    return metric == FG_BRANCHES || metric == FG_MISPREDICTS ? "--branch-sim=yes"
-                                                             : "--cache-sim=yes";
-}
-
 void fg_options_check(void)
 {
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
-        if (fg_options.folded & ~fg_options_metrics() & FG_METRIC_BIT(metric))
+        if (fg_options.folded & ~fg_hooks_metrics() & FG_METRIC_BIT(metric))
             fg_options_refuse("--folded", fg_metric_definitions[metric].name, "it needs %s",
-                              option_that_records(metric));
+                              fg_metric_definitions[metric].option);
 }

@@ -2,8 +2,7 @@
 #ifndef FG_TOOL_OPTIONS_H
 #define FG_TOOL_OPTIONS_H
 
-#include "tool/compat.h"
-#include "track/export.h"
+#include "tool/hooks.h"
 
 // Stores a value and returns NULL, or returns what is wrong with it.
 typedef const char *fg_option_parser(const char *value, void *target);
@@ -11,7 +10,7 @@ typedef const char *fg_option_parser(const char *value, void *target);
 enum { FG_OPTION_COUNTS = 1 }; // it changes what is counted, so the profile records it
 
 // A table ends with a row of zeros.
-typedef struct {
+typedef struct fg_option {
     const char *name;
     const char *syntax;
     const char *initial; // parsed like a given value, or NULL
@@ -29,12 +28,14 @@ typedef struct {
     fg_metric_set folded;
     uint64_t folded_limit;
     uint32_t max_depth, max_contexts;
-    bool separate_threads, collect_at_start;
+    bool separate_threads, collect_at_start, pages_as_heap, keeps_all_addresses;
     FG_ARRAY(const char *) collect_in;
     fg_chars counted; // the options with FG_OPTION_COUNTS that were given
 } fg_option_values;
 
 extern fg_option_values fg_options;
+
+extern const fg_hooks fg_options_hooks;
 
 // Sets the initial values, and tells Valgrind of the options.
 void fg_options_init(void);
@@ -42,9 +43,6 @@ void fg_options_init(void);
 // Ends the process with a message about an option, before the program has started.
 _Noreturn void fg_options_refuse(const char *name, const char *value, const char *format, ...)
     PRINTF_CHECK(3, 4);
-
-// The metrics that the options ask for.
-fg_metric_set fg_options_metrics(void);
 
 // Refuses options that do not go together.
 void fg_options_check(void);

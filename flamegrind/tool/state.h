@@ -24,6 +24,8 @@ typedef struct {
     UWord quotient; // written only to keep a division in its place
 } fg_cursor;
 
+_Static_assert(sizeof(fg_cursor) <= sizeof(VexGuestArchState), "it must fit in the shadow");
+
 #define FG_CURSOR_OFFSET(field) ((Int)(sizeof(VexGuestArchState) + offsetof(fg_cursor, field)))
 
 // That of the running thread.
@@ -40,6 +42,7 @@ static inline fg_thread *fg_state_read(const fg_cursor *cursor)
 {
     fg_stack *stack = fg_state.running->stack;
     stack->frames.count = (size_t)(cursor->top - stack->frames.items) + 1;
+    FG_ASSERT(stack->frames.count - 1 < stack->frames.capacity); // pushes are not checked
     stack->context = cursor->context;
     stack->context->cpu += cursor->clock - cursor->charged;
     fg_state.tracker->clock = cursor->clock;

@@ -3,11 +3,8 @@
 #include "tool/arch.h"
 #include "tool/code/places.h"
 #include "tool/code/routines.h"
-#include "tool/heap/heap_hooks.h"
 #include "tool/ir/faults.h"
 #include "tool/options.h"
-#include "tool/output/status.h"
-#include "tool/simulate/waits.h"
 #include "tool/state.h"
 
 typedef struct {
@@ -24,13 +21,6 @@ static thread *threads; // by ThreadId
 static unsigned thread_count, last_serial;
 static bool are_all_muted;
 static void (*at_last_exit)(void);
-
-fg_origin fg_threads_origin(Addr address)
-{
-    fg_routine routine = fg_routines_find(address);
-    fg_place place = fg_places_find(routine.object, routine.code.function, address);
-    return (fg_origin){routine.code, place.scope, place.location};
-}
 
 static fg_string_id frame_name(const thread *self)
 {
@@ -104,7 +94,7 @@ static void stop_running(ThreadId tid, ULong blocks)
     read_cursor(tid);
     Int slice_left = (Int)fg_state.guest->host_EvC_COUNTER;
     threads[tid].may_have_faulted = slice_left > 0 || VG_(is_exiting)(tid);
-    fg_status_progress(blocks);
+    FG_HOOKS_CALL(end_timeslice, blocks);
 }
 
 static void correct_for_fault(ThreadId tid)
@@ -130,11 +120,11 @@ static void begin_signal(ThreadId tid, Int signal, Bool is_on_alternate_stack)
     (void)is_on_alternate_stack;
     if (fg_state.running)
         read_cursor(tid);
-    fg_waits_end(tid);
+    FG_HOOKS_CALL(interrupt, tid);
     thread *self = prepared(tid);
     correct_for_fault(tid);
     Addr address = VG_(get_IP)(tid);
-    fg_origin origin = fg_threads_origin(address);
+    fg_origin origin = fg_places_origin_at(address);
     fg_flow_signal(fg_state.tracker, &self->track, &origin, signal_frame(signal), address,
                    VG_(get_SP)(tid));
     self->is_entering_handler = true;
@@ -182,16 +172,15 @@ static void end_thread(ThreadId tid)
     thread *self = &threads[tid];
     if (!self->is_alive)
         return;
-    fg_waits_end(tid);
     correct_for_fault(tid);
     update_name(self);
-    fg_heap_hooks_end_thread(tid);
+    FG_HOOKS_CALL(end_thread, tid);
     if (thread_count == 1)
         at_last_exit();
     forget_thread(self);
 }
 
-void fg_threads_init(void)
+static void start(void)
 {
     threads = fg_host_allocate(VG_N_THREADS * sizeof *threads);
     are_all_muted = !fg_options.collect_at_start;
@@ -219,7 +208,8 @@ void fg_threads_mute_all(bool is_muted)
     }
 }
 
-void fg_threads_update_names(void)
+// Gives the frames of separate threads the names that the threads have now.
+static void update_names(void)
 {
     for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
         if (threads[tid].is_alive)
@@ -236,10 +226,12 @@ void fg_threads_note_system_call(ThreadId tid)
     threads[tid].may_have_faulted = false;
 }
 
-void fg_threads_keep_only(ThreadId survivor)
+static void keep_only(ThreadId survivor)
 {
     for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
         if (threads[tid].is_alive && tid != survivor)
             forget_thread(&threads[tid]);
     note_kernel_id(survivor);
 }
+
+const fg_hooks fg_threads_hooks = {.start = start, .flush = update_names, .in_child = keep_only};

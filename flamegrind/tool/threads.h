@@ -3,31 +3,21 @@
 #ifndef FG_TOOL_THREADS_H
 #define FG_TOOL_THREADS_H
 
-#include "tool/compat.h"
+#include "tool/hooks.h"
 #include "track/flow.h"
 
-// Before the first thread is made.
-void fg_threads_init(void);
+extern const fg_hooks fg_threads_hooks;
 
 // The thread, with its stack up to date, or NULL if there is none. Not for use by helpers.
 fg_thread *fg_threads_find(ThreadId tid);
 
-// Where the instruction at `address` is.
-fg_origin fg_threads_origin(Addr address);
-
 // Stops or resumes collecting on every thread, and on those to come.
 void fg_threads_mute_all(bool is_muted);
-
-// Gives the frames of separate threads the names that the threads have now.
-void fg_threads_update_names(void);
 
 // Sets what is to be called as the process's last thread ends.
 void fg_threads_at_last_exit(void (*callback)(void));
 
 // The thread is making a system call, so it did not stop for a fault.
 void fg_threads_note_system_call(ThreadId tid);
-
-// In the child of a fork, forgets the threads that it does not have.
-void fg_threads_keep_only(ThreadId survivor);
 
 #endif

@@ -7,6 +7,7 @@ typedef struct {
     fg_profile *profile;
     fg_metric *metrics[FG_KNOWN_METRICS]; // NULL for those that are left out
     fg_context_id *rows;                  // the profile's row for each context, once it has one
+    uint32_t *first_stretches;            // by segment: the row of its first share, plus 1
     fg_ids path;
 } exporter;
 
@@ -70,7 +71,7 @@ static void export_heap(exporter *out, const fg_export_extras *extras)
             add(out, FG_ALLOCS, row, site->allocs[i]);
             add(out, FG_FIRST_SIZE_CLASS + i, row, site->allocs[i]);
         }
-        for (size_t metric = FG_ALLOC; metric < FG_KNOWN_METRICS; metric++)
+        for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
             add(out, metric, row, fg_column_get(&extras->by_site[metric], id));
     }
     // A block that is still live has lived until now.
@@ -83,39 +84,95 @@ static void export_heap(exporter *out, const fg_export_extras *extras)
     fg_timeline_export(heap, tracker->clock, out->rows, out->profile);
 }
 
-static void export_nodes(exporter *out)
+static void add_stretch_cost(exporter *out, size_t stretch, fg_context_id row, size_t metric,
+                             uint64_t amount)
+{
+    if (out->metrics[metric])
+        FG_PUSH(&out->profile->stretch_costs,
+                (fg_stretch_cost){amount, (uint32_t)stretch, row, out->metrics[metric]->name});
+}
+
+// A stub has no frame, so its cost is that of the call that went through it.
+static void charge_call_site(exporter *out, fg_edge stub, fg_context_id row, size_t metric,
+                             uint64_t value)
+{
+    const fg_symbols *symbols = out->profile->symbols;
+    const fg_context *rows = out->profile->tree.contexts.items;
+    fg_address address = fg_symbols_address(symbols, stub.call_site);
+    fg_context_id caller = row;
+    while (caller && !symbols->functions.items[rows[caller].function].object)
+        caller = rows[caller].parent;
+    fg_function_id function = rows[caller].function;
+    if (!address.object || symbols->functions.items[function].object != address.object ||
+        symbols->functions.items[stub.function].object)
+        return;
+    add_stretch_cost(out, out->profile->stretches.count, row, metric, value);
+    FG_PUSH(&out->profile->stretches, (fg_stretch){address.offset, function, {0}});
+}
+
+static void export_contexts(exporter *out, fg_known_metric metric)
 {
     const fg_contexts *contexts = &out->tracker->contexts;
-    for (fg_context_id id = 0; id < contexts->tree.contexts.count; id++) {
-        const fg_node *node = fg_contexts_node(contexts, id);
-        uint64_t calls = fg_contexts_edge(contexts, node).bits & FG_EDGE_HIDDEN ? 0 : node->calls;
-        if (!(node->cpu || calls) || !fg_contexts_is_collected(contexts, node))
+    const fg_column *column = &out->tracker->costs.by_node[metric];
+    bool is_in_node = fg_metric_definitions[metric].storage == FG_STORED_IN_NODE;
+    if (is_in_node && fg_node_counter_offset(metric) >= FG_EVENTS_OFFSET && !contexts->has_events)
+        return;
+    size_t count = is_in_node ? contexts->tree.contexts.count : column->count;
+    FG_RESERVE(&out->metrics[metric]->self, count);
+    for (fg_context_id id = 0; id < count; id++) {
+        fg_node *node = fg_contexts_node(contexts, id);
+        uint64_t value = is_in_node ? *fg_node_counter(node, metric) : column->items[id];
+        fg_edge edge = fg_contexts_edge(contexts, node);
+        bool is_hidden = edge.bits & FG_EDGE_HIDDEN;
+        if (!value || !fg_contexts_is_collected(contexts, node) ||
+            (is_hidden && metric == FG_CALLS))
             continue;
         fg_context_id row = row_for_costs(out, node);
-        add(out, FG_CPU, row, node->cpu);
-        add(out, FG_CALLS, row, calls);
+        add(out, metric, row, value);
+        if (is_hidden && edge.bits & FG_EDGE_RELAY)
+            charge_call_site(out, edge, row, metric, value);
     }
 }
 
-static void export_costs(exporter *out, size_t metric)
+// `owner` is NULL for the runs that are not told apart by context. Where it is not collected,
+// only what --collect-in selects in the segment counts, and nothing else has counted that.
+static void export_runs(exporter *out, const fg_node *owner, fg_segment_id segment, uint64_t runs)
 {
     const fg_costs *costs = &out->tracker->costs;
-    bool is_event =
-        costs->contexts->has_events && metric != FG_CPU && fg_node_counter_offset(metric) >= 0;
-    size_t count = is_event ? costs->contexts->tree.contexts.count : costs->by_node[metric].count;
-    for (fg_context_id id = 0; id < count; id++) {
-        fg_node *node = fg_contexts_node(costs->contexts, id);
-        uint64_t value =
-            is_event ? *fg_node_counter(node, metric) : costs->by_node[metric].items[id];
-        if (value && fg_contexts_is_collected(costs->contexts, node))
-            add(out, metric, row_for_costs(out, node), value);
+    size_t count = fg_costs_share_count(costs, segment);
+    if (!out->first_stretches[segment]) {
+        out->first_stretches[segment] = (uint32_t)out->profile->stretches.count + 1;
+        for (size_t i = 0; i < count; i++)
+            FG_PUSH(&out->profile->stretches, fg_costs_share(costs, segment, i).stretch);
     }
-    for (size_t row = 0; row < costs->by_line[metric].count; row++) {
-        uint64_t value = costs->by_line[metric].items[row];
-        if (value)
-            fg_column_add(&out->metrics[metric]->by_line,
-                          fg_profile_line(out->profile, costs->lines.items[row]), value);
+    fg_context_id row = owner ? row_for_costs(out, owner) : 0;
+    bool is_collected = !owner || fg_contexts_is_collected(costs->contexts, owner);
+    for (size_t i = 0; i < count; i++) {
+        fg_share share = fg_costs_share(costs, segment, i);
+        if (!is_collected && !(share.traits & FG_PLACE_SELECTED))
+            continue;
+        uint64_t amount = runs * share.amount;
+        if (!is_collected)
+            add(out, share.metric, row, amount * fg_stretch_weight(&share.stretch));
+        add_stretch_cost(out, out->first_stretches[segment] - 1 + i, row, share.metric, amount);
     }
+}
+
+static void export_segments(exporter *out)
+{
+    fg_costs *costs = &out->tracker->costs;
+    size_t count = fg_strings_count(&costs->segments);
+    out->first_stretches = fg_host_allocate(count * sizeof *out->first_stretches);
+    for (fg_segment_id segment = 1; segment < count; segment++)
+        if (*fg_costs_run_counter(costs, segment))
+            export_runs(out, NULL, segment, *fg_costs_run_counter(costs, segment));
+    for (size_t i = 0; i < costs->pairs.count; i++) {
+        fg_context_runs pair = costs->pairs.items[i];
+        if (pair.runs)
+            export_runs(out, fg_contexts_node(costs->contexts, pair.context), pair.segment,
+                        pair.runs);
+    }
+    fg_host_release(out->first_stretches);
 }
 
 void fg_export_profile(fg_tracker *tracker, fg_metric_set metrics, const fg_export_extras *extras,
@@ -128,19 +185,15 @@ void fg_export_profile(fg_tracker *tracker, fg_metric_set metrics, const fg_expo
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         out.metrics[metric] = fg_profile_metric(profile, fg_metric_definitions[metric].name);
 
-    fg_costs_flush(&tracker->costs);
     size_t count = tracker->contexts.tree.contexts.count;
     out.rows = fg_host_allocate(count * sizeof *out.rows);
     FG_RESERVE(&profile->tree.contexts, count);
     // Allocating stacks get the first rows, which keeps the many heap columns short.
     export_heap(&out, extras);
-    for (size_t metric = FG_CPU; metric <= FG_CALLS; metric++)
+    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         if (out.metrics[metric])
-            FG_RESERVE(&out.metrics[metric]->self, count);
-    export_nodes(&out);
-    for (size_t metric = 0; metric < FG_COUNT_OF(tracker->costs.by_node); metric++)
-        if (out.metrics[metric])
-            export_costs(&out, metric);
+            export_contexts(&out, metric);
+    export_segments(&out);
     FG_RELEASE(&out.path);
     fg_host_release(out.rows);
 }

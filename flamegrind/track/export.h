@@ -4,10 +4,6 @@
 
 #include "track/tracker.h"
 
-// The metrics that a profile is to have, as bits.
-typedef uint64_t fg_metric_set;
-#define FG_METRIC_BIT(metric) ((fg_metric_set)1 << (metric))
-
 // Values that are worked out just before the export, by metric and then by heap site.
 typedef struct {
     fg_column by_site[FG_KNOWN_METRICS];

@@ -1,3 +1,16 @@
+// The idea: a stack pointer says which calls are still under way, and symbols say what a jump
+// means.
+//
+// Each call pushes a frame with the stack pointer that its return will leave. Say main calls a, and
+// a jumps to b. The frames are then [main, a], and the context is main;a;b, since a tail call adds
+// a context and no frame. The calls that share one frame like this are an "activation".
+//
+//   b returns with a's stack pointer      the frame is popped: main
+//   b jumps back to a                     a is in the activation already, so the context is main;a
+//   b calls with a higher stack pointer   a's frame must have been left, and is dropped first
+//   b jumps to a PLT stub                 the stub is hidden, and what it jumps to takes its place
+//
+// A stack pointer that was loaded from elsewhere, as by longjmp, is switch.c's to explain.
 #include "track/flow.h"
 
 #include "track/switch.h"
@@ -21,11 +34,12 @@ static bool drop_frames_below(fg_tracker *tracker, fg_stack *stack, uintptr_t li
 }
 
 // The bits of the edge for a call: some callees are no frame to a reader of the source.
-static unsigned call_bits(const fg_origin *origin, fg_code target)
+static unsigned call_bits(const fg_tracker *tracker, const fg_origin *origin, fg_code target)
 {
     if (target.traits & FG_CODE_STUB)
         return FG_EDGE_HIDDEN | FG_EDGE_RELAY;
-    if (target.function != origin->code.function || target.traits & FG_CODE_UNNAMED)
+    if (!fg_flow_are_namesakes(tracker, target.function, origin->code.function) ||
+        target.traits & FG_CODE_UNNAMED)
         return 0;
     bool is_own_part = target.traits & ~origin->code.traits & FG_CODE_PART;
     return is_own_part || !(target.traits & FG_CODE_ENTRY) ? FG_EDGE_HIDDEN : 0;
@@ -36,20 +50,18 @@ bool fg_flow_call(fg_tracker *tracker, fg_thread *thread, const fg_origin *origi
 {
     fg_contexts *contexts = &tracker->contexts;
     bool is_plain = !is_switching(thread);
-    fg_scope_id scope = origin->scope;
     if (is_plain) {
         is_plain = !drop_frames_below(tracker, thread->stack, sp + !!tracker->settings.call_size);
     } else {
         fg_code here = {origin->code.function, origin->code.traits & ~FG_CODE_ENTRY};
-        if (!fg_switch_settle(tracker, thread, here, sp))
-            scope = 0;
+        fg_switch_settle(tracker, thread, here, sp);
     }
     fg_node *caller = thread->stack->context;
-    fg_edge edge = {target.function, origin->location, call_bits(origin, target)};
+    fg_edge edge = {target.function, origin->location, call_bits(tracker, origin, target)};
     bool is_hidden_again = edge.bits & fg_contexts_edge(contexts, caller).bits & FG_EDGE_HIDDEN;
     fg_node *callee = caller;
     if (!is_hidden_again || edge.bits & FG_EDGE_RELAY)
-        callee = fg_contexts_child(contexts, fg_costs_enter(&tracker->costs, caller, scope), edge);
+        callee = fg_contexts_child(contexts, fg_flow_caller(tracker, caller, origin), edge);
     fg_stack_push(thread->stack, sp, callee);
     callee->calls++;
     bool is_deeper = callee->depth > caller->depth || (edge.bits && !is_hidden_again);
@@ -101,7 +113,7 @@ static bool tail_call(fg_tracker *tracker, fg_stack *stack, const fg_origin *ori
         if (has_frame && from.bits & FG_EDGE_HIDDEN)
             edge.bits |= FG_EDGE_RELAY;
     } else {
-        parent = fg_costs_enter(&tracker->costs, current, origin->scope);
+        parent = fg_flow_caller(tracker, current, origin);
     }
     if (is_stub)
         edge.bits |= FG_EDGE_HIDDEN | FG_EDGE_RELAY;
@@ -204,7 +216,7 @@ void fg_flow_signal(fg_tracker *tracker, fg_thread *thread, const fg_origin *ori
                     fg_function_id signal, uintptr_t address, uintptr_t sp)
 {
     fg_stack *stack = thread->stack;
-    fg_node *interrupted = fg_costs_enter(&tracker->costs, stack->context, origin->scope);
+    fg_node *interrupted = fg_flow_caller(tracker, stack->context, origin);
     fg_edge edge = {signal, origin->location, 0};
     fg_stack_push(stack, sp, fg_contexts_child(&tracker->contexts, interrupted, edge));
     fg_stack_mark(stack, FG_MARK_SIGNAL)->interrupted_address = address;

@@ -22,9 +22,26 @@ typedef struct {
 // Where a call or jump is made.
 typedef struct {
     fg_code code; // of the routine that it is in
-    fg_scope_id scope;
     fg_location_id location;
+    uint32_t is_selected; // it is inlined from a function that --collect-in names
 } fg_origin;
+
+// The context that a call from `origin` goes on top of, while `context` runs.
+static inline fg_node *fg_flow_caller(fg_tracker *tracker, fg_node *context,
+                                      const fg_origin *origin)
+{
+    bool selects = origin->is_selected && !(context->flags & FG_NODE_SELECTED);
+    return selects ? fg_contexts_marker(&tracker->contexts, context, FG_NODE_SELECTED) : context;
+}
+
+// Whether two routines are one function to a reader of the source: the compiler's clones, parts and
+// cold blocks have its name.
+static inline bool fg_flow_are_namesakes(const fg_tracker *tracker, fg_function_id a,
+                                         fg_function_id b)
+{
+    const fg_function *functions = tracker->symbols->functions.items;
+    return functions[a].name == functions[b].name && functions[a].object == functions[b].object;
+}
 
 // A call, with `sp` as it will be after the return. True if from the same context, the same call
 // will always do the same: push a frame, and enter and count the context that is now current.

@@ -1,3 +1,16 @@
+// The idea: the stack pointers of a stack's frames divide its memory among its calls, so the place
+// where the program turns up next, and its stack pointer there, pick out one call of one stack.
+//
+// Say the running stack has main at 0x900-0x1000, a at 0x800-0x900 and b below that, and a
+// suspended fiber has f at 0x5f00-0x6000. The stack pointer is replaced, and the next transfer
+// finds
+//
+//   code of main, with 0x910       a longjmp or an exception: a and b have ended
+//   code of f, with 0x5f10         a switch to that fiber, which goes on where it was
+//   the entry of g, with 0x7000    no stack is there, so it is a new fiber, rooted at g
+//
+// The slack and the special cases below are for code that pops a little before it is seen, and for
+// code without symbols.
 #include "track/switch.h"
 
 #define NOT_FOUND SIZE_MAX
@@ -9,19 +22,17 @@ enum {
     ARGUMENT_SLACK = 256
 };
 
-static bool is_same_function(const fg_symbols *symbols, fg_function_id function, fg_code code)
+static bool is_part_of(const fg_tracker *tracker, fg_code code, fg_function_id function)
 {
-    // A cold part is known only by its name.
-    const fg_function *functions = symbols->functions.items;
     return function == code.function || (!(code.traits & FG_CODE_ENTRY) &&
-                                         functions[function].name == functions[code.function].name);
+                                         fg_flow_are_namesakes(tracker, function, code.function));
 }
 
 fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, fg_code code)
 {
     for (;; node = fg_contexts_parent(&tracker->contexts, node)) {
         fg_edge edge = fg_contexts_edge(&tracker->contexts, node);
-        if (is_same_function(tracker->symbols, edge.function, code))
+        if (is_part_of(tracker, code, edge.function))
             return node;
         if (!(edge.bits & FG_EDGE_TAIL))
             return NULL;

@@ -16,6 +16,7 @@ void fg_merge_release(fg_merge *merge)
 {
     fg_profile_release(&merge->profile);
     FG_RELEASE(&merge->metrics);
+    fg_stretches_release(&merge->stretches);
 }
 
 static const char *text_of(const fg_merge *merge, fg_string_id id)
@@ -163,8 +164,10 @@ static bool add_metric(fg_merge *merge, const fg_metric *part, part_rows rows, c
     const char *metric_name = text_of(merge, part->name);
     fg_metric *sum = fg_profile_metric(&merge->profile, metric_name);
     if (!sum) {
-        fg_metric_definition definition = {metric_name, text_of(merge, part->unit), part->flags,
-                                           text_of(merge, part->description)};
+        fg_metric_definition definition = {.name = metric_name,
+                                           .unit = text_of(merge, part->unit),
+                                           .flags = part->flags,
+                                           .description = text_of(merge, part->description)};
         sum = fg_profile_add_metric(&merge->profile, &definition);
         FG_PUSH(&merge->metrics, (fg_merged_metric){0});
     }
@@ -188,6 +191,17 @@ static void copy_timeline(fg_profile *sum, const fg_profile *part, part_rows row
     }
 }
 
+static void add_stretches(fg_merge *merge, const fg_profile *part, part_rows rows)
+{
+    for (size_t i = 0; i < part->stretch_costs.count; i++) {
+        fg_stretch_cost cost = part->stretch_costs.items[i];
+        cost.context = cost.context ? rows.contexts[cost.context] : 0;
+        cost.stretch = fg_stretches_intern(&merge->stretches, &merge->profile,
+                                           part->stretches.items[cost.stretch]);
+        fg_stretches_add_cost(&merge->stretches, &merge->profile, cost);
+    }
+}
+
 bool fg_merge_add(fg_merge *merge, const fg_profile *part, const char *name, const char *root,
                   fg_messages *messages)
 {
@@ -198,6 +212,7 @@ bool fg_merge_add(fg_merge *merge, const fg_profile *part, const char *name, con
     merge->profile.timeline.count = merge->profile.holdings.count = 0;
     if (!merge->parts)
         copy_timeline(&merge->profile, part, rows);
+    add_stretches(merge, part, rows);
     merge_facts(merge, part);
     merge->parts++;
     fg_host_release(rows.contexts);

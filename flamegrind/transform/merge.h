@@ -3,7 +3,7 @@
 #define FG_TRANSFORM_MERGE_H
 
 #include "base/hosted/messages.h"
-#include "profile/profile.h"
+#include "profile/stretches.h"
 
 #define FG_SUM_OF_PEAKS                                                                            \
     "The sum of each process's own peak: an upper bound, since the peaks need not coincide"
@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     fg_profile profile;
     FG_ARRAY(fg_merged_metric) metrics;
+    fg_stretch_index stretches;
     size_t parts;
     uint64_t processes; // a part that is itself merged has several
 } fg_merge;

@@ -71,7 +71,8 @@ void fg_reshape_collapse_recursion(fg_profile *profile)
 static fg_function_id function_at(fg_symbols *symbols, fg_map *known, fg_function_id id,
                                   fg_location_id site)
 {
-    fg_function_id found = site ? fg_map_get(known, fg_map_pair(id, site)) : id;
+    fg_function_id found =
+        symbols->locations.items[site].file ? fg_map_get(known, fg_map_pair(id, site)) : id;
     if (found)
         return found;
     fg_function function = symbols->functions.items[id];

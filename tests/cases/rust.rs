@@ -5,7 +5,7 @@
 // variant release: -O
 // variant debug: -Copt-level=0
 // variant v0: -O -Csymbol-mangling-version=v0
-// expect cpu: demo::main;demo::host;spliced_[i];burn 201
+// expect cpu: demo::main;demo::host;demo::spliced_[i];burn 201
 // expect cpu: demo::main;demo::draw;<demo::Circle as demo::Shape>::area;burn 401
 // expect cpu: demo::main;demo::draw;<[u8: 4] as demo::Shape>::area;burn 601
 // expect cpu: demo::catcher;...;demo::middle;demo::thrower;burn 42

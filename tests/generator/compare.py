@@ -13,7 +13,7 @@ from support.recordings import plain_name, read_stacks
 LEVELS = ["-O0", "-O2", "-O3"]
 
 # When clang merges the code of two inlined calls, its debug info gives that code to neither.
-CLANG_FLAGS = ["-gdwarf-4", "-mllvm", "-enable-tail-merge=false"]
+CLANG_FLAGS = ["-mllvm", "-enable-tail-merge=false"]
 CLANG_FLAGS += ["-mllvm", "-sink-common-insts=false", "-mllvm", "-hoist-common-insts=false"]
 
 # In a library calls go through the PLT, where x86 has no tail calls.

@@ -86,7 +86,8 @@ class Profile:
     def places(self):
         """(base name of the file, line) for each location."""
         files = [None] + [Path(row[0]).name for row in self.rows("files")]
-        return [None] + [(files[int(file)], int(line)) for file, line in self.rows("locations")]
+        rows = self.rows("locations")
+        return [None] + [(files[int(file)], int(line)) for file, line, *_ in rows]
 
     def by_line(self, metric):
         """{(function, file, line): self cost}"""

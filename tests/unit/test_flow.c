@@ -51,7 +51,7 @@ static void end_helper(machine *self)
 
 static void transfer(machine *self, bool is_call, unsigned from, unsigned to, uintptr_t sp)
 {
-    fg_origin origin = {self->code[from], 0, random_below(2)};
+    fg_origin origin = {self->code[from], random_below(2), false};
     uint32_t site = ((from * ALL_CODE + to) * 2 + origin.location) * 2 + is_call;
     uint64_t key = fg_map_pair(self->thread.stack->context->id, site);
     bool can_repeat = (is_call ? fg_flow_call : fg_flow_jump)(self->tracker, &self->thread, &origin,

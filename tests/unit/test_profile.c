@@ -19,10 +19,12 @@ TEST(a_function_is_its_name_kind_object_and_file)
                                     .object = bits >> 2 & 1,
                                     .file = bits >> 3,
                                     .line = pass,
-                                    .offset = pass};
+                                    .offset = bits >> 3 ? pass : 0};
             assert_int_equal(fg_symbols_function(symbols, function), bits + 1);
         }
     }
+    fg_function namesake = {.name = text_id(symbols, "f"), .object = 1, .offset = 64};
+    assert_int_equal(fg_symbols_function(symbols, namesake), 17); // with no file, by its offset
     fg_function_id named = fg_symbols_named(symbols, "[a;b]", FG_KIND_LABEL);
     assert_string_equal(fg_symbols_name(symbols, named), "[a:b]");
     fg_symbols_destroy(symbols);
@@ -37,9 +39,9 @@ TEST(what_is_not_known_is_row_zero)
     assert_int_equal(fg_symbols_location(symbols, 1, 12), 1);
     assert_int_equal(fg_symbols_location(symbols, 12, 1), 2);
     assert_int_equal(fg_symbols_location(symbols, 1, 12), 1);
-    assert_int_equal(fg_symbols_object(symbols, (fg_object){1, 2, 0}), 1);
-    assert_int_equal(fg_symbols_object(symbols, (fg_object){1, 3, 0}), 2);
-    assert_int_equal(fg_symbols_object(symbols, (fg_object){1, 2, 99}), 1);
+    assert_int_equal(fg_symbols_object(symbols, (fg_object){1, 2, 0, {0}}), 1);
+    assert_int_equal(fg_symbols_object(symbols, (fg_object){1, 3, 0, {0}}), 2);
+    assert_int_equal(fg_symbols_object(symbols, (fg_object){1, 2, 99, {0}}), 1);
     fg_symbols_destroy(symbols);
 }
 
@@ -118,17 +120,20 @@ static void fill_example(fg_profile *profile)
     fg_profile_set_fact(profile, "command", "a\tb\\c@\xff\xc3\xa9");
     fg_profile_warn(profile, "@end");
     fg_profile_warn(profile, "@end");
-    fg_profile_add_metric(profile, &(fg_metric_definition){"cpu", "instructions", 0, "Run"});
+    fg_profile_add_metric(profile,
+                          &(fg_metric_definition){"cpu", "instructions", 0, "Run", 0, NULL});
     unsigned flags = FG_METRIC_DETAIL | FG_METRIC_HEAP;
-    fg_profile_add_metric(profile, &(fg_metric_definition){"alloc", "bytes", flags, "Asked"});
+    fg_profile_add_metric(profile,
+                          &(fg_metric_definition){"alloc", "bytes", flags, "Asked", 0, NULL});
     fg_metric *cpu = fg_profile_metric(profile, "cpu"),
               *alloc = fg_profile_metric(profile, "alloc");
 
-    fg_symbols_object(symbols, (fg_object){text_id(symbols, "/demo"), text_id(symbols, "5d"), 17});
+    fg_symbols_object(symbols,
+                      (fg_object){text_id(symbols, "/demo"), text_id(symbols, "5d"), 17, {0}});
     fg_symbols_file(symbols, (fg_file){text_id(symbols, "demo.c"), 27, 210});
     fg_symbols_location(symbols, 1, 4);
-    fg_symbols_function(symbols,
-                        (fg_function){text_id(symbols, "main"), FG_KIND_FUNCTION, 1, 1, 3, 44});
+    fg_symbols_function(
+        symbols, (fg_function){text_id(symbols, "main"), FG_KIND_FUNCTION, 1, 1, 3, 44, 0, 0});
     fg_symbols_named(symbols, "malloc", FG_KIND_ALLOCATOR);
 
     fg_column_add(&cpu->self, fg_tree_append(&profile->tree, (fg_context){0, 1, 0}), 30);

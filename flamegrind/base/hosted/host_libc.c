@@ -31,3 +31,10 @@ void fg_host_release(void *block)
 {
     free(block);
 }
+
+void fg_host_fail(const char *condition, const char *file, int line)
+{
+    (void)fprintf(stderr, "flamegrind: internal error at %s:%d: %s is false\n", file, line,
+                  condition);
+    abort();
+}

@@ -151,6 +151,7 @@ static bool end(fg_output_file *file, int error)
     unfinished_path = NULL;
     fg_host_release(file->temporary);
     fg_host_release(file->target);
+    file->error = error;
     if (error)
         fg_print_error("cannot write %s: %s", file->name, strerror(error));
     return !error;
@@ -179,6 +180,11 @@ static bool open_file(fg_output_file *file, const char *path, bool is_compressed
 bool fg_output_file_open(fg_output_file *file, const char *path)
 {
     return open_file(file, path, path && fg_text_ends_with(path, ".gz"));
+}
+
+bool fg_output_file_open_raw(fg_output_file *file, const char *path)
+{
+    return open_file(file, path, false);
 }
 
 bool fg_output_file_open_gzip(fg_output_file *file, const char *path)

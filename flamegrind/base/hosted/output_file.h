@@ -13,12 +13,14 @@ typedef struct {
     int descriptor, flags;    // the flags that it came with: while it is open, it blocks
     const char *name;         // for messages
     char *target, *temporary; // NULL unless it is to be renamed
+    int error;                // the errno value, once opening or committing has failed
 } fg_output_file;
 
 // A path of NULL or "-" is standard output. One file can be open at a time. The first compresses
-// if the name ends in .gz, and the second always.
+// if the name ends in .gz, the second always, and the third never.
 bool fg_output_file_open(fg_output_file *file, const char *path);
 bool fg_output_file_open_gzip(fg_output_file *file, const char *path);
+bool fg_output_file_open_raw(fg_output_file *file, const char *path);
 
 // The same for what is no graph. It refuses a name that promises one, since a browser would take
 // the text for markup.

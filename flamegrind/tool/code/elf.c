@@ -1,6 +1,7 @@
 #include "tool/code/elf.h"
 
 #include "base/text.h"
+#include "profile/aliases.h"
 
 #include <elf.h>
 
@@ -58,6 +59,7 @@ static bool read_segments(fg_elf *elf, Int fd, const ELF(Ehdr) * header, Addr ad
             elf->bias = address - (file_offset - segment->p_offset) - segment->p_vaddr;
             elf->code.start = elf->bias + segment->p_vaddr;
             elf->code.end = elf->code.start + segment->p_filesz;
+            elf->code_file_offset = segment->p_offset;
         }
     }
     for (const ELF(Phdr) *segment = segments; segment != segments + count; segment++) {
@@ -91,8 +93,6 @@ static void read_sections(fg_elf *elf, Int fd, const ELF(Ehdr) * header)
             elf->symbols = (fg_file_part){sections[i].sh_offset, sections[i].sh_size};
             elf->symbol_names = (fg_file_part){strings->sh_offset, strings->sh_size};
         }
-        elf->has_line_table |= fg_text_equal(name, ".debug_line");
-        elf->has_string_offsets |= fg_text_equal(name, ".debug_str_offsets");
     }
     fg_host_release(names);
     fg_host_release(sections);
@@ -124,14 +124,10 @@ void fg_elf_release(fg_elf *elf)
     FG_RELEASE(&elf->build_id);
 }
 
-// Without a type, "f.loop" is a place inside a function, and "$x" a note for disassemblers.
 static bool starts_function(const ELF(Sym) * symbol, const char *name)
 {
-    unsigned type = ELF32_ST_TYPE(symbol->st_info);
-    if (!name[0] || symbol->st_shndx == SHN_UNDEF || symbol->st_shndx == SHN_ABS)
-        return false;
-    return type == STT_NOTYPE ? !VG_(strpbrk)(name, ".$")
-                              : type == STT_FUNC || type == STT_GNU_IFUNC;
+    return symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS &&
+           fg_aliases_starts_function(name, ELF32_ST_TYPE(symbol->st_info));
 }
 
 void fg_elf_read_symbols(const fg_elf *elf, const char *path, bool wants_all,

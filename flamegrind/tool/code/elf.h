@@ -13,12 +13,12 @@ typedef struct {
 typedef struct {
     Addr bias;     // what loading added to the file's addresses
     fg_range code; // the executable segment
+    uint64_t code_file_offset;
     fg_range unwind_table;
     FG_ARRAY(fg_range) stubs;
     fg_file_part symbols, symbol_names;
     fg_chars build_id; // in hex
     uint64_t modified;
-    bool has_line_table, has_string_offsets; // sections of DWARF; the second is from version 5
 } fg_elf;
 
 // `address` is executable, and mapped from `file_offset`. False if the file is not ELF.

@@ -1,6 +1,6 @@
 #include "tool/code/objects.h"
 
-#include "tool/output/warnings.h"
+#include "base/text.h"
 #include "tool/state.h"
 
 static FG_ARRAY(fg_mapped_object *) objects;
@@ -33,6 +33,16 @@ static const DebugInfo *find_debug_info(const fg_mapped_object *object, const ch
     return NULL;
 }
 
+static bool is_system_path(const char *path)
+{
+    static const char *const folders[] = {"/usr/bin/", "/usr/sbin/", "/usr/lib", "/bin/",
+                                          "/sbin/",    "/lib/",      "/lib32/",  "/lib64/"};
+    for (size_t i = 0; i < FG_COUNT_OF(folders); i++)
+        if (fg_text_starts_with(path, folders[i]))
+            return true;
+    return false;
+}
+
 static fg_mapped_object *add_object(Addr address)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);
@@ -47,13 +57,16 @@ static fg_mapped_object *add_object(Addr address)
         return NULL;
     }
     fg_symbols *symbols = fg_state.tracker->symbols;
-    fg_object row = {fg_strings_intern_text(&symbols->strings, path),
-                     fg_strings_intern(&symbols->strings, elf.build_id.items, elf.build_id.count),
-                     elf.modified};
+    fg_object row = {
+        fg_strings_intern_text(&symbols->strings, path),
+        fg_strings_intern(&symbols->strings, elf.build_id.items, elf.build_id.count),
+        elf.modified,
+        {elf.code.start - elf.bias, elf.code.end - elf.code.start, elf.code_file_offset, elf.bias}};
     fg_mapped_object *object = fg_host_allocate(sizeof *object);
     object->elf = elf;
     object->id = fg_symbols_object(symbols, row);
     path = fg_symbols_text(symbols, row.path);
+    object->is_the_systems = is_system_path(path);
     object->info = find_debug_info(object, path);
     fg_elf_read_symbols(&elf, path, !object->info, &object->extras);
     // The process's first instruction is the loader's entry point, which seldom has a symbol.
@@ -85,35 +98,9 @@ bool fg_objects_forget(Addr start, SizeT size)
         fg_elf_release(&object->elf);
         fg_extra_symbols_release(&object->extras);
         fg_map_release(&object->routines);
-        fg_map_release(&object->inlined_ranges);
+        fg_map_release(&object->inlining);
         fg_host_release(object);
         objects.items[i] = objects.items[--objects.count];
     }
     return objects.count != count;
-}
-
-void fg_objects_warn(fg_profile *profile)
-{
-    for (size_t i = 0; i < objects.count; i++) {
-        const fg_mapped_object *object = objects.items[i];
-        const fg_symbols *symbols = profile->symbols;
-        const char *path = fg_symbols_text(symbols, symbols->objects.items[object->id].path);
-        if (object->elf.has_line_table && !object->info)
-            fg_warnings_add(profile,
-                            "Valgrind cannot read the debug info of %s, so it has no lines or "
-                            "inlined frames. Use a newer Valgrind, or link with GNU ld.",
-                            path);
-        else if (object->elf.has_string_offsets && !FG_READS_CLANG_DWARF5 &&
-                 !object->has_given_inlining)
-            fg_warnings_add(profile,
-                            "This Valgrind cannot read all the debug info of %s, so its inlined "
-                            "frames are missing. Compile with -gdwarf-4, or use Valgrind 3.20 "
-                            "or later.",
-                            path);
-        else if (object->lacks_inlined_names && object->elf.has_line_table)
-            fg_warnings_add(profile,
-                            "This Valgrind cannot read the names of some inlined functions in %s, "
-                            "so they are named after their files. Valgrind 3.26 or later can.",
-                            path);
-    }
 }

@@ -11,9 +11,10 @@ typedef struct {
     fg_object_id id;
     const DebugInfo *info; // NULL if Valgrind could not read the object
     fg_extra_symbols extras;
-    fg_map routines;       // for routines.c: an index, by start address
-    fg_map inlined_ranges; // for places.c: an index, by Valgrind's number for the range
-    bool has_given_inlining, lacks_inlined_names;
+    fg_map routines; // for routines.c: an index, by start address
+    fg_map inlining; // for places.c: the same
+    bool lacks_debug_info;
+    bool is_the_systems; // it lies where a distribution's packages go
 } fg_mapped_object;
 
 // NULL for generated code.
@@ -21,8 +22,5 @@ fg_mapped_object *fg_objects_find(Addr address);
 
 // Forgets the objects with code in a range. Returns whether there were any.
 bool fg_objects_forget(Addr start, SizeT size);
-
-// Warns of objects whose debug information is there, but gave nothing.
-void fg_objects_warn(fg_profile *profile);
 
 #endif

@@ -1,219 +1,132 @@
 #include "tool/code/places.h"
 
-#include "base/text.h"
+#include "tool/companion/companion.h"
+#include "tool/options.h"
 #include "tool/state.h"
 
-// An inlined call. Names are not qualified, so the function is only known with its file.
-typedef struct {
-    fg_scope_id outer;
-    fg_location_id call_site;
-    fg_string_id name; // 0 if Valgrind does not know it
-    fg_file_id file;   // of the last instruction seen in it, which had this scope
-    fg_scope_id scope;
-} inlined_call;
+enum { SPARE_CONTEXTS = 200000, SPARE_PAIRS = 500000 };
 
-// One level of Valgrind's description: a function, and the line in it.
-typedef struct {
-    fg_string_id name;
-    fg_location_id location;
-} level;
+// Each object finds its routines' through `inlining`. Most have no inlined code, and share row 0.
+static FG_ARRAY(fg_inlined_ranges) inlining;
 
-enum { FILE_CACHE_SIZE = 256 };
-
-// Each object finds its own through `inlined_ranges`.
-static FG_ARRAY(inlined_call) inlined_calls;
-
-// Keyed by Valgrind's own strings, which last as long as their object.
-static struct {
-    const char *folder, *name;
-    fg_file_id file;
-} file_cache[FILE_CACHE_SIZE];
-
-// Appends a path, without its "./" steps.
-static void append_path(fg_chars *out, const char *path)
+// NULL if the object has no debug info.
+static const fg_inlined_ranges *ranges_of(const fg_routine *routine)
 {
-    for (; *path; path++) {
-        bool starts_step = !out->count || FG_LAST(out) == '/';
-        if (starts_step && path[0] == '.' && path[1] == '/')
-            path++;
+    fg_mapped_object *object = routine->object;
+    uint32_t index = fg_map_get(&object->inlining, routine->range.start);
+    if (index || object->lacks_debug_info)
+        return index ? &inlining.items[index - 1] : NULL;
+    fg_inlined_ranges ranges = {0};
+    object->lacks_debug_info = !fg_companion_find_inlining(
+        fg_state.tracker->symbols, object->id, routine->range.start - object->elf.bias,
+        routine->range.end - object->elf.bias, &ranges);
+    if (object->lacks_debug_info)
+        return NULL;
+    if (ranges.count == 1 && !ranges.items[0].stand_in)
+        FG_RELEASE(&ranges);
+    else
+        FG_PUSH(&inlining, ranges);
+    index = ranges.count ? (uint32_t)inlining.count : 1;
+    fg_map_set(&object->inlining, routine->range.start, index);
+    return &inlining.items[index - 1];
+}
+
+static fg_inlined_range find_range(const fg_inlined_ranges *ranges, uint64_t offset)
+{
+    size_t low = 0, high = ranges ? ranges->count : 0;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (ranges->items[middle].start <= offset)
+            low = middle + 1;
         else
-            fg_chars_append(out, path, 1);
+            high = middle;
     }
+    return low ? ranges->items[low - 1] : (fg_inlined_range){0};
 }
 
-static fg_file_id add_file(const char *folder, const char *name)
+static bool has_addresses(const fg_routine *routine)
 {
-    static fg_chars joined, path;
-    joined.count = path.count = 0;
-    if (folder[0] && name[0] != '/') {
-        fg_chars_append_text(&joined, folder);
-        fg_chars_append_text(&joined, "/");
-    }
-    fg_chars_append_text(&joined, name);
-    append_path(&path, joined.items);
-    fg_symbols *symbols = fg_state.tracker->symbols;
-    fg_file file = {.path = fg_strings_intern(&symbols->strings, path.items, path.count)};
-    return fg_symbols_file(symbols, file);
+    return routine->object && !(routine->code.traits & FG_CODE_STUB);
 }
 
-// False if the line table has no row for the address. The row's line can be 0.
-static bool find_line(Addr address, fg_location *found)
+static void note_matches(uint64_t matches)
 {
-    const HChar *folder, *name;
-    if (!VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &name, &folder, &found->line))
-        return false;
-    __auto_type slot = &file_cache[((Addr)name ^ (Addr)name >> 8) % FILE_CACHE_SIZE];
-    if (slot->name != name || slot->folder != folder) {
-        slot->name = name;
-        slot->folder = folder;
-        slot->file = add_file(folder, name);
-    }
-    found->file = slot->file;
-    return true;
+    fg_contexts *contexts = &fg_state.tracker->contexts;
+    for (size_t i = 0; matches && i < contexts->selections.count; i++)
+        contexts->selections.items[i].has_matched |= !!(matches & fg_pattern_bit(i));
 }
 
-// Sets `text` to the contents of an element, which starts with `tag`. Returns it.
-static const char *read_element(const char *xml, const char *tag, fg_chars *text)
+static unsigned traits_without_debug_info(const fg_mapped_object *object)
 {
-    static const struct {
-        const char *entity, *character;
-    } entities[] = {{"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}};
-    text->count = 0;
-    fg_chars_append_text(text, "");
-    const char *at = VG_(strstr)(xml, tag);
-    for (at = at ? at + fg_length(tag) : "<"; *at != '<';) {
-        size_t length = VG_(strcspn)(at, "&<");
-        fg_chars_append(text, at, length);
-        at += length;
-        for (size_t i = 0; i < FG_COUNT_OF(entities) && !length; i++) {
-            if (fg_text_starts_with(at, entities[i].entity)) {
-                fg_chars_append_text(text, entities[i].character);
-                length = fg_length(entities[i].entity);
-                at += length;
-            }
-        }
-    }
-    return text->items;
+    // Debug info is found by build id, unless it is in the object and nobody has read it.
+    bool may_be_named = object->elf.build_id.count || fg_companion_absence();
+    bool is_wanted = fg_options.keeps_all_addresses || (may_be_named && !object->is_the_systems);
+    return is_wanted && VG_(clo_read_inline_info) &&
+                   fg_costs_has_spare_room(&fg_state.tracker->costs)
+               ? FG_PLACE_BY_STACK | FG_PLACE_SPARE
+               : 0;
 }
 
-// The lines of inlined calls are only to be had as text, and only the XML form is unambiguous.
-static level describe(Addr address, const InlIPCursor *cursor)
+fg_place fg_places_find(const fg_routine *routine, Addr address, unsigned length)
 {
-    static fg_chars text, folder;
-    Bool was_xml = VG_(clo_xml), was_demangling = VG_(clo_demangle);
-    VG_(clo_xml) = True;
-    VG_(clo_demangle) = False;
-    const char *xml = VG_(describe_IP)(VG_(current_DiEpoch)(), address, cursor);
-    VG_(clo_xml) = was_xml;
-    VG_(clo_demangle) = was_demangling;
-
-    fg_symbols *symbols = fg_state.tracker->symbols;
-    bool is_named = !fg_text_equal(read_element(xml, "<fn>", &text), "UnknownInlinedFun");
-    level found = {is_named ? fg_symbols_frame_name(symbols, text.items, text.count) : 0, 0};
-    uint32_t line = (uint32_t)VG_(strtoull10)(read_element(xml, "<line>", &text), NULL);
-    read_element(xml, "<file>", &text);
-    if (text.count && !fg_text_equal(text.items, "???")) {
-        fg_file_id file = add_file(read_element(xml, "<dir>", &folder), text.items);
-        found.location = fg_symbols_location(symbols, file, line);
-    }
-    return found;
-}
-
-// Before 3.26, Valgrind has no name for a function from another compilation unit.
-static fg_string_id name_after_file(fg_file_id file)
-{
-    fg_symbols *symbols = fg_state.tracker->symbols;
-    const char *path = fg_symbols_text(symbols, symbols->files.items[file].path);
-    fg_chars name = {0};
-    fg_chars_append_text(&name, file ? "[inlined from " : "[inlined");
-    fg_chars_append_text(&name, fg_text_base_name(path));
-    fg_chars_append_text(&name, "]");
-    fg_string_id id = fg_symbols_frame_name(symbols, name.items, name.count);
-    FG_RELEASE(&name);
-    return id;
-}
-
-static fg_scope_id add_scope(fg_mapped_object *object, const inlined_call *call, fg_location inside)
-{
-    object->lacks_inlined_names |= !call->name;
-    fg_string_id name = call->name ? call->name : name_after_file(inside.file);
-    fg_function function = {name, FG_KIND_INLINED, object->id, inside.file, inside.line, 0, 0, 0};
-    fg_function_id id = fg_symbols_function(fg_state.tracker->symbols, function);
-    return fg_costs_scope(&fg_state.tracker->costs, call->outer, id, call->call_site);
-}
-
-static inlined_call read_chain(fg_mapped_object *object, Addr address, InlIPCursor *cursor)
-{
-    static FG_ARRAY(level) levels; // from the innermost to the function itself
-    levels.count = 0;
-    do {
-        level next = describe(address, cursor);
-        FG_PUSH(&levels, next);
-    } while (VG_(next_IIPC)(cursor));
-
-    inlined_call call = {0};
-    for (size_t i = levels.count - 1; i--;) {
-        call.name = levels.items[i].name;
-        call.call_site = levels.items[i + 1].location;
-        if (i) {
-            const fg_symbols *symbols = fg_state.tracker->symbols;
-            call.outer =
-                add_scope(object, &call, symbols->locations.items[levels.items[i].location]);
-        }
-    }
-    return call;
-}
-
-static fg_scope_id find_scope(fg_mapped_object *object, Addr address, fg_location inside)
-{
-    InlIPCursor *cursor = VG_(new_IIPC)(VG_(current_DiEpoch)(), address);
-    if (!cursor)
-        return 0;
-    const fg_inline_cursor *fields = (const fg_inline_cursor *)cursor;
-    bool is_as_expected = fields->address == address && fields->info == object->info;
-    uint64_t key = is_as_expected ? (uint64_t)fields->next_range : ~(uint64_t)address;
-    uint32_t index = fg_map_get(&object->inlined_ranges, key);
-    if (!index) {
-        inlined_call call = read_chain(object, address, cursor);
-        FG_PUSH(&inlined_calls, call);
-        index = (uint32_t)inlined_calls.count;
-        fg_map_set(&object->inlined_ranges, key, index);
-    }
-    VG_(delete_IIPC)(cursor);
-
-    inlined_call *call = &inlined_calls.items[index - 1];
-    if (!call->scope || call->file != inside.file) {
-        call->file = inside.file;
-        call->scope = add_scope(object, call, inside);
-    }
-    object->has_given_inlining = true;
-    return call->scope;
-}
-
-fg_place fg_places_find(fg_mapped_object *object, fg_function_id function, Addr address)
-{
-    fg_location line;
-    if (!object || !object->info || !find_line(address, &line))
+    if (!has_addresses(routine))
         return (fg_place){0};
+    fg_place place = {address - routine->object->elf.bias, routine->code.function, (uint16_t)length,
+                      0};
+    const fg_inlined_ranges *ranges = ranges_of(routine);
+    fg_inlined_range range = find_range(ranges, place.offset);
+    note_matches(range.matches);
+    if (!ranges)
+        place.traits = traits_without_debug_info(routine->object);
+    else if (range.stand_in)
+        place.traits = FG_PLACE_BY_STACK | (range.matches ? FG_PLACE_SELECTED : 0);
+    return place;
+}
+
+fg_origin fg_places_origin(const fg_routine *routine, Addr address)
+{
     fg_tracker *tracker = fg_state.tracker;
-    fg_scope_id scope = find_scope(object, address, line);
-    if (scope)
-        function = tracker->costs.scopes.contexts.items[scope].function;
-    fg_location_id location =
-        line.line ? fg_symbols_location(tracker->symbols, line.file, line.line) : 0;
-    return (fg_place){scope, function, location};
+    fg_origin origin = {routine->code, 0, false};
+    const fg_inlined_ranges *ranges = has_addresses(routine) ? ranges_of(routine) : NULL;
+    if (!has_addresses(routine) || (!ranges && !tracker->contexts.spare_room))
+        return origin;
+    fg_address at = {address - routine->object->elf.bias, routine->object->id, false};
+    fg_inlined_range range = find_range(ranges, at.offset);
+    fg_call_site site = {.is_spare = !ranges};
+    if (range.stand_in) {
+        fg_address stand_in = {range.stand_in, at.object, true};
+        site.when_recursive = fg_symbols_location_at(tracker->symbols, (fg_location){0}, stand_in);
+        fg_contexts_describe_site(&tracker->contexts, site.when_recursive, site);
+    }
+    origin.location = fg_symbols_location_at(tracker->symbols, (fg_location){0}, at);
+    origin.is_selected = range.matches != 0;
+    fg_contexts_describe_site(&tracker->contexts, origin.location, site);
+    return origin;
 }
 
-fg_location_id fg_places_outermost(fg_mapped_object *object, Addr address)
+fg_origin fg_places_origin_at(Addr address)
 {
-    fg_place place = fg_places_find(object, 0, address);
-    const fg_context *scopes = fg_state.tracker->costs.scopes.contexts.items;
-    for (fg_scope_id scope = place.scope; scope; scope = scopes[scope].parent)
-        place.location = scopes[scope].call_site;
-    return place.location;
+    fg_routine routine = fg_routines_find(address);
+    return fg_places_origin(&routine, address);
 }
 
-void fg_places_forget(void)
+fg_node *fg_places_leaf(fg_node *context, Addr address)
 {
-    fg_fill(file_cache, 0, sizeof file_cache);
+    fg_tracker *tracker = fg_state.tracker;
+    fg_origin origin = fg_places_origin_at(address);
+    if (!origin.location || !tracker->contexts.call_sites.items[origin.location].when_recursive)
+        return context;
+    fg_function_id frames = fg_symbols_named(tracker->symbols, FG_INLINED_HERE, FG_KIND_SYNTHETIC);
+    return fg_contexts_child(&tracker->contexts, fg_flow_caller(tracker, context, &origin),
+                             (fg_edge){frames, origin.location, 0});
 }
+
+static void start(void)
+{
+    bool keeps_all = fg_options.keeps_all_addresses;
+    fg_state.tracker->contexts.spare_room = keeps_all ? UINT32_MAX : SPARE_CONTEXTS;
+    fg_state.tracker->costs.max_spare_pairs = keeps_all ? UINT32_MAX : SPARE_PAIRS;
+    FG_RESIZE(&inlining, 1);
+}
+
+const fg_hooks fg_places_hooks = {.start = start};

@@ -1,17 +1,26 @@
-// Looks up an instruction's source line and the chain of inlined calls that it is in.
+// Gives instructions and calls the addresses by which they are named later, and decides how much is
+// to be recorded for each.
+//
+// With debug info, the companion says which code is inlined, and only that is counted for each
+// context. Without it any code may be, which takes too much time and memory on a large program for
+// something that is seldom wanted. So such records are spare: they are made while there is room,
+// and for the system's own objects only those of calls.
 #ifndef FG_TOOL_PLACES_H
 #define FG_TOOL_PLACES_H
 
-#include "tool/code/objects.h"
+#include "tool/code/routines.h"
 #include "track/costs/costs.h"
 
-// `function` is the one that holds the instruction. `object` may be NULL.
-fg_place fg_places_find(fg_mapped_object *object, fg_function_id function, Addr address);
+extern const fg_hooks fg_places_hooks;
 
-// The line in the function itself, which for inlined code is that of the outermost call.
-fg_location_id fg_places_outermost(fg_mapped_object *object, Addr address);
+// `routine` holds the instruction.
+fg_place fg_places_find(const fg_routine *routine, Addr address, unsigned length);
+fg_origin fg_places_origin(const fg_routine *routine, Addr address);
 
-// To be called when code is unmapped.
-void fg_places_forget(void);
+// The origin of whatever the instruction at `address` causes.
+fg_origin fg_places_origin_at(Addr address);
+
+// The context for a cost that arises at `address` while `context` runs, with no frame of its own.
+fg_node *fg_places_leaf(fg_node *context, Addr address);
 
 #endif

@@ -1,9 +1,8 @@
 #include "tool/code/routines.h"
 
 #include "base/text.h"
+#include "profile/aliases.h"
 #include "tool/arch.h"
-#include "tool/code/names.h"
-#include "tool/code/places.h"
 #include "tool/state.h"
 
 typedef struct {
@@ -67,14 +66,15 @@ static unsigned choose_alias(const symbol *found, fg_chars *best, fg_routine *ro
     static fg_chars plain;
     unsigned best_traits = 0;
     for (size_t i = 0; alias_at(found, i); i++) {
-        unsigned traits = fg_names_strip(&plain, alias_at(found, i));
+        unsigned traits = fg_aliases_strip(&plain, alias_at(found, i));
         const fg_allocator *allocator = traits ? NULL : fg_allocators_find(plain.items);
         bool is_better;
         if (allocator)
             is_better =
                 !routine->allocator || fg_allocators_is_better(allocator, routine->allocator);
         else
-            is_better = !i || (!routine->allocator && fg_names_is_better(plain.items, best->items));
+            is_better =
+                !i || (!routine->allocator && fg_aliases_is_better(plain.items, best->items));
         if (!is_better)
             continue;
         best->count = 0;
@@ -91,16 +91,17 @@ static fg_code stub_code(void)
                      FG_CODE_STUB};
 }
 
-static fg_function_id add_function(fg_mapped_object *object, Addr address, const char *name,
-                                   fg_function_kind kind)
+static fg_function_id add_function(const fg_mapped_object *object, Addr address, const char *name,
+                                   const char *symbol, fg_function_kind kind)
 {
     fg_symbols *symbols = fg_state.tracker->symbols;
-    fg_string_id text = fg_symbols_frame_name(symbols, name, fg_length(name));
-    fg_location_id location = fg_places_outermost(object, address);
-    fg_location source = symbols->locations.items[location];
-    return fg_symbols_function(symbols,
-                               (fg_function){text, kind, object->id, source.file, source.line,
-                                             address - object->elf.bias, 0, 0});
+    fg_function function = {.name = fg_symbols_frame_name(symbols, name, fg_length(name)),
+                            .kind = kind,
+                            .object = object->id,
+                            .offset = address - object->elf.bias};
+    if (!fg_text_equal(symbol, name))
+        function.symbol = fg_strings_intern_text(&symbols->strings, symbol);
+    return fg_symbols_function(symbols, function);
 }
 
 static fg_code unnamed_code(fg_mapped_object *object, Addr address)
@@ -114,7 +115,8 @@ static fg_code unnamed_code(fg_mapped_object *object, Addr address)
     fg_chars name = {0};
     fg_chars_append_text(&name, fg_text_base_name(path));
     fg_chars_append_text(&name, offset);
-    fg_code code = {add_function(object, address, name.items, FG_KIND_UNNAMED), FG_CODE_UNNAMED};
+    fg_code code = {add_function(object, address, name.items, name.items, FG_KIND_UNNAMED),
+                    FG_CODE_UNNAMED};
     FG_RELEASE(&name);
     return code;
 }
@@ -131,7 +133,7 @@ static void name_routine(fg_routine *routine, const symbol *found)
     routine->is_cold = traits & FG_CLONE_COLD;
     routine->is_exit = !traits && fg_text_equal(name.items, "exit");
     routine->code.function =
-        add_function(routine->object, routine->range.start, fg_names_demangle(name.items),
+        add_function(routine->object, routine->range.start, fg_demangle(name.items), name.items,
                      routine->allocator ? FG_KIND_ALLOCATOR : FG_KIND_FUNCTION);
     routine->code.traits =
         (routine->is_cold ? 0 : FG_CODE_ENTRY) | (traits & FG_CLONE_PART ? FG_CODE_PART : 0);
@@ -241,7 +243,9 @@ bool fg_routines_has_allocator(void)
     return routine.allocator;
 }
 
-void fg_routines_forget(void)
+static void forget_code(void)
 {
     fg_fill(code_cache, 0, sizeof code_cache);
 }
+
+const fg_hooks fg_routines_hooks = {.forget_code = forget_code};

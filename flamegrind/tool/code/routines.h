@@ -3,8 +3,9 @@
 #ifndef FG_TOOL_ROUTINES_H
 #define FG_TOOL_ROUTINES_H
 
+#include "tool/code/allocators.h"
 #include "tool/code/objects.h"
-#include "tool/heap/allocators.h"
+#include "tool/hooks.h"
 #include "track/flow.h"
 
 typedef struct {
@@ -28,7 +29,6 @@ fg_code fg_routines_code(Addr address);
 // Whether any loaded object has a symbol for an allocator.
 bool fg_routines_has_allocator(void);
 
-// To be called when code is unmapped.
-void fg_routines_forget(void);
+extern const fg_hooks fg_routines_hooks;
 
 #endif

@@ -2,19 +2,20 @@
 
 #include "tool/arch.h"
 #include "tool/code/routines.h"
+#include "tool/code/specs.h"
 #include "tool/heap/mappings.h"
 #include "tool/heap/pools.h"
 #include "tool/heap/roots.h"
 #include "tool/heap/runtime.h"
-#include "tool/heap/specs.h"
 #include "tool/ir/ir.h"
-#include "tool/output/warnings.h"
+#include "tool/ir/transfers.h"
 #include "tool/state.h"
+#include "tool/warnings.h"
 #include "track/heap/requests.h"
 
 static bool has_size_frames, checks_leaks;
 
-const fg_option fg_heap_hooks_options[] = {
+static const fg_option options[] = {
     {"--leak-check", "no|yes", "yes", "find which live blocks are leaked", fg_options_parse_bool,
      &checks_leaks, 0},
     {"--alloc-fn", "NAME[,KEY=VALUE...]", NULL,
@@ -25,32 +26,17 @@ const fg_option fg_heap_hooks_options[] = {
     {"--size-classes", "no|yes", "no", "add the size class as the top frame of heap\nstacks",
      fg_options_parse_bool, &has_size_frames, FG_OPTION_COUNTS},
     {"--pages-as-heap", "no|yes", "no", "count mmap and brk, not the allocator",
-     fg_options_parse_bool, &fg_mappings_are_heap, FG_OPTION_COUNTS},
+     fg_options_parse_bool, &fg_options.pages_as_heap, FG_OPTION_COUNTS},
     {0}};
-
-void fg_heap_hooks_init(void)
-{
-    if (fg_mappings_are_heap && fg_specs_exist())
-        fg_options_refuse("--pages-as-heap", "yes",
-                          "it counts no allocator, so it cannot go with --alloc-fn");
-    if (has_size_frames)
-        fg_tracker_add_size_frames(fg_state.tracker);
-    fg_pools_init(fg_specs_init());
-    fg_mappings_init();
-}
 
 static bool has_leak_metrics(void)
 {
-    return checks_leaks && !fg_mappings_are_heap;
+    return checks_leaks && !fg_options.pages_as_heap;
 }
 
-fg_metric_set fg_heap_hooks_metrics(void)
+static fg_metric_set metrics(void)
 {
-    fg_metric_set all = FG_METRIC_BIT(FG_KNOWN_METRICS) - FG_METRIC_BIT(FG_ALLOC);
-    fg_metric_set leaks = FG_METRIC_BIT(FG_LEAKED) | FG_METRIC_BIT(FG_DEFINITELY_LOST) |
-                          FG_METRIC_BIT(FG_INDIRECTLY_LOST) | FG_METRIC_BIT(FG_POSSIBLY_LOST) |
-                          FG_METRIC_BIT(FG_STILL_REACHABLE);
-    return has_leak_metrics() ? all : all & ~leaks;
+    return has_leak_metrics() ? fg_metrics_recorded_with(FG_WITH_LEAK_CHECK) : 0;
 }
 
 static UWord argument(unsigned number)
@@ -95,7 +81,7 @@ void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator)
         FG_IR_CALL(ir, NULL, enter_deallocator, fg_ir_address(allocator));
 }
 
-void fg_heap_hooks_return(fg_thread *thread, Addr sp)
+static void leave_allocator(fg_thread *thread, Addr sp)
 {
     const fg_request *request = fg_requests_returning(thread, sp);
     if (!request)
@@ -116,7 +102,7 @@ void fg_heap_hooks_exit(IRSB *ir)
     FG_IR_CALL(ir, NULL, fg_roots_note_exit, NULL);
 }
 
-void fg_heap_hooks_end_thread(ThreadId tid)
+static void end_thread(ThreadId tid)
 {
     if (has_leak_metrics())
         fg_roots_end_thread(tid);
@@ -137,20 +123,37 @@ bool fg_heap_hooks_request(ThreadId tid, const UWord *arguments, UWord *result)
     return fg_pools_request(tid, arguments, result);
 }
 
-void fg_heap_hooks_finish(fg_profile *profile, fg_export_extras *extras)
+static void start(void)
 {
-    const fg_heap *heap = &fg_state.tracker->heap;
-    if (has_leak_metrics() && heap->live)
+    if (fg_options.pages_as_heap && fg_specs_exist())
+        fg_options_refuse("--pages-as-heap", "yes",
+                          "it counts no allocator, so it cannot go with --alloc-fn");
+    if (has_size_frames)
+        fg_tracker_add_size_frames(fg_state.tracker);
+    fg_pools_init(fg_specs_init());
+    fg_mappings_init();
+    fg_transfers_watch_returns(leave_allocator);
+}
+
+static void measure(fg_export_extras *extras)
+{
+    if (has_leak_metrics() && fg_state.tracker->heap.live)
         fg_roots_search(extras);
-    fg_specs_warn(profile);
-    if (fg_mappings_are_heap)
-        return;
-    if (fg_runtime_hides_rust_allocator())
-        fg_warnings_add(profile,
-                        "Rust's global allocator was inlined, and those calls were not "
-                        "counted. Use the default allocator, or build without optimisation.");
-    if (!heap->blocks.records.count && !fg_routines_has_allocator())
+}
+
+static void complete(fg_profile *profile)
+{
+    fg_specs_add_facts(profile);
+    if (!fg_options.pages_as_heap && !fg_state.tracker->heap.blocks.records.count &&
+        !fg_routines_has_allocator())
         fg_warnings_add(profile, "No allocator was found, so the heap was not measured. Keep the "
                                  "symbols of a static program, or name its allocator with "
                                  "--alloc-fn.");
 }
+
+const fg_hooks fg_heap_hooks = {.options = options,
+                                .metrics = metrics,
+                                .start = start,
+                                .measure = measure,
+                                .complete = complete,
+                                .end_thread = end_thread};

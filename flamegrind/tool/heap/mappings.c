@@ -1,6 +1,7 @@
 #include "tool/heap/mappings.h"
 
 #include "tool/heap/runtime.h"
+#include "tool/options.h"
 #include "tool/state.h"
 #include "tool/threads.h"
 #include "track/heap/pages.h"
@@ -10,7 +11,6 @@
 // The program's own mappings are only kept in case one turns out to be its malloc's arena.
 enum { SMALLEST_ARENA = 1 << 16, MANY_MAPPINGS = 1 << 10 };
 
-bool fg_mappings_are_heap;
 fg_ranges fg_mappings;
 
 static fg_thread *caller(void)
@@ -40,7 +40,7 @@ void fg_mappings_add(Addr start, SizeT size)
         return;
     fg_tracker *tracker = fg_state.tracker;
     fg_heap_actor actor = fg_requests_actor(tracker, thread);
-    if (fg_mappings_are_heap) {
+    if (fg_options.pages_as_heap) {
         fg_pages_map(&actor, fg_requests_context(tracker, thread->stack->context, size), start,
                      size);
     } else {
@@ -55,7 +55,7 @@ void fg_mappings_remove(Addr start, SizeT size)
     if (!thread)
         return;
     fg_heap_actor actor = fg_requests_actor(fg_state.tracker, thread);
-    if (fg_mappings_are_heap) {
+    if (fg_options.pages_as_heap) {
         fg_pages_unmap(&actor, start, size);
     } else {
         fg_pieces_unmap(&actor, start, start + size);
@@ -66,7 +66,7 @@ void fg_mappings_remove(Addr start, SizeT size)
 // Valgrind goes on to report any growth as a new mapping, and the old range as unmapped.
 static void move(Addr from, Addr to, SizeT size)
 {
-    if (!fg_mappings_are_heap) {
+    if (!fg_options.pages_as_heap) {
         fg_mappings_add(to, size);
         return;
     }

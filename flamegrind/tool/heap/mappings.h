@@ -5,8 +5,6 @@
 #include "tool/compat.h"
 #include "track/heap/ranges.h"
 
-extern bool fg_mappings_are_heap; // --pages-as-heap
-
 // Mappings, tagged with their fg_purpose. Not all of the program's own are here.
 extern fg_ranges fg_mappings;
 

@@ -1,6 +1,7 @@
 #include "tool/heap/pools.h"
 
-#include "tool/heap/mappings.h"
+#include "tool/code/places.h"
+#include "tool/options.h"
 #include "tool/state.h"
 #include "tool/threads.h"
 #include "track/heap/pieces.h"
@@ -56,10 +57,9 @@ static void add_piece(ThreadId tid, uint32_t owner, Addr address, SizeT size, bo
     fg_tracker *tracker = fg_state.tracker;
     const fg_stack *stack = fg_threads_find(tid)->stack;
     // An allocator that is known by its name is counted when it returns.
-    if (!address || fg_mappings_are_heap || fg_requests_current(stack))
+    if (!address || fg_options.pages_as_heap || fg_requests_current(stack))
         return;
-    fg_origin origin = fg_threads_origin(VG_(get_IP)(tid) - 1);
-    fg_node *node = fg_costs_enter(&tracker->costs, stack->context, origin.scope);
+    fg_node *node = fg_places_leaf(stack->context, VG_(get_IP)(tid) - 1);
     fg_allocation allocation = {fg_requests_context(tracker, node, size), address, size,
                                 FG_LAYER_CUSTOM, is_resize};
     fg_heap_actor actor = actor_for(tid);

@@ -60,8 +60,7 @@ static bool step(walk *frames)
         frames->next = fg_contexts_parent(contexts, node)->id;
         frames->function = &contexts->symbols->functions.items[edge.function];
         frames->name = fg_symbols_text(contexts->symbols, frames->function->name);
-        if (!(edge.bits & FG_EDGE_HIDDEN) && frames->function->kind != FG_KIND_INLINED &&
-            frames->function->kind != FG_KIND_LABEL) {
+        if (!(edge.bits & FG_EDGE_HIDDEN) && frames->function->kind != FG_KIND_LABEL) {
             frames->frames_left--;
             return true;
         }
@@ -115,32 +114,6 @@ bool fg_runtime_has_exited(fg_context_id context)
         return false;
     while (step(&frames))
         if (fg_text_equal(frames.name, "exit"))
-            return true;
-    return false;
-}
-
-static bool is_inlined_rust_entry(const fg_symbols *symbols, fg_function_id id)
-{
-    const fg_function *function = &symbols->functions.items[id];
-    return function->kind == FG_KIND_INLINED &&
-           fg_text_matches_glob("*__rust_alloc*", fg_symbols_text(symbols, function->name));
-}
-
-bool fg_runtime_hides_rust_allocator(void)
-{
-    const fg_tracker *tracker = fg_state.tracker;
-    const fg_symbols *symbols = tracker->symbols;
-    bool is_inlined = false;
-    for (fg_function_id id = 1; !is_inlined && id < symbols->functions.count; id++)
-        is_inlined = is_inlined_rust_entry(symbols, id);
-    const fg_context *rows = tracker->contexts.tree.contexts.items;
-    for (size_t site = 1; is_inlined && site < tracker->heap.sites.count; site++)
-        for (fg_context_id id = tracker->heap.sites.items[site].context; id; id = rows[id].parent)
-            if (is_inlined_rust_entry(symbols, rows[id].function))
-                return false;
-    for (fg_context_id id = 1; is_inlined && id < tracker->contexts.tree.contexts.count; id++)
-        if (is_inlined_rust_entry(symbols, rows[id].function) &&
-            fg_contexts_is_collected(&tracker->contexts, fg_contexts_node(&tracker->contexts, id)))
             return true;
     return false;
 }

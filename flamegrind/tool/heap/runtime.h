@@ -15,9 +15,6 @@ fg_holder fg_runtime_holder(fg_context_id context);
 // Whether a stack is at the normal end of exit, with no handler of the program's running.
 bool fg_runtime_has_exited(fg_context_id context);
 
-// Whether Rust's allocator ran inlined, and never came to one that could be observed.
-bool fg_runtime_hides_rust_allocator(void);
-
 // Whether an object is an allocator and nothing else.
 bool fg_runtime_is_allocator_library(const char *path);
 

@@ -2,12 +2,25 @@
 
 #include "tool/code/places.h"
 #include "tool/code/routines.h"
-#include "tool/simulate/simulate.h"
 #include "tool/state.h"
 
 // A new translation replaces the shape at its address, so nothing need be done for a discard.
 static fg_strings shapes;
 static fg_map shape_ids;
+static fg_map early_segments; // by step_key
+
+static uint64_t step_key(Addr block, size_t index)
+{
+    return (uint64_t)block * FG_SHAPE_STEPS + index;
+}
+
+void fg_faults_remember_early(Addr block, size_t index, fg_segment_id segment)
+{
+    if (segment)
+        fg_map_set(&early_segments, step_key(block, index), segment);
+    else
+        fg_map_remove(&early_segments, step_key(block, index));
+}
 
 void fg_faults_remember(Addr block, const char *shape, size_t length)
 {
@@ -15,15 +28,27 @@ void fg_faults_remember(Addr block, const char *shape, size_t length)
         fg_map_set(&shape_ids, block, fg_strings_intern(&shapes, shape, length));
 }
 
-static void count(fg_thread *thread, Addr address, uint64_t amount)
+static fg_place place_of(Addr address, UChar step)
 {
-    fg_tracker *tracker = fg_state.tracker;
     fg_routine routine = fg_routines_find(address);
-    fg_place place = fg_places_find(routine.object, routine.code.function, address);
-    tracker->clock += amount;
-    fg_costs_add(&tracker->costs, thread->stack->context, place, FG_CPU, amount);
-    if (amount == 1)
-        fg_simulate_make_up(thread->stack->context, place, address);
+    return fg_places_find(&routine, address, step & FG_SHAPE_LENGTH);
+}
+
+static void count(fg_node *context, Addr address, UChar step)
+{
+    fg_place place = place_of(address, step);
+    fg_state.tracker->clock++;
+    fg_costs_add(&fg_state.tracker->costs, context, place, FG_CPU, 1);
+    FG_HOOKS_CALL(make_up, context, place, address);
+}
+
+// The instruction was counted as the last of its segment, before the work that then faulted.
+static void take_back(fg_node *context, Addr block, size_t index)
+{
+    FG_HOOKS_CALL(flush, );
+    fg_state.tracker->clock--;
+    fg_costs_take_back(&fg_state.tracker->costs, context,
+                       fg_map_get(&early_segments, step_key(block, index)));
 }
 
 void fg_faults_correct(fg_thread *thread, Addr block, Addr address)
@@ -43,9 +68,9 @@ void fg_faults_correct(fg_thread *thread, Addr block, Addr address)
     if (index == shape.length)
         return;
     if (steps[index] & FG_SHAPE_COUNTED_EARLY) {
-        count(thread, address, (uint64_t)-1);
+        take_back(thread->stack->context, block, index);
         return;
     }
     for (at = segment; first < index; at += steps[first++] & FG_SHAPE_LENGTH)
-        count(thread, at, 1);
+        count(thread->stack->context, at, steps[first]);
 }

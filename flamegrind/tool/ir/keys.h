@@ -17,6 +17,7 @@ static inline uint64_t fg_key_tag(uint32_t id)
 
 static inline uint64_t fg_key(const fg_node *context, uint32_t id)
 {
+    FG_ASSERT(!((uint64_t)(Addr)context >> FG_KEY_ID_SHIFT));
     return (Addr)context ^ fg_key_tag(id);
 }
 
@@ -37,6 +38,8 @@ static inline IRExpr *fg_key_ir(IRSB *ir, IRExpr *context, uint32_t id)
 }
 
 // A table's size and its slots' are powers of two, so masking gives a slot's offset in bytes.
+#define FG_CHECK_SLOTS(table)                                                                      \
+    _Static_assert(!(sizeof(table) & (sizeof(table) - 1)), "not a power of two")
 #define FG_SLOT_MASK(table) (sizeof(table) - sizeof((table)[0]))
 #define FG_SLOT(table, bits) (&(table)[((bits)&FG_SLOT_MASK(table)) / sizeof((table)[0])])
 #define FG_SLOT_OFFSET_IR(ir, table, bits)                                                         \

@@ -12,19 +12,22 @@ typedef struct {
 // differently, which makes it cheap for two busy pairs to push each other out of the first.
 static slot slots[1 << 16], evicted[1 << 15];
 
+FG_CHECK_SLOTS(slots);
 static bool is_by_context;
+static fg_segment_id latest;
 
 static struct {
-    FG_ARRAY(fg_share) shares;
-    unsigned totals[FG_BRANCHES + 1]; // by metric
+    fg_shares shares;
+    unsigned totals[FG_KNOWN_METRICS];
     bool needs_context;
 } segment;
 
 static void hand_over(slot *from)
 {
-    if (from->runs)
-        fg_costs_add_runs(&fg_state.tracker->costs, fg_key_context(from->key), fg_key_id(from->key),
-                          from->runs);
+    if (!from->runs) // without a write, so that unused pages stay untouched
+        return;
+    fg_costs_add_runs(&fg_state.tracker->costs, fg_key_context(from->key), fg_key_id(from->key),
+                      from->runs);
     from->runs = 0;
 }
 
@@ -45,29 +48,19 @@ static void take_slot(uint64_t key)
     *first = (slot){key, 1};
 }
 
-void fg_segments_count(fg_segment_counting ticket, const fg_node *context, uint64_t runs)
+void fg_segments_count(fg_segment_counting counting, const fg_node *context, uint64_t runs)
 {
-    if (ticket.needs_context)
-        set_aside((slot){fg_key(context, ticket.id), runs});
-    else if (ticket.id)
-        *fg_costs_run_counter(&fg_state.tracker->costs, ticket.id) += runs;
+    if (counting.needs_context)
+        set_aside((slot){fg_key(context, counting.id), runs});
+    else if (counting.id)
+        *fg_costs_run_counter(&fg_state.tracker->costs, counting.id) += runs;
 }
 
 void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount)
 {
     segment.totals[metric] += amount;
-    if (!place.scope && !place.location)
-        return;
-    segment.needs_context |= place.scope || is_by_context;
-    for (size_t i = segment.shares.count; i--;) {
-        fg_share *share = &segment.shares.items[i];
-        if (share->metric == metric && share->place.location == place.location &&
-            share->place.scope == place.scope && share->place.function == place.function) {
-            share->amount += amount;
-            return;
-        }
-    }
-    FG_PUSH(&segment.shares, (fg_share){place, metric, amount});
+    segment.needs_context |= place.function && (place.traits & FG_PLACE_BY_STACK || is_by_context);
+    fg_costs_extend(&segment.shares, place, metric, amount);
 }
 
 // slot = &slots[key]; slot->runs++; if (slot->key != key) take_slot(key);
@@ -84,26 +77,26 @@ fg_segment_counting fg_segments_take(void)
 {
     if (!segment.shares.count)
         return (fg_segment_counting){0};
-    fg_segment_counting ticket = {
-        fg_costs_segment(&fg_state.tracker->costs, segment.shares.items, segment.shares.count),
-        segment.needs_context};
+    fg_segment_counting counting = {fg_costs_segment(&fg_state.tracker->costs, &segment.shares),
+                                    segment.needs_context};
     segment.shares.count = 0;
     segment.needs_context = false;
-    return ticket;
+    return counting;
 }
 
 IRExpr *fg_segments_end(IRSB *ir)
 {
-    fg_segment_counting ticket = fg_segments_take();
-    if (ticket.needs_context) {
-        count_by_context(ir, ticket.id);
-    } else if (ticket.id) {
-        uint64_t *runs = fg_costs_run_counter(&fg_state.tracker->costs, ticket.id);
+    fg_segment_counting counting = fg_segments_take();
+    if (counting.needs_context) {
+        count_by_context(ir, counting.id);
+    } else if (counting.id) {
+        uint64_t *runs = fg_costs_run_counter(&fg_state.tracker->costs, counting.id);
         fg_ir_increase(ir, fg_ir_address(runs), 0, fg_ir_u64(1));
     }
+    latest = segment.totals[FG_CPU] ? counting.id : latest;
     IRExpr *context = NULL, *clock = NULL;
-    for (size_t metric = FG_READS; metric < FG_COUNT_OF(segment.totals); metric++) {
-        if (!segment.totals[metric])
+    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++) {
+        if (!segment.totals[metric] || metric == FG_CPU)
             continue;
         context = context ? context : fg_ir_get(ir, FG_WORD, FG_CURSOR_OFFSET(context));
         fg_ir_increase(ir, context, fg_node_counter_offset(metric),
@@ -118,6 +111,11 @@ IRExpr *fg_segments_end(IRSB *ir)
     return clock;
 }
 
+fg_segment_id fg_segments_latest(void)
+{
+    return latest;
+}
+
 bool fg_segments_count_by_context(void)
 {
     bool is_change = !is_by_context;
@@ -125,22 +123,13 @@ bool fg_segments_count_by_context(void)
     return is_change;
 }
 
-void fg_segments_flush(void)
+static void flush(void)
 {
     for (size_t i = 0; i < FG_COUNT_OF(slots); i++)
-        if (slots[i].runs)
-            hand_over(&slots[i]);
+        hand_over(&slots[i]);
     for (size_t i = 0; i < FG_COUNT_OF(evicted); i++)
-        if (evicted[i].runs)
-            hand_over(&evicted[i]);
+        hand_over(&evicted[i]);
 }
 
-void fg_segments_discard(void)
-{
-    for (size_t i = 0; i < FG_COUNT_OF(slots); i++)
-        if (slots[i].runs)
-            slots[i].runs = 0;
-    for (size_t i = 0; i < FG_COUNT_OF(evicted); i++)
-        if (evicted[i].runs)
-            evicted[i].runs = 0;
-}
+// A reset follows a flush, which leaves nothing here.
+const fg_hooks fg_segments_hooks = {.flush = flush};

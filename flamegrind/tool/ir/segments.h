@@ -2,7 +2,7 @@
 #ifndef FG_TOOL_SEGMENTS_H
 #define FG_TOOL_SEGMENTS_H
 
-#include "tool/compat.h"
+#include "tool/hooks.h"
 #include "track/costs/costs.h"
 
 // Adds to the segment that is being translated. The metric is one that nodes count.
@@ -18,19 +18,18 @@ typedef struct {
 fg_segment_counting fg_segments_take(void);
 
 // Counts runs of a segment that was taken over.
-void fg_segments_count(fg_segment_counting ticket, const fg_node *context, uint64_t runs);
+void fg_segments_count(fg_segment_counting counting, const fg_node *context, uint64_t runs);
 
 // Emits the code that counts it, and starts the next. Returns the clock, or NULL if it stood still.
 IRExpr *fg_segments_end(IRSB *ir);
+
+// The last segment with instructions that fg_segments_end counted, or 0 if they have no address.
+fg_segment_id fg_segments_latest(void);
 
 // Makes later translations count every line by context, so that collection can leave some out.
 // Returns false if they did already.
 bool fg_segments_count_by_context(void);
 
-// Hands the runs counted so far to the tracker.
-void fg_segments_flush(void);
-
-// Forgets them instead.
-void fg_segments_discard(void);
+extern const fg_hooks fg_segments_hooks;
 
 #endif

@@ -1,11 +1,10 @@
 #include "tool/ir/transfers.h"
 
 #include "tool/arch.h"
-#include "tool/heap/heap_hooks.h"
 #include "tool/ir/keys.h"
 #include "tool/state.h"
 
-// All transfers that are alike share one site, so their number is bounded by the program's source.
+// All transfers that are alike share one site, so their number is bounded by the program's code.
 typedef struct {
     fg_origin origin;
     fg_code target; // zeros if it is indirect
@@ -24,6 +23,8 @@ typedef struct {
 static FG_ARRAY(site) sites; // by id - 1
 static fg_index site_ids;
 static slot slots[1 << 16];
+FG_CHECK_SLOTS(slots);
+static void (*observe_return)(fg_thread *thread, Addr sp);
 
 static uint32_t add_site(const fg_transfer *transfer, bool is_call)
 {
@@ -122,7 +123,7 @@ static void redo_popping_return(fg_node *context, Addr target, UWord popped_byte
     Addr sp = guest->FG_SP - popped_bytes;
     // On arm64 the unwinder reaches a handler by a return, with the sp of the call that threw.
     if (!(context->flags & FG_NODE_SWITCHING))
-        fg_heap_hooks_return(thread, sp);
+        observe_return(thread, sp);
     if (!fg_flow_return(fg_state.tracker, thread, sp))
         fg_flow_jump(fg_state.tracker, thread, &no_origin, fg_routines_code(target), guest->FG_SP);
     fg_state_write(cursor);
@@ -225,13 +226,18 @@ void fg_transfers_replace_sp(IRSB *ir, IRExpr *old_sp, IRExpr *new_sp)
     FG_IR_CALL(ir, NULL, replace_sp, old_sp, new_sp);
 }
 
-void fg_transfers_flush(void)
+void fg_transfers_watch_returns(void (*observe)(fg_thread *thread, Addr sp))
+{
+    observe_return = observe;
+}
+
+static void flush(void)
 {
     for (size_t i = 0; i < FG_COUNT_OF(slots); i++)
         hand_over(&slots[i]);
 }
 
-void fg_transfers_forget(void)
+static void forget_code(void)
 {
     for (size_t i = 0; i < FG_COUNT_OF(slots); i++) {
         if (!slots[i].target)
@@ -240,3 +246,5 @@ void fg_transfers_forget(void)
         slots[i] = (slot){0};
     }
 }
+
+const fg_hooks fg_transfers_hooks = {.flush = flush, .forget_code = forget_code};

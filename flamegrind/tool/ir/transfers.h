@@ -29,10 +29,9 @@ void fg_transfers_jump_if(IRSB *ir, const fg_transfer *transfer, IRExpr *guard);
 
 void fg_transfers_replace_sp(IRSB *ir, IRExpr *old_sp, IRExpr *new_sp);
 
-// Hands the transfers counted so far to their contexts and segments.
-void fg_transfers_flush(void);
+// Sets what is called before a return that leaves `sp` is followed, if its frame is watched.
+void fg_transfers_watch_returns(void (*observe)(fg_thread *thread, Addr sp));
 
-// To be called when code is unmapped.
-void fg_transfers_forget(void);
+extern const fg_hooks fg_transfers_hooks;
 
 #endif

@@ -1,95 +1,109 @@
 #include "tool/output/dump.h"
 
 #include "base/text.h"
-#include "profile/folded.h"
-#include "profile/write.h"
-#include "tool/heap/heap_hooks.h"
-#include "tool/ir/segments.h"
-#include "tool/ir/transfers.h"
-#include "tool/output/facts.h"
+#include "profile/review.h"
+#include "tool/companion/companion.h"
+#include "tool/options.h"
 #include "tool/output/files.h"
 #include "tool/output/lineage.h"
 #include "tool/output/status.h"
 #include "tool/output/summary.h"
-#include "tool/output/warnings.h"
-#include "tool/simulate/simulate.h"
-#include "tool/simulate/waits.h"
 #include "tool/state.h"
-#include "tool/threads.h"
+#include "tool/warnings.h"
 
 static unsigned snapshots;
 static bool has_reported_final; // after a failed exec, the same profile is written again
 
-static void make_profile(fg_profile *profile)
+static void make_profile(fg_profile *profile, const fg_export_extras *extras, const char *trigger,
+                         const char *name)
 {
-    fg_tracker *tracker = fg_state.tracker;
-    fg_profile_init(profile, tracker->symbols);
-    fg_threads_update_names();
-    fg_transfers_flush();
-    fg_segments_flush();
-    fg_simulate_flush();
-    fg_waits_flush();
-    fg_export_extras extras = {0};
-    fg_heap_hooks_finish(profile, &extras);
-    fg_export_profile(tracker, fg_options_metrics(), &extras, profile);
-    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
-        FG_RELEASE(&extras.by_site[metric]);
-    fg_facts_add(profile);
-    fg_simulate_finish(profile);
-    fg_warnings_review(profile);
+    fg_profile_init(profile, fg_state.tracker->symbols);
+    fg_export_profile(fg_state.tracker, fg_hooks_metrics(), extras, profile);
+    FG_HOOKS_CALL(complete, profile);
+    fg_profile_set_fact(profile, "trigger", trigger);
+    if (name)
+        fg_profile_set_fact(profile, "snapshot", name);
 }
 
-static bool close_file(fg_file_writer *writer, const char *path, fg_strings *written)
+// A name such as /dev/stdout means something else to the companion.
+static bool hand_over(const fg_profile *profile, fg_delivery delivery)
+{
+    if (fg_companion_absence())
+        return false;
+    if (!fg_files_is_special(delivery.path))
+        return fg_companion_hand_over(profile, delivery, -1);
+    Int output = VG_(fd_open)(delivery.path, VKI_O_WRONLY | VKI_O_APPEND, 0);
+    if (output < 0)
+        return false;
+    bool is_taken = fg_companion_hand_over(profile, delivery, output);
+    VG_(close)(output);
+    return is_taken;
+}
+
+static fg_output *open_file(void *writer, const char *path)
+{
+    fg_files_open(writer, path);
+    return &((fg_file_writer *)writer)->output;
+}
+
+static const char *close_file(void *writer)
 {
     int error = fg_files_close(writer);
-    if (error) {
-        fg_summary_print_failure(path, fg_files_error_text(error));
-        fg_status_report("failed", path);
-    } else {
-        fg_strings_intern_text(written, path);
-    }
-    return !error;
+    return error ? fg_files_error_text(error) : NULL;
 }
 
-static void write_folded(fg_profile *profile, const char *profile_path, const char *metric,
-                         fg_strings *written)
+static void deliver_unnamed(fg_profile *profile, fg_delivery delivery, fg_chars *notes)
 {
-    fg_chars path = fg_lineage_folded_path(profile_path, metric);
+    if (fg_companion_absence())
+        fg_warnings_add(
+            profile,
+            FG_NAMES_FROM_SYMBOLS ", with no lines or inlined frames, because %s. "
+                                  "'flamegrind symbolize' completes the profile%s.",
+            fg_companion_absence(),
+            fg_options.collect_in.count ? ", but --collect-in may have missed inlined calls" : "");
+    fg_review_profile(profile);
     fg_file_writer writer;
-    fg_files_open(&writer, path.items);
-    size_t merged = fg_folded_write(profile, fg_profile_metric(profile, metric),
-                                    fg_options.folded_limit, &writer.output);
-    char count[FG_NUMBER_SIZE];
-    if (close_file(&writer, path.items, written) && merged)
-        fg_warnings_add(profile,
-                        "To keep the folded file of %s within --folded-limit, %s of its stacks "
-                        "were merged into [narrow] frames. Its total is exact, and the profile "
-                        "has them all.",
-                        metric, fg_text_grouped_number(count, merged, 0));
-    FG_RELEASE(&path);
+    notes->count = 0;
+    fg_deliver_files(profile, delivery, (fg_file_host){open_file, close_file, &writer}, notes);
 }
 
-// The profile is written last, since it holds the warnings about the others.
+// Returns whether the profile itself was written.
+static bool report(const fg_chars *notes, const char *path)
+{
+    bool is_written = false;
+    for (const char *note = notes->items; note < notes->items + notes->count;
+         note = fg_deliver_next_note(note)) {
+        is_written |= *note == FG_NOTE_WRITTEN && fg_text_equal(note + 1, path);
+        if (*note == FG_NOTE_FAILED)
+            fg_status_report("failed", note + 1);
+    }
+    fg_summary_print_notes(notes, is_written ? path : NULL);
+    return is_written;
+}
+
+// The profile is let go while the companion works, so that its memory is not needed twice.
 static bool dump(const char *path, const char *trigger, const char *name)
 {
+    fg_delivery delivery = {path, fg_files_is_special(path) ? 0 : fg_options.folded,
+                            fg_options.folded_limit};
+    fg_export_extras extras = {0};
+    FG_HOOKS_CALL(flush, );
+    FG_HOOKS_CALL(measure, &extras);
     fg_profile profile;
-    make_profile(&profile);
-    fg_profile_set_fact(&profile, "trigger", trigger);
-    if (name)
-        fg_profile_set_fact(&profile, "snapshot", name);
-
-    fg_strings written = {0};
-    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
-        if (fg_options.folded & FG_METRIC_BIT(metric) && !fg_files_is_special(path))
-            write_folded(&profile, path, fg_metric_definitions[metric].name, &written);
-    fg_file_writer writer;
-    fg_files_open(&writer, path);
-    fg_write_profile(&profile, &writer.output);
-    bool is_written = close_file(&writer, path, &written);
-
-    fg_summary_print(&profile, &written, is_written ? path : NULL);
-    fg_strings_release(&written);
+    make_profile(&profile, &extras, trigger, name);
+    fg_summary_print_totals(&profile);
+    bool is_taken = hand_over(&profile, delivery);
     fg_profile_release(&profile);
+    fg_chars notes = {0};
+    if (!is_taken || !fg_companion_await(&notes)) {
+        make_profile(&profile, &extras, trigger, name);
+        deliver_unnamed(&profile, delivery, &notes);
+        fg_profile_release(&profile);
+    }
+    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
+        FG_RELEASE(&extras.by_site[metric]);
+    bool is_written = report(&notes, path);
+    FG_RELEASE(&notes);
     return is_written;
 }
 
@@ -117,16 +131,16 @@ const char *fg_dump_snapshot(const char *name)
 
 void fg_dump_reset(void)
 {
-    fg_transfers_flush();
-    fg_segments_discard();
-    fg_simulate_discard();
+    FG_HOOKS_CALL(flush, );
+    FG_HOOKS_CALL(reset, );
     fg_tracker_zero(fg_state.tracker);
 }
 
-void fg_dump_fork(void)
+static void in_child(ThreadId tid)
 {
-    fg_dump_reset();
-    fg_lineage_fork();
+    (void)tid;
     snapshots = 0;
     has_reported_final = false;
 }
+
+const fg_hooks fg_dump_hooks = {.in_child = in_child};

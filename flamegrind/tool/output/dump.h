@@ -2,7 +2,9 @@
 #ifndef FG_TOOL_DUMP_H
 #define FG_TOOL_DUMP_H
 
-#include "base/array.h"
+#include "tool/hooks.h"
+
+extern const fg_hooks fg_dump_hooks;
 
 // As the process ends, or is about to be replaced by an exec.
 void fg_dump_final(const char *trigger);
@@ -12,8 +14,5 @@ const char *fg_dump_snapshot(const char *name);
 
 // Forgets all that has been counted.
 void fg_dump_reset(void);
-
-// To be called in the child of a fork.
-void fg_dump_fork(void);
 
 #endif

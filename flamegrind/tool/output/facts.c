@@ -1,17 +1,16 @@
 #include "tool/output/facts.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "tool/arch.h"
 #include "tool/options.h"
 #include "tool/state.h"
 
-enum { AT_ENTRY_POINT = 9, LARGEST_SOURCE = 64 << 20 };
+enum { AT_ENTRY_POINT = 9 };
 
 static fg_chars executable;
 
 // The auxiliary vector follows the environment. For a script it gives the interpreter.
-void fg_facts_init(void)
+static void start(void)
 {
     const UWord *at = (const UWord *)VG_(client_envp);
     while (*at++)
@@ -53,26 +52,7 @@ static void add_number(fg_profile *profile, const char *key, uint64_t value)
     fg_profile_set_fact(profile, key, text);
 }
 
-// Lets a later reader tell whether a source file has changed.
-static void measure_source(const char *path, fg_file *file)
-{
-    static char buffer[1 << 16];
-    struct vg_stat status;
-    if (path[0] != '/' || sr_isError(VG_(stat)(path, &status)) || !VKI_S_ISREG(status.mode) ||
-        status.size > LARGEST_SOURCE)
-        return;
-    Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
-    if (fd < 0)
-        return;
-    file->checksum = 1;
-    for (Int length; (length = VG_(read)(fd, buffer, sizeof buffer)) > 0;) {
-        file->checksum = fg_hash_adler32(file->checksum, buffer, (size_t)length);
-        file->size += (uint64_t)length;
-    }
-    VG_(close)(fd);
-}
-
-void fg_facts_add(fg_profile *profile)
+static void complete(fg_profile *profile)
 {
     VexArch architecture;
     VexArchInfo processor;
@@ -90,10 +70,6 @@ void fg_facts_add(fg_profile *profile)
     fg_profile_set_fact(profile, "options",
                         fg_options.counted.count ? fg_options.counted.items : "");
     add_number(profile, "instructions-run", fg_state.tracker->clock);
-
-    static size_t measured = 1;
-    for (fg_symbols *symbols = profile->symbols; measured < symbols->files.count; measured++) {
-        fg_file *file = &symbols->files.items[measured];
-        measure_source(fg_symbols_text(symbols, file->path), file);
-    }
 }
+
+const fg_hooks fg_facts_hooks = {.start = start, .complete = complete};

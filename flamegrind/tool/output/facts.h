@@ -1,13 +1,10 @@
-// Records in a profile what was run, how, and from which sources.
+// Records in a profile what was run, and how.
 #ifndef FG_TOOL_FACTS_H
 #define FG_TOOL_FACTS_H
 
-#include "profile/profile.h"
+#include "tool/hooks.h"
 
-// Before the program starts.
-void fg_facts_init(void);
-
-void fg_facts_add(fg_profile *profile);
+extern const fg_hooks fg_facts_hooks;
 
 // Appends a word so that a shell would read it back.
 void fg_facts_append_quoted(fg_chars *out, const char *word);

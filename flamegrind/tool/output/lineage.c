@@ -1,6 +1,7 @@
 #include "tool/output/lineage.h"
 
 #include "base/text.h"
+#include "profile/deliver.h"
 #include "tool/options.h"
 #include "tool/output/files.h"
 
@@ -100,15 +101,6 @@ static void make_path_unique(void)
     pass_on_lineage();
 }
 
-fg_chars fg_lineage_folded_path(const char *profile, const char *metric)
-{
-    fg_chars folded = {0};
-    const char *parts[] = {profile, ".", metric, ".folded"};
-    for (size_t i = 0; i < FG_COUNT_OF(parts); i++)
-        fg_chars_append_text(&folded, parts[i]);
-    return folded;
-}
-
 static void refuse_unless_writable(const char *target)
 {
     int error = fg_files_probe(target);
@@ -117,7 +109,8 @@ static void refuse_unless_writable(const char *target)
                           fg_files_error_text(error));
 }
 
-void fg_lineage_init(void)
+// Refuses a name that cannot be expanded or written.
+static void start(void)
 {
     read_lineage();
     pass_on_lineage();
@@ -132,7 +125,7 @@ void fg_lineage_init(void)
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++) {
         if (!(fg_options.folded & FG_METRIC_BIT(metric)) || fg_files_is_special(path.items))
             continue;
-        fg_chars folded = fg_lineage_folded_path(path.items, fg_metric_definitions[metric].name);
+        fg_chars folded = fg_deliver_folded_path(path.items, fg_metric_definitions[metric].name);
         refuse_unless_writable(folded.items);
         FG_RELEASE(&folded);
     }
@@ -143,8 +136,9 @@ const char *fg_lineage_path(void)
     return path.items;
 }
 
-void fg_lineage_fork(void)
+static void in_child(ThreadId tid)
 {
+    (void)tid;
     HChar *expanded = VG_(expand_file_name)(OPTION, pattern.items + sizeof OPTION);
     path.count = 0;
     fg_chars_append_text(&path, expanded);
@@ -152,3 +146,5 @@ void fg_lineage_fork(void)
     image = 1;
     make_path_unique();
 }
+
+const fg_hooks fg_lineage_hooks = {.start = start, .in_child = in_child};

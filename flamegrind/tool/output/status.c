@@ -11,7 +11,8 @@ static SysRes open_file(Int flags)
     return VG_(open)(fg_options.status_file, VKI_O_WRONLY | VKI_O_APPEND | flags, 0666);
 }
 
-void fg_status_init(void)
+// Refuses a file that cannot be appended to.
+static void start(void)
 {
     if (!fg_options.status_file)
         return;
@@ -45,7 +46,7 @@ void fg_status_report(const char *event, const char *detail)
     FG_RELEASE(&line);
 }
 
-void fg_status_progress(ULong blocks)
+static void report_progress(ULong blocks)
 {
     static ULong next_look;
     static UInt last_report;
@@ -62,3 +63,5 @@ void fg_status_progress(ULong blocks)
      (ULong)fg_state.tracker->heap.live);
     fg_status_report("progress", detail);
 }
+
+const fg_hooks fg_status_hooks = {.start = start, .end_timeslice = report_progress};

@@ -1,6 +1,7 @@
 #include "tool/output/summary.h"
 
 #include "base/text.h"
+#include "profile/deliver.h"
 #include "tool/compat.h"
 #include "tool/output/facts.h"
 #include "tool/output/files.h"
@@ -23,8 +24,10 @@ static const char *relative(const char *path)
     return is_inside ? path + fg_length(folder) + 1 : path;
 }
 
-static void print_totals(const fg_profile *profile)
+void fg_summary_print_totals(const fg_profile *profile)
 {
+    if (VG_(clo_verbosity) == 0)
+        return;
     static const fg_known_metric shown[] = {FG_CPU,    FG_ALLOC,  FG_ALLOCS,   FG_PEAK, FG_LIVE,
                                             FG_LEAKED, FG_CYCLES, FG_SYSCALLS, FG_WAIT};
     char number[FG_NUMBER_SIZE];
@@ -45,20 +48,22 @@ static void print_totals(const fg_profile *profile)
     }
 }
 
-void fg_summary_print(const fg_profile *profile, const fg_strings *written, const char *path)
+void fg_summary_print_notes(const fg_chars *notes, const char *path)
 {
-    bool is_quiet = VG_(clo_verbosity) == 0;
-    if (!is_quiet)
-        print_totals(profile);
-    for (size_t i = 0; i < profile->warnings.count; i++) {
-        const char *warning = fg_symbols_text(profile->symbols, profile->warnings.items[i]);
-        VG_(umsg)("Warning: %s\n", printable(warning));
+    const char *end = notes->items + notes->count;
+    for (const char *note = notes->items; note < end; note = fg_deliver_next_note(note)) {
+        if (*note == FG_NOTE_WARNING)
+            VG_(umsg)("Warning: %s\n", printable(note + 1));
+        else if (*note == FG_NOTE_FAILED)
+            VG_(umsg)
+        ("Error: cannot write %s: %s\n", printable(note + 1), fg_deliver_next_note(note) + 1);
     }
-    if (is_quiet)
+    if (VG_(clo_verbosity) == 0)
         return;
     VG_(umsg)("\n");
-    for (fg_string_id id = 1; id < fg_strings_count(written); id++)
-        VG_(umsg)("Wrote %s\n", printable(relative(fg_strings_get(written, id).text)));
+    for (const char *note = notes->items; note < end; note = fg_deliver_next_note(note))
+        if (*note == FG_NOTE_WRITTEN)
+            VG_(umsg)("Wrote %s\n", printable(relative(note + 1)));
     if (!path || fg_files_is_special(path))
         return;
     fg_chars word = {0};
@@ -66,9 +71,4 @@ void fg_summary_print(const fg_profile *profile, const fg_strings *written, cons
     VG_(umsg)
     ("For the flame graphs: flamegrind render -o flamegraph.html %s\n", printable(word.items));
     FG_RELEASE(&word);
-}
-
-void fg_summary_print_failure(const char *path, const char *reason)
-{
-    VG_(umsg)("Error: cannot write %s: %s\n", printable(path), reason);
 }

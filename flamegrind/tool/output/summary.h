@@ -4,10 +4,11 @@
 
 #include "profile/profile.h"
 
-// The totals, the files and what to run next, unless under -q; and the warnings in any case.
-// `path` is NULL if the profile could not be written.
-void fg_summary_print(const fg_profile *profile, const fg_strings *written, const char *path);
+// Prints nothing under -q.
+void fg_summary_print_totals(const fg_profile *profile);
 
-void fg_summary_print_failure(const char *path, const char *reason);
+// The warnings and errors among the notes of profile/deliver.h and, unless under -q, the files and
+// what to run next. `path` is NULL if the profile could not be written.
+void fg_summary_print_notes(const fg_chars *notes, const char *path);
 
 #endif

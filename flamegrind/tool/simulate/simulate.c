@@ -1,9 +1,10 @@
 #include "tool/simulate/simulate.h"
 
-#include "tool/output/warnings.h"
 #include "tool/simulate/accesses.h"
 #include "tool/simulate/branches.h"
 #include "tool/simulate/tallies.h"
+#include "tool/state.h"
+#include "tool/warnings.h"
 
 static bool simulates_caches, simulates_branches;
 static fg_cache_geometry geometries[FG_CACHES];
@@ -22,7 +23,7 @@ static const char *parse_geometry(const char *value, void *target)
     return fg_cache_parse_geometry(value, target);
 }
 
-const fg_option fg_simulate_options[] = {
+static const fg_option options[] = {
     {"--cache-sim", "no|yes", "no",
      "count reads, writes and misses of simulated\ncaches, and estimate cycles",
      fg_options_parse_bool, &simulates_caches, FG_OPTION_COUNTS},
@@ -37,22 +38,23 @@ const fg_option fg_simulate_options[] = {
      &simulates_branches, FG_OPTION_COUNTS},
     {0}};
 
-void fg_simulate_init(void)
+static void start(void)
 {
+    if (fg_simulate_is_on())
+        fg_contexts_add_events(&fg_state.tracker->contexts);
     if (simulates_caches)
         fg_accesses_init(geometries);
 }
 
-fg_metric_set fg_simulate_metrics(void)
+bool fg_simulate_is_on(void)
 {
-    fg_metric_set metrics = 0;
-    if (simulates_caches)
-        metrics |= FG_METRIC_BIT(FG_READS) | FG_METRIC_BIT(FG_WRITES) |
-                   FG_METRIC_BIT(FG_I1_MISSES) | FG_METRIC_BIT(FG_D1_MISSES) |
-                   FG_METRIC_BIT(FG_LL_MISSES) | FG_METRIC_BIT(FG_CYCLES);
-    if (simulates_branches)
-        metrics |= FG_METRIC_BIT(FG_BRANCHES) | FG_METRIC_BIT(FG_MISPREDICTS);
-    return metrics;
+    return simulates_caches || simulates_branches;
+}
+
+static fg_metric_set metrics(void)
+{
+    return (simulates_caches ? fg_metrics_recorded_with(FG_WITH_CACHE_SIM) : 0) |
+           (simulates_branches ? fg_metrics_recorded_with(FG_WITH_BRANCH_SIM) : 0);
 }
 
 void fg_simulate_statement(IRSB *out, const IRSB *in, Int index, fg_place place)
@@ -69,22 +71,17 @@ void fg_simulate_statement(IRSB *out, const IRSB *in, Int index, fg_place place)
         fg_branches_statement(out, in->stmts[index], place);
 }
 
-void fg_simulate_make_up(fg_node *context, fg_place place, Addr instruction)
+static void make_up(fg_node *context, fg_place place, Addr instruction)
 {
     if (simulates_caches)
         fg_accesses_make_up(context, place, instruction);
 }
 
-void fg_simulate_flush(void)
+// The caches and the predictor stay warm over a reset.
+static void flush(void)
 {
-    if (fg_simulate_metrics())
+    if (fg_simulate_is_on())
         fg_tallies_flush();
-}
-
-void fg_simulate_discard(void)
-{
-    if (fg_simulate_metrics())
-        fg_tallies_discard();
 }
 
 static void add_multiple(fg_column *sum, const fg_column *column, unsigned factor)
@@ -102,7 +99,13 @@ static void estimate_cycles(fg_profile *profile)
         if (!events)
             continue;
         add_multiple(&cycles->self, &events->self, prices[i].cycles);
-        add_multiple(&cycles->by_line, &events->by_line, prices[i].cycles);
+        for (size_t k = 0, count = profile->stretch_costs.count; k < count; k++) {
+            fg_stretch_cost cost = profile->stretch_costs.items[k];
+            if (cost.metric == events->name)
+                FG_PUSH(&profile->stretch_costs,
+                        (fg_stretch_cost){cost.amount * prices[i].cycles, cost.stretch,
+                                          cost.context, cycles->name});
+        }
     }
 }
 
@@ -117,7 +120,7 @@ static void record_geometries(fg_profile *profile)
     }
 }
 
-void fg_simulate_finish(fg_profile *profile)
+static void complete(fg_profile *profile)
 {
     if (simulates_caches) {
         estimate_cycles(profile);
@@ -126,3 +129,10 @@ void fg_simulate_finish(fg_profile *profile)
         fg_warnings_add(profile, "--I1, --D1 and --LL have no effect without --cache-sim=yes.");
     }
 }
+
+const fg_hooks fg_simulate_hooks = {.options = options,
+                                    .metrics = metrics,
+                                    .start = start,
+                                    .flush = flush,
+                                    .complete = complete,
+                                    .make_up = make_up};

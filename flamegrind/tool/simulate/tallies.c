@@ -2,13 +2,13 @@
 
 #include "tool/state.h"
 
-enum { METRICS = FG_MISPREDICTS - FG_READS + 1, SLOT_BITS = 14, SITE_LIMIT = 1 << 24 };
+enum { SLOT_BITS = 15, SITE_LIMIT = 1 << 24 };
 
-// Finding an event's inlined frame and line takes several searches, so events gather here first.
+// Finding an event's counter takes several searches, so events gather here first.
 typedef struct {
     fg_node *context; // NULL in a free slot
     fg_tally_site site;
-    uint16_t counts[METRICS];
+    uint16_t metric, count;
 } slot;
 
 static slot slots[1 << SLOT_BITS];
@@ -29,25 +29,21 @@ static void hand_over(slot *from)
 {
     fg_place place;
     fg_copy(&place, fg_strings_get(&places, from->site).text, sizeof place);
-    for (size_t i = 0; i < METRICS; i++) {
-        if (from->counts[i])
-            fg_costs_add(&fg_state.tracker->costs, from->context, place, FG_READS + i,
-                         from->counts[i]);
-        from->counts[i] = 0;
-    }
+    if (from->count)
+        fg_costs_add(&fg_state.tracker->costs, from->context, place, from->metric, from->count);
+    from->count = 0;
 }
 
 void fg_tallies_add(fg_node *context, fg_tally_site site, fg_known_metric metric)
 {
-    uint32_t hash = (uint32_t)(Addr)context * UINT32_C(0x9e3779b1) >> (32 - SLOT_BITS);
+    uint32_t hash = ((uint32_t)(Addr)context + metric) * UINT32_C(0x9e3779b1) >> (32 - SLOT_BITS);
     slot *tally = &slots[(hash + site) % FG_COUNT_OF(slots)];
-    if (tally->context != context || tally->site != site) {
+    if (tally->context != context || tally->site != site || tally->metric != metric) {
         if (tally->context)
             hand_over(tally);
-        tally->context = context;
-        tally->site = site;
+        *tally = (slot){context, site, (uint16_t)metric, 0};
     }
-    if (++tally->counts[metric - FG_READS] == UINT16_MAX)
+    if (++tally->count == UINT16_MAX)
         hand_over(tally);
 }
 
@@ -56,9 +52,4 @@ void fg_tallies_flush(void)
     for (size_t i = 0; i < FG_COUNT_OF(slots); i++)
         if (slots[i].context)
             hand_over(&slots[i]);
-}
-
-void fg_tallies_discard(void)
-{
-    fg_fill(slots, 0, sizeof slots);
 }

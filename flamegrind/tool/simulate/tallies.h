@@ -9,13 +9,10 @@ typedef uint32_t fg_tally_site;
 
 fg_tally_site fg_tallies_site(fg_place place);
 
-// Counts one event of a metric from FG_READS to FG_MISPREDICTS.
+// Counts one event.
 void fg_tallies_add(fg_node *context, fg_tally_site site, fg_known_metric metric);
 
 // Hands the events counted so far to the tracker.
 void fg_tallies_flush(void);
-
-// Forgets them instead.
-void fg_tallies_discard(void);
 
 #endif

@@ -1,12 +1,13 @@
 #include "tool/simulate/waits.h"
 
+#include "tool/code/places.h"
 #include "tool/state.h"
 #include "tool/threads.h"
 
 // A system call that is under way.
 typedef struct {
     fg_node *leaf; // NULL if there is none
-    fg_scope_id scope;
+    fg_origin origin;
     fg_edge edge;
     uint64_t since; // it has been charged up to this time
 } system_call;
@@ -22,14 +23,14 @@ static bool is_wanted;
 static FG_ARRAY(system_call) calls; // by ThreadId
 static fg_map frames;               // by number
 
-const fg_option fg_waits_options[] = {{"--syscalls", "no|yes", "no",
-                                       "count system calls, and the wall-clock time\nspent in them",
-                                       fg_options_parse_bool, &is_wanted, FG_OPTION_COUNTS},
-                                      {0}};
+static const fg_option options[] = {{"--syscalls", "no|yes", "no",
+                                     "count system calls, and the wall-clock time\nspent in them",
+                                     fg_options_parse_bool, &is_wanted, FG_OPTION_COUNTS},
+                                    {0}};
 
-fg_metric_set fg_waits_metrics(void)
+static fg_metric_set metrics(void)
 {
-    return is_wanted ? FG_METRIC_BIT(FG_SYSCALLS) | FG_METRIC_BIT(FG_WAIT) : 0;
+    return is_wanted ? fg_metrics_recorded_with(FG_WITH_SYSCALLS) : 0;
 }
 
 static uint64_t nanoseconds(void)
@@ -61,7 +62,7 @@ static void find_leaf(system_call *call, ThreadId tid)
 {
     fg_tracker *tracker = fg_state.tracker;
     fg_node *context = fg_threads_find(tid)->stack->context;
-    fg_node *caller = fg_costs_enter(&tracker->costs, context, call->scope);
+    fg_node *caller = fg_flow_caller(tracker, context, &call->origin);
     call->leaf = fg_contexts_child(&tracker->contexts, caller, call->edge);
 }
 
@@ -84,9 +85,9 @@ void fg_waits_begin(ThreadId tid, UInt number)
     if (tid >= calls.count)
         FG_RESIZE(&calls, (size_t)tid + 1);
     // The instruction pointer has moved past the call.
-    fg_origin origin = fg_threads_origin(VG_(get_IP)(tid) - 1);
+    fg_origin origin = fg_places_origin_at(VG_(get_IP)(tid) - 1);
     system_call *call = &calls.items[tid];
-    call->scope = origin.scope;
+    call->origin = origin;
     call->edge = (fg_edge){frame_of(number), origin.location, 0};
     find_leaf(call, tid);
     charge(call, FG_SYSCALLS, 1);
@@ -117,11 +118,16 @@ void fg_waits_flush(void)
     }
 }
 
-void fg_waits_zero(ThreadId survivor)
+// The fork itself is the parent's call.
+static void in_child(ThreadId tid)
 {
-    // The fork itself is the parent's call.
-    if (survivor)
-        FG_RELEASE(&calls);
-    for (ThreadId tid = 1; tid < calls.count; tid++)
-        fg_waits_excuse(tid);
+    (void)tid;
+    FG_RELEASE(&calls);
 }
+
+const fg_hooks fg_waits_hooks = {.options = options,
+                                 .metrics = metrics,
+                                 .flush = fg_waits_flush,
+                                 .in_child = in_child,
+                                 .interrupt = fg_waits_end,
+                                 .end_thread = fg_waits_end};

@@ -5,10 +5,7 @@
 #include "tool/options.h"
 #include "track/export.h"
 
-extern const fg_option fg_waits_options[];
-
-// The metrics that the options ask for.
-fg_metric_set fg_waits_metrics(void);
+extern const fg_hooks fg_waits_hooks;
 
 void fg_waits_begin(ThreadId tid, UInt number);
 
@@ -22,8 +19,5 @@ void fg_waits_excuse(ThreadId tid);
 // Charges the calls that are still under way with their time so far. Must also follow a change
 // in what is collected.
 void fg_waits_flush(void);
-
-// The counters have been zeroed. After a fork, only `survivor` is left; otherwise it is 0.
-void fg_waits_zero(ThreadId survivor);
 
 #endif

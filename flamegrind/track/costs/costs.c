@@ -1,11 +1,15 @@
 #include "track/costs/costs.h"
 
+#include "base/hash.h"
+
 enum { CHUNK_COUNTERS = 1 << 12 };
+
+_Static_assert(sizeof(fg_share) == 32 && sizeof(fg_place) == 16, "they are compared as bytes");
 
 void fg_costs_init(fg_costs *costs, fg_contexts *contexts)
 {
-    *costs = (fg_costs){.contexts = contexts};
-    fg_tree_init(&costs->scopes);
+    *costs = (fg_costs){.contexts = contexts, .max_pairs = contexts->max_contexts};
+    FG_RESIZE(&costs->traits, 1);
 }
 
 void fg_costs_release(fg_costs *costs)
@@ -14,93 +18,63 @@ void fg_costs_release(fg_costs *costs)
     for (size_t i = 0; i < costs->runs.count; i++)
         fg_host_release(costs->runs.items[i]);
     FG_RELEASE(&costs->runs);
-    FG_RELEASE(&costs->lines);
-    fg_map_release(&costs->line_rows);
+    FG_RELEASE(&costs->traits);
     fg_strings_release(&costs->segments);
-    fg_tree_release(&costs->scopes);
 }
 
-fg_scope_id fg_costs_scope(fg_costs *costs, fg_scope_id outer, fg_function_id function,
-                           fg_location_id call_site)
+static fg_share share_for(fg_place place, fg_known_metric metric, unsigned amount)
 {
-    return fg_tree_intern(&costs->scopes, (fg_context){outer, function, call_site});
+    fg_stretch stretch = {place.offset, place.function, {(uint8_t)place.length}};
+    return (fg_share){stretch, (uint16_t)metric, place.traits, amount};
 }
 
-// Recursion is safe here: Valgrind keeps at most 1,023 levels of inlining.
-// NOLINTNEXTLINE(misc-no-recursion)
-fg_node *fg_costs_enter(fg_costs *costs, fg_node *owner, fg_scope_id scope)
+// Appends the instruction to the share's stretch, if it is the next one and is counted alike.
+static bool lengthen(fg_share *share, fg_place place, unsigned amount)
 {
-    if (!scope)
-        return owner;
-    fg_context row = costs->scopes.contexts.items[scope];
-    return fg_contexts_child(costs->contexts, fg_costs_enter(costs, owner, row.parent),
-                             (fg_edge){row.function, row.call_site, FG_EDGE_TAIL});
+    fg_stretch *stretch = &share->stretch;
+    size_t count = 0;
+    uint64_t end = stretch->offset;
+    for (; count < FG_STRETCH_INSTRUCTIONS && stretch->lengths[count]; count++)
+        end += stretch->lengths[count];
+    if (!place.length || !count || count == FG_STRETCH_INSTRUCTIONS || end != place.offset ||
+        stretch->function != place.function || share->amount != amount ||
+        (share->traits ^ place.traits) & FG_PLACE_SELECTED)
+        return false;
+    stretch->lengths[count] = (uint8_t)place.length;
+    share->traits |= place.traits;
+    return true;
 }
 
-fg_segment_id fg_costs_segment(fg_costs *costs, const fg_share *shares, size_t count)
+void fg_costs_extend(fg_shares *shares, fg_place place, fg_known_metric metric, unsigned amount)
 {
-    return fg_strings_intern(&costs->segments, (const char *)shares, count * sizeof *shares);
+    if (!place.function)
+        return;
+    size_t last = shares->count;
+    while (last && shares->items[last - 1].metric != metric)
+        last--;
+    if (!last || !lengthen(&shares->items[last - 1], place, amount))
+        FG_PUSH(shares, share_for(place, metric, amount));
 }
 
-static size_t share_count(const fg_costs *costs, fg_segment_id segment)
+fg_segment_id fg_costs_segment(fg_costs *costs, const fg_shares *shares)
 {
-    return fg_strings_get(&costs->segments, segment).length / sizeof(fg_share);
+    fg_segment_id id = fg_strings_intern(&costs->segments, (const char *)shares->items,
+                                         shares->count * sizeof(fg_share));
+    if (id == costs->traits.count) {
+        FG_PUSH(&costs->traits, 0);
+        for (size_t i = 0; i < shares->count; i++)
+            costs->traits.items[id] |= shares->items[i].traits;
+    }
+    return id;
 }
 
 // Interned bytes are not aligned.
-static fg_share share_at(const fg_costs *costs, fg_segment_id segment, size_t index)
+fg_share fg_costs_share(const fg_costs *costs, fg_segment_id segment, size_t index)
 {
     fg_share share;
     fg_copy(&share, fg_strings_get(&costs->segments, segment).text + index * sizeof share,
             sizeof share);
     return share;
-}
-
-static void add_to_line(fg_costs *costs, fg_place place, fg_known_metric metric, uint64_t amount)
-{
-    if (!place.location)
-        return;
-    uint64_t key = fg_map_pair(place.function, place.location);
-    uint32_t row = fg_map_get(&costs->line_rows, key);
-    if (!row) {
-        FG_PUSH(&costs->lines, (fg_line){place.function, place.location});
-        row = (uint32_t)costs->lines.count;
-        fg_map_set(&costs->line_rows, key, row);
-    }
-    fg_column_add(&costs->by_line[metric], row - 1, amount);
-}
-
-static void add_to_frame(fg_costs *costs, fg_node *frame, fg_place place, fg_known_metric metric,
-                         uint64_t amount)
-{
-    if (fg_node_counter_offset(metric) >= 0)
-        *fg_node_counter(frame, metric) += amount;
-    else
-        fg_column_add(&costs->by_node[metric], frame->id, amount);
-    if (fg_contexts_is_collected(costs->contexts, frame))
-        add_to_line(costs, place, metric, amount);
-}
-
-void fg_costs_add(fg_costs *costs, fg_node *owner, fg_place place, fg_known_metric metric,
-                  uint64_t amount)
-{
-    if (amount)
-        add_to_frame(costs, fg_costs_enter(costs, owner, place.scope), place, metric, amount);
-}
-
-void fg_costs_add_runs(fg_costs *costs, fg_node *owner, fg_segment_id segment, uint64_t runs)
-{
-    fg_scope_id scope = 0;
-    fg_node *frame = owner;
-    for (size_t i = 0; i < share_count(costs, segment); i++) {
-        fg_share share = share_at(costs, segment, i);
-        if (share.place.scope != scope) {
-            scope = share.place.scope;
-            frame = fg_costs_enter(costs, owner, scope);
-        }
-        *fg_node_counter(owner, share.metric) -= runs * share.amount;
-        add_to_frame(costs, frame, share.place, share.metric, runs * share.amount);
-    }
 }
 
 uint64_t *fg_costs_run_counter(fg_costs *costs, fg_segment_id segment)
@@ -110,24 +84,92 @@ uint64_t *fg_costs_run_counter(fg_costs *costs, fg_segment_id segment)
     return &costs->runs.items[segment / CHUNK_COUNTERS][segment % CHUNK_COUNTERS];
 }
 
-void fg_costs_flush(fg_costs *costs)
+static bool has_room(const fg_costs *costs, unsigned traits)
 {
-    for (fg_segment_id segment = 1; segment < fg_strings_count(&costs->segments); segment++) {
-        uint64_t *runs = fg_costs_run_counter(costs, segment);
-        for (size_t i = 0; *runs && i < share_count(costs, segment); i++) {
-            fg_share share = share_at(costs, segment, i);
-            add_to_line(costs, share.place, share.metric, *runs * share.amount);
-        }
-        *runs = 0;
+    return costs->pairs.count < costs->max_pairs &&
+           (!(traits & FG_PLACE_SPARE) || fg_costs_has_spare_room(costs));
+}
+
+// Where the runs of a segment in a context are counted, or NULL if nothing of it is collected.
+static uint64_t *counter_for(fg_costs *costs, const fg_node *owner, fg_segment_id segment)
+{
+    unsigned traits = costs->traits.items[segment];
+    bool is_collected = fg_contexts_is_collected(costs->contexts, owner);
+    if (!is_collected && (owner->flags & FG_NODE_MUTED || !(traits & FG_PLACE_SELECTED)))
+        return NULL;
+    if (!(traits & FG_PLACE_BY_STACK))
+        return fg_costs_run_counter(costs, segment);
+    fg_index_probe probe = fg_index_start(fg_hash_number(fg_map_pair(owner->id, segment)));
+    for (uint32_t id; (id = fg_index_next(&costs->pair_ids, &probe));) {
+        fg_context_runs *pair = &costs->pairs.items[id - 1];
+        if (pair->context == owner->id && pair->segment == segment)
+            return &pair->runs;
     }
+    // Of a context that is not collected, the pairs are the only record.
+    if (is_collected && !has_room(costs, traits))
+        return fg_costs_run_counter(costs, segment);
+    costs->spare_pairs += !!(traits & FG_PLACE_SPARE);
+    FG_PUSH(&costs->pairs, (fg_context_runs){owner->id, segment, 0});
+    fg_index_add(&costs->pair_ids, probe.hash, (uint32_t)costs->pairs.count);
+    return &FG_LAST(&costs->pairs).runs;
+}
+
+void fg_costs_add_runs(fg_costs *costs, fg_node *owner, fg_segment_id segment, uint64_t runs)
+{
+    uint64_t *counter = counter_for(costs, owner, segment);
+    if (counter)
+        *counter += runs;
+}
+
+void fg_costs_add(fg_costs *costs, fg_node *owner, fg_place place, fg_known_metric metric,
+                  uint64_t amount)
+{
+    if (fg_metric_definitions[metric].storage == FG_STORED_IN_NODE)
+        *fg_node_counter(owner, metric) += amount;
+    else
+        fg_column_add(&costs->by_node[metric], owner->id, amount);
+    if (!amount || !place.function)
+        return;
+    fg_share share = share_for(place, metric, 1);
+    fg_costs_add_runs(costs, owner, fg_costs_segment(costs, &(fg_shares){&share, 1, 1}), amount);
+}
+
+// Shortens the last stretch of instructions by one.
+static void drop_last_instruction(fg_shares *shares)
+{
+    size_t last = shares->count;
+    while (last && shares->items[last - 1].metric != FG_CPU)
+        last--;
+    FG_ASSERT(last);
+    fg_stretch *stretch = &shares->items[last - 1].stretch;
+    stretch->lengths[fg_stretch_weight(stretch) - 1] = 0;
+    if (!stretch->lengths[0])
+        shares->items[last - 1] = shares->items[--shares->count];
+}
+
+void fg_costs_take_back(fg_costs *costs, fg_node *owner, fg_segment_id segment)
+{
+    owner->cpu--;
+    uint64_t *counter = segment ? counter_for(costs, owner, segment) : NULL;
+    if (!counter || !*counter)
+        return;
+    --*counter;
+    fg_shares shares = {0};
+    for (size_t i = 0; i < fg_costs_share_count(costs, segment); i++)
+        FG_PUSH(&shares, fg_costs_share(costs, segment, i));
+    drop_last_instruction(&shares);
+    if (shares.count)
+        fg_costs_add_runs(costs, owner, fg_costs_segment(costs, &shares), 1);
+    FG_RELEASE(&shares);
 }
 
 void fg_costs_zero(fg_costs *costs)
 {
     for (size_t i = 0; i < costs->runs.count; i++)
         fg_fill(costs->runs.items[i], 0, CHUNK_COUNTERS * sizeof(uint64_t));
-    for (size_t metric = 0; metric < FG_COUNT_OF(costs->by_line); metric++) {
-        FG_RELEASE(&costs->by_line[metric]);
+    FG_RELEASE(&costs->pairs);
+    fg_index_release(&costs->pair_ids);
+    costs->spare_pairs = 0;
+    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         FG_RELEASE(&costs->by_node[metric]);
-    }
 }

@@ -85,7 +85,7 @@ void fg_heap_zero(fg_heap *heap)
     FG_RELEASE(&heap->site_ids);
     FG_RELEASE(&heap->points);
     FG_RELEASE(&heap->holdings);
-    *heap = (fg_heap){.blocks = heap->blocks, .nesting = heap->nesting, .wrappers = heap->wrappers};
+    *heap = (fg_heap){.blocks = heap->blocks, .nesting = heap->nesting};
 }
 
 void fg_heap_release(fg_heap *heap)
@@ -94,6 +94,5 @@ void fg_heap_release(fg_heap *heap)
     FG_RELEASE(&heap->nesting.by_address.nodes);
     FG_RELEASE(&heap->nesting.nests);
     FG_RELEASE(&heap->nesting.first_pieces);
-    fg_wrappers_release(&heap->wrappers);
     fg_heap_zero(heap);
 }

@@ -5,7 +5,6 @@
 
 #include "profile/profile.h"
 #include "track/heap/block_tree.h"
-#include "track/heap/wrappers.h"
 
 // One allocating stack. Few contexts allocate, so these figures are kept apart from them.
 typedef struct {
@@ -42,7 +41,6 @@ typedef struct {
     FG_ARRAY(fg_holding) holdings;
     uint64_t next_point_time, point_interval;
     fg_nesting nesting;
-    fg_wrappers wrappers;
 } fg_heap;
 
 // The last block that a thread allocated.

@@ -4,12 +4,8 @@
 
 enum { SMALLEST_FIBER_STACK = 1024 };
 
-fg_context_id fg_requests_adjust_leaf(fg_tracker *tracker, fg_node *node, size_t size)
+fg_context_id fg_requests_size_frame(fg_tracker *tracker, fg_node *node, size_t size)
 {
-    if (tracker->heap.wrappers.patterns.count)
-        node = fg_wrappers_leaf(&tracker->heap.wrappers, &tracker->contexts, node);
-    if (!tracker->size_frames[0])
-        return node->id;
     fg_edge edge = {tracker->size_frames[fg_heap_size_class(size)], 0, 0};
     return fg_contexts_child(&tracker->contexts, node, edge)->id;
 }

@@ -38,16 +38,15 @@ void fg_requests_complete(fg_tracker *tracker, fg_thread *thread, uintptr_t addr
 void fg_requests_free(fg_tracker *tracker, fg_thread *thread, uintptr_t address, fg_layer layer,
                       uint32_t owner);
 
-// Applies wrappers and size classes.
-fg_context_id fg_requests_adjust_leaf(fg_tracker *tracker, fg_node *node, size_t size);
+// The frame for a size class, on top of `node`.
+fg_context_id fg_requests_size_frame(fg_tracker *tracker, fg_node *node, size_t size);
 
 // The context to charge for `size` bytes that `node` allocates, or 0 if it is not collected.
 static inline fg_context_id fg_requests_context(fg_tracker *tracker, fg_node *node, size_t size)
 {
     if (!fg_contexts_is_collected(&tracker->contexts, node))
         return 0;
-    bool is_plain = !tracker->heap.wrappers.patterns.count && !tracker->size_frames[0];
-    return is_plain ? node->id : fg_requests_adjust_leaf(tracker, node, size);
+    return tracker->size_frames[0] ? fg_requests_size_frame(tracker, node, size) : node->id;
 }
 
 // Whether an allocator of `layer` that is entered now only serves one that is under way. What a

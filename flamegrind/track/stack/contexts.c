@@ -1,7 +1,7 @@
 #include "track/stack/contexts.h"
 
 #include "base/array.h"
-#include "base/text.h"
+#include "profile/match.h"
 
 enum { INHERITED = FG_NODE_MUTED | FG_NODE_SELECTED };
 
@@ -33,28 +33,13 @@ void fg_contexts_release(fg_contexts *contexts)
     for (size_t i = 0; i < contexts->chunks.count; i++)
         fg_host_release(contexts->chunks.items[i]);
     FG_RELEASE(&contexts->chunks);
+    FG_RELEASE(&contexts->call_sites);
     FG_RELEASE(&contexts->path);
     FG_RELEASE(&contexts->topmost);
     FG_RELEASE(&contexts->climbed);
     FG_RELEASE(&contexts->selections);
     FG_RELEASE(&contexts->is_selected);
     fg_tree_release(&contexts->tree);
-}
-
-// A pattern may leave out a C++ function's parameters, and a template's return type.
-static bool matches_name(const char *glob, const char *name)
-{
-    static const char *const forms[][2] = {{"", ""}, {"", "(*"}, {"* ", "(*"}};
-    bool matches = false;
-    for (size_t i = 0; i < FG_COUNT_OF(forms) && !matches; i++) {
-        fg_chars pattern = {0};
-        fg_chars_append_text(&pattern, forms[i][0]);
-        fg_chars_append_text(&pattern, glob);
-        fg_chars_append_text(&pattern, forms[i][1]);
-        matches = fg_text_matches_glob(pattern.items, name);
-        FG_RELEASE(&pattern);
-    }
-    return matches;
 }
 
 static bool is_selected(fg_contexts *contexts, fg_function_id function)
@@ -67,12 +52,20 @@ static bool is_selected(fg_contexts *contexts, fg_function_id function)
     *answer = 1;
     for (size_t i = 0; i < contexts->selections.count; i++) {
         fg_selection *selection = &contexts->selections.items[i];
-        if (matches_name(selection->glob, fg_symbols_name(contexts->symbols, function))) {
+        if (fg_match_function(selection->glob, contexts->symbols, function)) {
             selection->has_matched = true;
             *answer = 2;
         }
     }
     return *answer == 2;
+}
+
+void fg_contexts_describe_site(fg_contexts *contexts, fg_location_id location, fg_call_site site)
+{
+    FG_ASSERT(location < UINT32_C(1) << (32 - FG_EDGE_BITS));
+    if (location >= contexts->call_sites.count)
+        FG_RESIZE(&contexts->call_sites, (size_t)location + 1);
+    contexts->call_sites.items[location] = site;
 }
 
 static fg_context row_of(const fg_node *parent, fg_edge edge)
@@ -89,6 +82,7 @@ static fg_node *intern(fg_contexts *contexts, const fg_node *parent, fg_edge edg
     if (id % FG_CHUNK_NODES == 0)
         add_chunk(contexts);
     fg_node *node = fg_contexts_node(contexts, id);
+    FG_ASSERT(parent->depth < (1 << 24) - 1);
     node->id = id;
     node->depth = parent->depth + !(edge.bits & FG_EDGE_HIDDEN);
     node->flags = (parent->flags & INHERITED) | flags;
@@ -153,9 +147,15 @@ fg_node *fg_contexts_child(fg_contexts *contexts, fg_node *parent, fg_edge edge)
         contexts->has_folded = true;
         return fg_contexts_node(contexts, id);
     }
-    // With call sites, a function that calls itself in two places would make a context per call.
+    fg_call_site site = edge.call_site < contexts->call_sites.count
+                            ? contexts->call_sites.items[edge.call_site]
+                            : (fg_call_site){0};
     if (id)
-        edge = (fg_edge){edge.function, 0, edge.bits | FG_EDGE_RECURSIVE};
+        edge = (fg_edge){edge.function, site.when_recursive, edge.bits | FG_EDGE_RECURSIVE};
+    else if (site.is_spare && contexts->spare_room)
+        contexts->spare_room--;
+    else if (site.is_spare)
+        edge.call_site = 0;
     bool selects = is_visible && contexts->selections.count && is_selected(contexts, edge.function);
     unsigned flags = selects ? FG_NODE_SELECTED : 0;
     if (contexts->tree.contexts.count > contexts->max_contexts &&

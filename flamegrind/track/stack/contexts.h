@@ -11,7 +11,7 @@ enum {
     FG_EDGE_TAIL = 1 << 0,      // it shares its parent's activation: a tail call, or a label
     FG_EDGE_HIDDEN = 1 << 1,    // no frame of its own: the profile gives its costs to its parent
     FG_EDGE_RELAY = 1 << 2,     // what it jumps to takes its place: a PLT stub, the lazy resolver
-    FG_EDGE_RECURSIVE = 1 << 3, // its function was on the stack already, so it has no call site
+    FG_EDGE_RECURSIVE = 1 << 3, // its function was on the stack already: see fg_call_site
     FG_EDGE_BITS = 4
 };
 
@@ -41,6 +41,16 @@ typedef struct {
     unsigned bits;
 } fg_edge;
 
+// What is known about the location of a call, besides its address.
+typedef struct {
+    // What a recursive call has in its place: 0, or a stand-in for the inlined functions around it.
+    // With its own address, a function that calls itself in two places would make a context for
+    // each call.
+    fg_location_id when_recursive;
+    // Its object has no debug info, so the address only helps if the profile is named later.
+    bool is_spare;
+} fg_call_site;
+
 typedef struct {
     const char *glob;
     bool has_matched;
@@ -56,6 +66,8 @@ typedef struct {
     fg_tree tree;               // call sites are stored shifted, above their FG_EDGE bits
     FG_ARRAY(fg_node *) chunks; // the nodes, by id
     uint32_t max_depth, max_contexts;
+    uint32_t spare_room;               // how many more contexts may have a spare call site
+    FG_ARRAY(fg_call_site) call_sites; // by location
     uint32_t deepest;
     bool has_folded, has_truncated, has_events;
     fg_function_id truncated;
@@ -79,20 +91,21 @@ void fg_contexts_release(fg_contexts *contexts);
 // Gives every context its fg_node_events. Only while there is none but the root.
 void fg_contexts_add_events(fg_contexts *contexts);
 
-// Where a node counts a metric, from its own address. Negative for one that it does not count.
+// Where a node counts a metric that is FG_STORED_IN_NODE, from its own address.
 static inline ptrdiff_t fg_node_counter_offset(fg_known_metric metric)
 {
     switch (metric) {
     case FG_CPU:
         return offsetof(fg_node, cpu);
+    case FG_CALLS:
+        return offsetof(fg_node, calls);
     case FG_READS:
         return FG_EVENTS_OFFSET + offsetof(fg_node_events, reads);
     case FG_WRITES:
         return FG_EVENTS_OFFSET + offsetof(fg_node_events, writes);
-    case FG_BRANCHES:
-        return FG_EVENTS_OFFSET + offsetof(fg_node_events, branches);
     default:
-        return -1;
+        FG_ASSERT(metric == FG_BRANCHES);
+        return FG_EVENTS_OFFSET + offsetof(fg_node_events, branches);
     }
 }
 
@@ -124,6 +137,8 @@ static inline bool fg_contexts_is_collected(const fg_contexts *contexts, const f
     return !(node->flags & FG_NODE_MUTED) &&
            (!contexts->selections.count || node->flags & FG_NODE_SELECTED);
 }
+
+void fg_contexts_describe_site(fg_contexts *contexts, fg_location_id location, fg_call_site site);
 
 // The context for `edge` on top of `parent`. At a limit it is an ancestor or a [truncated] leaf.
 fg_node *fg_contexts_child(fg_contexts *contexts, fg_node *parent, fg_edge edge);

@@ -34,8 +34,9 @@ static void close_gap(fg_fibers *fibers, size_t to, size_t from)
 void fg_fibers_remove(fg_fibers *fibers, const fg_stack *stack)
 {
     size_t position = fg_fibers_search(fibers, fg_stack_base(stack));
-    while (fibers->items[position] != stack)
+    while (position < fibers->count && fibers->items[position] != stack)
         position++;
+    FG_ASSERT(position < fibers->count);
     close_gap(fibers, position, position + 1);
 }
 

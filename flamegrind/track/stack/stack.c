@@ -47,6 +47,7 @@ bool fg_stack_has_mark(const fg_stack *stack, size_t depth, fg_mark_kind kind)
 
 void fg_stack_unwind(fg_stack *stack, size_t depth, fg_contexts *contexts, fg_blocks *blocks)
 {
+    FG_ASSERT(depth <= fg_stack_depth(stack));
     stack->context = fg_stack_context_at(stack, depth);
     stack->frames.count = depth + 1;
     size_t end = stack->marks.count;

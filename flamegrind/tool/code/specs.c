@@ -1,10 +1,9 @@
-#include "tool/heap/specs.h"
+#include "tool/code/specs.h"
 
 #include "base/text.h"
+#include "profile/match.h"
+#include "profile/wrappers.h"
 #include "tool/arch.h"
-#include "tool/code/names.h"
-#include "tool/output/warnings.h"
-#include "tool/state.h"
 #include "track/heap/pieces.h"
 
 // One function of a SPEC. The allocator's symbol is a glob.
@@ -129,12 +128,10 @@ uint32_t fg_specs_init(void)
 {
     for (size_t i = 0; i < functions.count; i++) {
         function *named = &functions.items[i];
-        const char *name = fg_names_demangle(named->given);
+        const char *name = fg_demangle(named->given);
         fg_chars glob = {0};
         fg_text_append_frame_name(&glob, name, fg_length(name));
         named->allocator.symbol = glob.items;
-        if (is_wrapper(named))
-            FG_PUSH(&fg_state.tracker->heap.wrappers.patterns, (fg_selection){glob.items, false});
     }
     return next_owner;
 }
@@ -144,13 +141,13 @@ const fg_allocator *fg_specs_find(const char *symbol)
     static fg_chars name;
     if (!functions.count || !symbol[0])
         return NULL;
-    const char *demangled = fg_names_demangle(symbol);
+    const char *demangled = fg_demangle(symbol);
     name.count = 0;
     fg_text_append_frame_name(&name, demangled, fg_length(demangled));
     const fg_allocator *wrapper = NULL;
     for (size_t i = 0; i < functions.count; i++) {
         const function *named = &functions.items[i];
-        if (!fg_wrappers_matches(named->allocator.symbol, name.items))
+        if (!fg_match_name(named->allocator.symbol, name.items))
             continue;
         if (!is_wrapper(named))
             return &named->allocator;
@@ -159,52 +156,17 @@ const fg_allocator *fg_specs_find(const char *symbol)
     return wrapper;
 }
 
-enum { RAN = 1 << 0, RAN_UNSEEN = 1 << 1 };
-
-static bool is_under_allocator(const fg_contexts *contexts, fg_context_id id)
+// Finishing does the rest, since only it knows the inlined frames.
+void fg_specs_add_facts(fg_profile *profile)
 {
-    while ((id = contexts->tree.contexts.items[id].parent)) {
-        fg_function_id outer = contexts->tree.contexts.items[id].function;
-        if (contexts->symbols->functions.items[outer].kind == FG_KIND_ALLOCATOR)
-            return true;
-    }
-    return false;
-}
-
-static unsigned review(const function *named)
-{
-    const fg_contexts *contexts = &fg_state.tracker->contexts;
-    const fg_symbols *symbols = contexts->symbols;
-    bool *matches = fg_host_allocate(symbols->functions.count * sizeof *matches);
-    for (size_t id = 1; id < symbols->functions.count; id++)
-        matches[id] = fg_wrappers_matches(
-            named->allocator.symbol, fg_symbols_text(symbols, symbols->functions.items[id].name));
-    unsigned findings = 0;
-    for (fg_context_id id = 1; id < contexts->tree.contexts.count; id++) {
-        fg_function_id ran = contexts->tree.contexts.items[id].function;
-        if (!matches[ran])
-            continue;
-        findings |= RAN;
-        if (symbols->functions.items[ran].kind != FG_KIND_ALLOCATOR &&
-            !is_under_allocator(contexts, id))
-            findings |= RAN_UNSEEN;
-    }
-    fg_host_release(matches);
-    return findings;
-}
-
-void fg_specs_warn(fg_profile *profile)
-{
+    fg_chars lists[2] = {0};
     for (size_t i = 0; i < functions.count; i++) {
-        const function *named = &functions.items[i];
-        unsigned findings = review(named);
-        if (!findings)
-            fg_warnings_add(profile, "--alloc-fn: %s matched no function that ran.", named->given);
-        if (findings & RAN_UNSEEN && !is_wrapper(named))
-            fg_warnings_add(profile,
-                            "--alloc-fn: the compiler inlined or cloned %s, and those calls were "
-                            "not counted. Give it __attribute__((noipa)) or "
-                            "__attribute__((noinline)).",
-                            named->given);
+        fg_chars *list = &lists[is_wrapper(&functions.items[i])];
+        FG_APPEND(list, list->count ? "\n" : "", functions.items[i].allocator.symbol);
+    }
+    for (size_t i = 0; i < FG_COUNT_OF(lists); i++) {
+        if (lists[i].count)
+            fg_profile_set_fact(profile, i ? FG_FACT_WRAPPERS : FG_FACT_ALLOCATORS, lists[i].items);
+        FG_RELEASE(&lists[i]);
     }
 }

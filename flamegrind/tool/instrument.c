@@ -1,4 +1,4 @@
-#include "tool/ir/instrument.h"
+#include "tool/instrument.h"
 
 #include "tool/arch.h"
 #include "tool/code/places.h"
@@ -12,7 +12,7 @@
 #include "tool/simulate/simulate.h"
 #include "tool/state.h"
 
-enum { SP_OFFSET = offsetof(VexGuestArchState, FG_SP), MAX_SHAPE = 128 };
+enum { SP_OFFSET = offsetof(VexGuestArchState, FG_SP) };
 
 // One block while it is being copied.
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     bool needs_precision; // it runs on into an allocator, whose arguments are read in mid-block
     bool is_marked;       // as one that can fault
     bool is_in_segment, is_repeating;
-    char shape[MAX_SHAPE];
+    char shape[FG_SHAPE_STEPS];
     size_t shape_length;
 } block;
 
@@ -58,7 +58,7 @@ static IRExpr *end_segment(block *code)
 static fg_transfer end_segment_with(block *code, IRExpr *target)
 {
     IRExpr *clock = end_segment(code);
-    fg_origin origin = {code->routine.code, code->place.scope, code->place.location};
+    fg_origin origin = fg_places_origin(&code->routine, code->address);
     return (fg_transfer){origin, target, current_sp(code), clock, {0, 0}};
 }
 
@@ -79,16 +79,13 @@ static bool leaves_function(const block *code, Addr target)
     fg_routine next = fg_routines_find(target);
     if (next.is_cold || (next.is_gap && target == code->address + code->length))
         return false;
-    const fg_function *functions = fg_state.tracker->symbols->functions.items;
-    bool is_same_name =
-        functions[next.code.function].name == functions[code->routine.code.function].name;
-    bool is_split = code->routine.is_cold || next.code.traits & FG_CODE_PART;
-    return next.code.function != code->routine.code.function && !(is_same_name && is_split);
+    return !fg_flow_are_namesakes(fg_state.tracker, next.code.function,
+                                  code->routine.code.function);
 }
 
 static void extend_shape(block *code, unsigned length)
 {
-    if (!code->is_repeating && code->shape_length < MAX_SHAPE)
+    if (!code->is_repeating && code->shape_length < FG_SHAPE_STEPS)
         code->shape[code->shape_length++] =
             (char)(length | (code->is_in_segment ? 0 : FG_SHAPE_STARTS_SEGMENT));
 }
@@ -128,13 +125,14 @@ static void begin_instruction(block *code, Int index)
         if (code->routine.is_exit && address == code->routine.range.start)
             fg_heap_hooks_exit(code->out);
     }
-    code->place = fg_places_find(code->routine.object, code->routine.code.function, address);
+    code->place = fg_places_find(&code->routine, address, code->length);
 
     // An instruction that cannot be decoded, such as ud2, never completes.
     bool is_illegal = code->in->jumpkind == Ijk_NoDecode || code->in->jumpkind == Ijk_SigILL ||
                       code->in->jumpkind == Ijk_SigSEGV;
     if (is_illegal && is_last_instruction(code->in, index))
         return;
+    FG_ASSERT(code->length <= FG_SHAPE_LENGTH);
     fg_segments_add(code->place, FG_CPU, 1);
     extend_shape(code, code->length);
     code->is_in_segment = true;
@@ -148,8 +146,10 @@ static void prepare_for_fault(block *code)
     // VEX leaves the instruction pointer stale at the head of an unrolled loop's later turns.
     if (code->is_repeating && code->address == code->start)
         fg_ir_put(code->out, code->in->offsIP, fg_ir_word(code->start));
-    if (!code->is_in_segment && !code->is_repeating && code->shape_length)
+    if (!code->is_in_segment && !code->is_repeating && code->shape_length) {
         code->shape[code->shape_length - 1] |= FG_SHAPE_COUNTED_EARLY;
+        fg_faults_remember_early(code->start, code->shape_length - 1, fg_segments_latest());
+    }
 }
 
 // VEX keeps the instruction pointer exact only for memory accesses, and may delay a division until
@@ -228,7 +228,7 @@ static bool run_stub_in_place(block *code, Addr target)
     unsigned instructions = fg_arch_decode_stub(target, &slot);
     if (!instructions)
         return false;
-    fg_segments_add((fg_place){code->place.scope, code->place.function, 0}, FG_CPU, instructions);
+    fg_segments_add(fg_places_find(&code->routine, code->address, 0), FG_CPU, instructions);
     code->out->next = fg_ir_load(code->out, FG_WORD, fg_ir_word(slot), 0);
     return true;
 }
@@ -277,7 +277,8 @@ static void end_block(block *code)
         fg_transfer call = end_segment_into(code, target);
         fg_transfers_call(code->out, &call);
     } else if (kind == Ijk_Ret) {
-        fg_transfer back = end_segment_with(code, target);
+        IRExpr *clock = end_segment(code);
+        fg_transfer back = {.target = target, .sp = current_sp(code), .clock = clock};
         fg_transfers_return(code->out, &back, fg_arch_popped_bytes(code->address, code->length));
     } else if (kind == Ijk_Boring) {
         end_with_jump(code, is_through_stub);
@@ -293,7 +294,7 @@ IRSB *fg_instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLa
     (void)closure, (void)extents, (void)host;
     tl_assert(guest_word == host_word && layout->total_sizeB == sizeof(VexGuestArchState));
     block code = {
-        .in = in, .out = deepCopyIRSBExceptStmts(in), .is_simulated = fg_simulate_metrics()};
+        .in = in, .out = deepCopyIRSBExceptStmts(in), .is_simulated = fg_simulate_is_on()};
     bool is_precise = fg_precision_take();
     for (Int index = 0; index < in->stmts_used; index++)
         copy_statement(&code, index);

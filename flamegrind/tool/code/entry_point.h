@@ -1,6 +1,6 @@
-// The functions that are allocator entry points, and what their arguments mean.
-#ifndef FG_TOOL_ALLOCATORS_H
-#define FG_TOOL_ALLOCATORS_H
+// What the arguments of an allocator's entry point mean.
+#ifndef FG_TOOL_ENTRY_POINT_H
+#define FG_TOOL_ENTRY_POINT_H
 
 #include "track/heap/blocks.h"
 
@@ -15,11 +15,5 @@ typedef struct {
     bool is_in_place; // it returns the block's size, not an address
     uint32_t owner;   // of a custom allocator's pieces
 } fg_allocator;
-
-// The allocator with that symbol, or NULL.
-const fg_allocator *fg_allocators_find(const char *symbol);
-
-// Which of two that share an address names the frame.
-bool fg_allocators_is_better(const fg_allocator *allocator, const fg_allocator *other);
 
 #endif

@@ -1,7 +1,6 @@
-#include "tool/code/names.h"
+#include "profile/aliases.h"
 
 #include "base/text.h"
-#include "tool/compat.h"
 
 static const struct {
     const char *suffix; // numbers may follow it
@@ -22,6 +21,16 @@ static const struct {
 // Short aliases that nobody writes any more.
 static const char *const obsolete_names[] = {"bcmp",   "bcopy",   "cfree",  "index",
                                              "rindex", "gsignal", "strtoq", "strtouq"};
+
+// Without a type, "f.loop" is a place inside a function, and "$x" a note for disassemblers.
+bool fg_aliases_starts_function(const char *symbol, unsigned type)
+{
+    enum { UNTYPED = 0, FUNCTION = 2, INDIRECT_FUNCTION = 10 };
+    if (type == UNTYPED)
+        return *symbol && !fg_text_matches_glob("*.*", symbol) &&
+               !fg_text_matches_glob("*$*", symbol);
+    return *symbol && (type == FUNCTION || type == INDIRECT_FUNCTION);
+}
 
 // The length of `name` without a final dot and number.
 static size_t length_before_number(const char *name, size_t length)
@@ -45,20 +54,27 @@ static bool strip_one_suffix(fg_chars *name, unsigned *traits)
             return true;
         }
     }
-    return false;
+    // LTO numbers namesakes, as in helper.1. In Go's main.init.0 the number is part of the name.
+    bool is_numbered =
+        end < name->count && end &&
+        (fg_text_starts_with(name->items, "_Z") || !fg_text_matches_glob("*.*.*", name->items));
+    if (is_numbered)
+        name->items[name->count = end] = '\0';
+    return is_numbered;
 }
 
-unsigned fg_names_strip(fg_chars *plain, const char *symbol)
+unsigned fg_aliases_strip(fg_chars *plain, const char *symbol)
 {
     static const char internal[] = "__GI_"; // marks the aliases that glibc calls itself by
     if (fg_text_starts_with(symbol, internal) && symbol[sizeof internal - 1])
         symbol += sizeof internal - 1;
-    const char *version = VG_(strchr)(symbol, '@');
-    bool has_version = version && version != symbol;
+    size_t length = 0;
+    bool may_have_suffix = false;
+    for (; symbol[length] && (symbol[length] != '@' || !length); length++)
+        may_have_suffix |= symbol[length] == '.';
     plain->count = 0;
-    fg_chars_append(plain, symbol, has_version ? (size_t)(version - symbol) : fg_length(symbol));
+    fg_chars_append(plain, symbol, length);
     unsigned traits = 0;
-    bool may_have_suffix = VG_(strchr)(plain->items, '.');
     while (may_have_suffix)
         may_have_suffix = strip_one_suffix(plain, &traits);
     return traits;
@@ -77,19 +93,16 @@ static unsigned rank(const char *name)
     return name[1] == '_' ? 3 : 2;
 }
 
-bool fg_names_is_better(const char *name, const char *other)
+bool fg_aliases_is_better(const char *name, const char *other)
 {
     if (rank(name) != rank(other))
         return rank(name) < rank(other);
     if (fg_length(name) != fg_length(other))
         return fg_length(name) < fg_length(other);
-    return VG_(strcasecmp)(name, other) ? VG_(strcmp)(name, other) < 0
-                                        : VG_(strcmp)(name, other) > 0; // _exit, not _Exit
-}
-
-const char *fg_names_demangle(const char *plain)
-{
-    const HChar *name;
-    VG_(demangle)(True, True, plain, &name);
-    return name;
+    enum { LOWER_CASE = 0x20 };
+    size_t at = 0;
+    while (name[at] && (name[at] | LOWER_CASE) == (other[at] | LOWER_CASE))
+        at++;
+    int order = fg_compare(name, other, fg_length(name));
+    return name[at] ? order < 0 : order > 0; // _exit, not _Exit
 }

@@ -1,9 +1,8 @@
-#include "tool/heap/allocators.h"
+#include "tool/code/allocators.h"
 
 #include "base/text.h"
+#include "tool/code/specs.h"
 #include "tool/compat.h"
-#include "tool/heap/mappings.h"
-#include "tool/heap/specs.h"
 
 // How size_t is mangled.
 #if VG_WORDSIZE == 8
@@ -198,7 +197,7 @@ const fg_allocator *fg_allocators_find(const char *symbol)
 {
     static const fg_allocator *(*const finders[])(const char *) = {find_exactly, find_prefixed,
                                                                    find_rust};
-    if (fg_mappings_are_heap)
+    if (fg_options.pages_as_heap)
         return NULL;
     const fg_allocator *named = fg_specs_find(symbol);
     // A known function that is named with no arguments is still an allocator.

@@ -2,7 +2,7 @@
 #ifndef FG_TOOL_SPECS_H
 #define FG_TOOL_SPECS_H
 
-#include "tool/heap/allocators.h"
+#include "tool/code/entry_point.h"
 #include "tool/options.h"
 
 fg_option_parser fg_specs_parse;
@@ -16,7 +16,7 @@ uint32_t fg_specs_init(void);
 // What the user has said about the function with that symbol, or NULL.
 const fg_allocator *fg_specs_find(const char *symbol);
 
-// Warns of names that matched nothing, and of calls that could not be followed.
-void fg_specs_warn(fg_profile *profile);
+// Records the patterns, for profile/wrappers.h.
+void fg_specs_add_facts(fg_profile *profile);
 
 #endif

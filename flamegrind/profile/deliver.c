@@ -1,0 +1,63 @@
+#include "profile/deliver.h"
+
+#include "base/text.h"
+#include "profile/folded.h"
+#include "profile/known_metrics.h"
+#include "profile/write.h"
+
+static void add_note(fg_chars *notes, char kind, const char *text)
+{
+    fg_chars_append(notes, &kind, 1);
+    fg_chars_append(notes, text, fg_length(text) + 1);
+}
+
+static bool close_file(fg_file_host host, const char *path, fg_chars *notes)
+{
+    const char *reason = host.close(host.file);
+    add_note(notes, reason ? FG_NOTE_FAILED : FG_NOTE_WRITTEN, path);
+    if (reason)
+        add_note(notes, FG_NOTE_REASON, reason);
+    return !reason;
+}
+
+fg_chars fg_deliver_folded_path(const char *profile, const char *metric)
+{
+    fg_chars path = {0};
+    FG_APPEND(&path, profile, ".", metric, ".folded");
+    return path;
+}
+
+static void write_folded(const fg_profile *profile, const fg_metric *metric, fg_delivery delivery,
+                         fg_file_host host, fg_chars *notes)
+{
+    const char *name = fg_symbols_text(profile->symbols, metric->name);
+    fg_chars path = fg_deliver_folded_path(delivery.path, name), warning = {0};
+    size_t merged =
+        fg_folded_write(profile, metric, delivery.folded_limit, host.open(host.file, path.items));
+    if (close_file(host, path.items, notes) && merged) {
+        char count[FG_NUMBER_SIZE];
+        FG_APPEND(&warning, "To keep the folded file of ", name, " within --folded-limit, ",
+                  fg_text_grouped_number(count, merged, 0),
+                  " of its stacks were merged into [narrow] frames. Its total is exact, and the "
+                  "profile has them all.");
+        add_note(notes, FG_NOTE_WARNING, warning.items);
+    }
+    FG_RELEASE(&warning);
+    FG_RELEASE(&path);
+}
+
+// The profile comes first: folded files can be made from it, and can fill a disk.
+void fg_deliver_files(const fg_profile *profile, fg_delivery delivery, fg_file_host host,
+                      fg_chars *notes)
+{
+    for (size_t i = 0; i < profile->warnings.count; i++)
+        add_note(notes, FG_NOTE_WARNING,
+                 fg_symbols_text(profile->symbols, profile->warnings.items[i]));
+    fg_write_profile(profile, host.open(host.file, delivery.path));
+    close_file(host, delivery.path, notes);
+    for (size_t known = 0; known < FG_KNOWN_METRICS; known++) {
+        const fg_metric *metric = fg_known_metrics_find(profile, known);
+        if (metric && delivery.folded & FG_METRIC_BIT(known))
+            write_folded(profile, metric, delivery, host, notes);
+    }
+}

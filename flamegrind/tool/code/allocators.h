@@ -1,0 +1,13 @@
+// The functions that are allocator entry points.
+#ifndef FG_TOOL_ALLOCATORS_H
+#define FG_TOOL_ALLOCATORS_H
+
+#include "tool/code/entry_point.h"
+
+// The allocator with that symbol, or NULL.
+const fg_allocator *fg_allocators_find(const char *symbol);
+
+// Which of two that share an address names the frame.
+bool fg_allocators_is_better(const fg_allocator *allocator, const fg_allocator *other);
+
+#endif
