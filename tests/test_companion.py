@@ -83,11 +83,11 @@ def test_the_program_sees_no_child_signal_or_file(build, compile_program, tmp_pa
     await_condition(lambda: not companions(tmp_path))
 
 
-def start(build, folder, program, **options):
+def start(build, folder, program):
     return subprocess.Popen(
-        [build.valgrind, "-q", "--tool=flamegrind", f"--log-file={folder}/log", program], cwd=folder,
-        env=build.environment(MARK=str(folder)), stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-        **options)
+        [build.valgrind, "-q", "--tool=flamegrind", f"--log-file={folder}/log", program],
+        cwd=folder, env=build.environment(MARK=str(folder)), stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE)
 
 
 WAITS = INLINED % 'write(1, "ready", 5); close(1); read(0, &count, 1)'

@@ -47,7 +47,8 @@ def assert_is_as_if_never_stripped(build, path, stripped):
     assert named.totals == stripped.profile.totals
     for metric in ("cpu", "calls", "alloc"):
         assert own_stacks(build, path, metric) == own_stacks(build, stripped.reference.path, metric)
-    ours, whole = (Addresses(each, stripped.folder / "game") for each in (named, stripped.reference))
+    game = stripped.folder / "game"
+    ours, whole = Addresses(named, game), Addresses(stripped.reference, game)
     assert ours.line_counts() == whole.line_counts() != {}
     assert len(whole.calls().keys() ^ ours.calls().keys()) <= 1  # a tail call in start-up code
 
@@ -122,8 +123,10 @@ COLD = """
 #include <stdio.h>
 static volatile int turns = 3;
 __attribute__((cold, noinline)) void rare(int i) { turns += !i; }
-static inline __attribute__((always_inline)) int step(int (*next)(int), int n) { return next(n) + 1; }
-__attribute__((noipa)) int walk(int n) { if (n == 2) { rare(n); rare(n + 1); } return n ? step(walk, n - 1) * turns : 0; }
+static inline __attribute__((always_inline)) int step(int (*next)(int), int n)
+{ return next(n) + 1; }
+__attribute__((noipa)) int walk(int n)
+{ if (n == 2) { rare(n); rare(n + 1); } return n ? step(walk, n - 1) * turns : 0; }
 int main(void) { return !walk(turns); }
 """
 

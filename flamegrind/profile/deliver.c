@@ -38,8 +38,8 @@ static void write_folded(const fg_profile *profile, const fg_metric *metric, fg_
         char count[FG_NUMBER_SIZE];
         FG_APPEND(&warning, "To keep the folded file of ", name, " within --folded-limit, ",
                   fg_text_grouped_number(count, merged, 0),
-                  " of its stacks were merged into [narrow] frames. Its total is exact, and the "
-                  "profile has them all.");
+                  " of its stacks were merged into [narrow] frames.",
+                  " Its total is exact, and the profile has them all.");
         add_note(notes, FG_NOTE_WARNING, warning.items);
     }
     FG_RELEASE(&warning);

@@ -62,6 +62,7 @@ typedef enum {
     FG_STORED_IN_HEAP,   // by allocating stack
 } fg_metric_storage;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that in which rows read
 typedef struct {
     const char *name;
     const char *unit; // a plural noun: "instructions", "bytes"

@@ -29,8 +29,8 @@ static void review_names(fg_profile *profile, const fg_column *cpu)
     fg_chars text = {0};
     FG_APPEND(&text, percent, NO_SYMBOLS,
               fg_symbols_text(symbols, symbols->objects.items[worst].path),
-              ". Build it with -g and do not strip it, or get its debug symbols and run "
-              "'flamegrind symbolize'.");
+              ". Build it with -g and do not strip it,",
+              " or get its debug symbols and run 'flamegrind symbolize'.");
     fg_profile_warn(profile, text.items);
     FG_RELEASE(&text);
 }

@@ -17,10 +17,10 @@ const void *fg_declarations_origin(Dwarf_Die *scope);
 bool fg_declarations_go_outward(fg_scopes *index, Dwarf_Die *die);
 
 // The path in a DW_AT_decl_file or DW_AT_call_file, or NULL. `unit` is set to the one that says so.
-const char *fg_declarations_file(Dwarf_Die *scope, unsigned attribute, Dwarf_Die *unit);
+const char *fg_declarations_file(Dwarf_Die *scope, unsigned name, Dwarf_Die *unit);
 
 // The value of DW_AT_decl_line, DW_AT_call_line or the like, or 0.
-uint32_t fg_declarations_line(Dwarf_Die *scope, unsigned attribute);
+uint32_t fg_declarations_line(Dwarf_Die *scope, unsigned name);
 
 // Appends a path that a unit gives, from the folder that it was compiled in.
 void fg_declarations_append_path(Dwarf_Die *unit, const char *path, fg_chars *out);

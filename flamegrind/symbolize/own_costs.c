@@ -124,6 +124,7 @@ void fg_own_costs_place(fg_naming *naming, const fg_profile *old, const fg_conte
             number++;
         fg_metric *metric = &naming->profile->metrics.items[number];
         cost = (fg_stretch_cost){cost.amount, placed.row - 1, rows[cost.context], metric->name};
+        FG_ASSERT(state.pieces.items || !placed.piece_count);
         for (size_t k = 0; k < placed.piece_count; k++)
             place_piece(&state, state.pieces.items[placed.first_piece + k], cost, metric);
         // Once an object is named, its costs by stack are in the tree.

@@ -53,8 +53,8 @@ void fg_scopes_release(fg_scopes *index);
 // The innermost scope at an address, or 0. Lowers `*end` to where that may change.
 fg_scope_id fg_scopes_find(fg_scopes *index, uint64_t address, uint64_t *end);
 
-// The row of the line table for an address, or NULL.
-Dwarf_Line *fg_scopes_find_line(fg_scopes *index, uint64_t address, Dwarf_Die *unit);
+// The row of the line table for an address, or NULL. `die` is set to its unit.
+Dwarf_Line *fg_scopes_find_line(fg_scopes *index, uint64_t address, Dwarf_Die *die);
 
 // Replaces a declaration with the container that it lies in. False if that is the unit.
 bool fg_scopes_go_outward(fg_scopes *index, Dwarf_Die *die);
