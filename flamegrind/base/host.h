@@ -10,6 +10,8 @@
 void *fg_host_allocate(size_t size);            // zero-filled
 void *fg_host_resize(void *block, size_t size); // block may be NULL; new bytes are not cleared
 void fg_host_release(void *block);              // block may be NULL
+// The same for one of many blocks of middling size, whose pages the system is to have back.
+void fg_host_give_back(void *block, size_t size);
 _Noreturn void fg_host_out_of_memory(void);
 
 // For what the code itself guarantees, never for what an input says.

@@ -40,3 +40,13 @@ void fg_host_release(void *block)
     if (block)
         VG_(free)(block);
 }
+
+// Valgrind's allocator only unmaps an area of several megabytes once all of it is free.
+void fg_host_give_back(void *block, size_t size)
+{
+    enum { NOT_NEEDED = 4 }; // Linux's MADV_DONTNEED
+    Addr start = VG_PGROUNDUP(block), end = VG_PGROUNDDN((Addr)block + size);
+    if (start < end)
+        FG_SYSCALL(madvise, start, end - start, NOT_NEEDED);
+    fg_host_release(block);
+}

@@ -23,14 +23,19 @@ fg_tracker *fg_tracker_create(fg_tracker_settings settings)
     return tracker;
 }
 
+void fg_tracker_release_counts(fg_tracker *tracker)
+{
+    fg_costs_release(&tracker->costs);
+    fg_contexts_release(&tracker->contexts);
+}
+
 void fg_tracker_destroy(fg_tracker *tracker)
 {
     for (size_t i = 0; i < tracker->fibers.count; i++)
         fg_stack_destroy(tracker->fibers.items[i], &tracker->heap.blocks);
     FG_RELEASE(&tracker->fibers);
     fg_heap_release(&tracker->heap);
-    fg_costs_release(&tracker->costs);
-    fg_contexts_release(&tracker->contexts);
+    fg_tracker_release_counts(tracker);
     fg_symbols_destroy(tracker->symbols);
     fg_host_release(tracker);
 }

@@ -39,6 +39,9 @@ typedef struct {
 fg_tracker *fg_tracker_create(fg_tracker_settings settings);
 void fg_tracker_destroy(fg_tracker *tracker);
 
+// Gives back the memory of the contexts and their costs. Nothing more can be recorded or exported.
+void fg_tracker_release_counts(fg_tracker *tracker);
+
 // From now on, heap stacks end in a frame for the size class.
 void fg_tracker_add_size_frames(fg_tracker *tracker);
 

@@ -38,3 +38,9 @@ void fg_host_fail(const char *condition, const char *file, int line)
                   condition);
     abort();
 }
+
+void fg_host_give_back(void *block, size_t size)
+{
+    (void)size;
+    free(block);
+}

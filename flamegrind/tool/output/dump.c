@@ -81,7 +81,8 @@ static bool report(const fg_chars *notes, const char *path)
     return is_written;
 }
 
-// The profile is let go while the companion works, so that its memory is not needed twice.
+// While the companion works, only one of the tracker's stacks and the profile is kept, to write the
+// files from if it fails. At the exit that is the profile, which is smaller.
 static bool dump(const char *path, const char *trigger, const char *name)
 {
     fg_delivery delivery = {path, fg_files_is_special(path) ? 0 : fg_options.folded,
@@ -89,17 +90,24 @@ static bool dump(const char *path, const char *trigger, const char *name)
     fg_export_extras extras = {0};
     FG_HOOKS_CALL(flush, );
     FG_HOOKS_CALL(measure, &extras);
+    bool is_last = fg_text_equal(trigger, "exit");
+    if (is_last)
+        FG_RELEASE(&fg_state.tracker->contexts.tree.links);
     fg_profile profile;
     make_profile(&profile, &extras, trigger, name);
     fg_summary_print_totals(&profile);
+    if (is_last)
+        fg_tracker_release_counts(fg_state.tracker);
     bool is_taken = hand_over(&profile, delivery);
-    fg_profile_release(&profile);
+    if (!is_last)
+        fg_profile_release(&profile);
     fg_chars notes = {0};
     if (!is_taken || !fg_companion_await(&notes)) {
-        make_profile(&profile, &extras, trigger, name);
+        if (!is_last)
+            make_profile(&profile, &extras, trigger, name);
         deliver_unnamed(&profile, delivery, &notes);
-        fg_profile_release(&profile);
     }
+    fg_profile_release(&profile);
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         FG_RELEASE(&extras.by_site[metric]);
     bool is_written = report(&notes, path);

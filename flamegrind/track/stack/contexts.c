@@ -5,10 +5,14 @@
 
 enum { INHERITED = FG_NODE_MUTED | FG_NODE_SELECTED };
 
+static size_t chunk_size(const fg_contexts *contexts)
+{
+    return (size_t)FG_EVENTS_OFFSET * (contexts->has_events ? 2 : 1);
+}
+
 static void add_chunk(fg_contexts *contexts)
 {
-    size_t size = (size_t)FG_EVENTS_OFFSET * (contexts->has_events ? 2 : 1);
-    FG_PUSH(&contexts->chunks, fg_host_allocate(size));
+    FG_PUSH(&contexts->chunks, fg_host_allocate(chunk_size(contexts)));
 }
 
 void fg_contexts_init(fg_contexts *contexts, fg_symbols *symbols, uint32_t max_depth,
@@ -31,7 +35,7 @@ void fg_contexts_add_events(fg_contexts *contexts)
 void fg_contexts_release(fg_contexts *contexts)
 {
     for (size_t i = 0; i < contexts->chunks.count; i++)
-        fg_host_release(contexts->chunks.items[i]);
+        fg_host_give_back(contexts->chunks.items[i], chunk_size(contexts));
     FG_RELEASE(&contexts->chunks);
     FG_RELEASE(&contexts->call_sites);
     FG_RELEASE(&contexts->path);
