@@ -36,12 +36,12 @@ def test_inlined_code_and_callees_roll_up_to_the_users_line(flamegrind, demo, so
     assert section(as_text(flamegrind, "annotate", "--context=1", demo), str(source)) == [
         "self self% total total% alloc alloc% line",
         "2 line2();",
-        "100 10.0% 100 10.0% 1,000 25.0% 3 line3();",
-        "900 90.0% 3,000 75.0% 4 line4();",
+        "100 10.00% 100 10.00% 1,000 25.00% 3 line3();",
+        "900 90.00% 3,000 75.00% 4 line4();",
         "5 line5();",
         "⋮",
         "19 line19();",
-        "50 5.0% 900 90.0% 3,000 75.0% 20 line20();",
+        "50 5.00% 900 90.00% 3,000 75.00% 20 line20();",
         "21 line21();"]
 
 
@@ -71,14 +71,14 @@ def test_a_line_that_runs_under_itself_counts_once(flamegrind, tmp_path):
     profile.add("main:6;even:10", cpu=1).add("main:6;even:10;odd:20", cpu=2)
     profile.add("main:6;even:10;odd;even:10", cpu=4).add("main:6;even:10;odd;even:10;leaf", cpu=8)
     assert costs(flamegrind, profile.write(tmp_path / "p")) == {
-        5: (1010, 1110), 6: (0, 15), 10: (5, 15), 20: (2, 2)}
+        None: (8, 8), 5: (1010, 1110), 6: (0, 15), 10: (5, 15), 20: (2, 2)}
 
 
 def test_a_moved_file_is_reported_and_found_by_source_dir(flamegrind, demo, source, tmp_path):
     (tmp_path / "project").rename(tmp_path / "moved")
     missing = words(as_text(flamegrind, "annotate", demo, width=400))
     assert "was not found; --source-dir" in missing
-    assert "50 5.0% 900 90.0% 3,000 75.0% 20" in missing
+    assert "50 5.00% 900 90.00% 3,000 75.00% 20" in missing
     decoy = tmp_path / "decoy"
     (decoy / "src").mkdir(parents=True)
     (decoy / "src" / "demo.c").write_text("other\n" * 30)

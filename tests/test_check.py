@@ -50,7 +50,7 @@ def test_a_regression_names_its_function_and_stack(flamegrind, baseline, tmp_pat
     text = as_text(flamegrind, *arguments, status=1)
     assert text.startswith("Failed")
     assert section(text, "Stacks responsible for cpu=2%")[1:] == [
-        "1,000 1,400 +400 +40.0% app::parse demo.c:1", "← main"]
+        "1,000 1,400 +400 +40.00% app::parse demo.c:1", "← main"]
     result = as_json(flamegrind, *arguments, status=1)
     assert picked(result["limits"], "limit", "passed", "change", "allowed_change") == [
         ("alloc=0", True, 0, 0), ("cpu=2%", False, 300, 200)]

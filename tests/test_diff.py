@@ -26,9 +26,9 @@ def folded_pair(tmp_path, before, after):
 
 def test_the_cause_is_the_deepest_function_of_the_users(flamegrind, pair):
     text = as_text(flamegrind, "diff", *pair)
-    assert text.split("\n\n")[1].split()[-5:] == ["8,410", "240", "-8,170", "-97.1%", "cpu"]
+    assert text.split("\n\n")[1].split()[-5:] == ["8,410", "240", "-8,170", "-97.15%", "cpu"]
     assert section(text, "Causes")[1:] == [
-        "8,000 80 -7,920 -99.0% check demo.c:1", "← serve ← main",
+        "8,000 80 -7,920 -99.00% check demo.c:1", "← serve ← main",
         "300 0 -300 removed legacy demo.c:1", "← main", "0 50 +50 new fresh demo.c:1", "← main"]
 
 
@@ -71,7 +71,7 @@ def test_an_inlined_namesake_is_not_taken_for_a_function(flamegrind, tmp_path, c
 def test_snapshots_show_what_is_live_and_an_exec_is_warned_of(flamegrind, tmp_path):
     for trigger in ("snapshot", "exec"):
         SmallProfile(trigger=trigger).add("main", cpu=1, live=8).write(tmp_path / trigger)
-    assert "0%  live" in as_text(flamegrind, "diff", "snapshot", "snapshot")
+    assert "no change  live" in as_text(flamegrind, "diff", "snapshot", "snapshot")
     assert "--trace-children=yes" in as_json(flamegrind, "diff", "snapshot", "exec")["warnings"][0]
 
 

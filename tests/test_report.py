@@ -92,8 +92,8 @@ def test_hot_spots_are_the_users_lines_and_add_up_to_the_whole(flamegrind, demo)
 def test_the_text_names_the_top_line_first(flamegrind, demo):
     text = as_text(flamegrind, "report", demo)
     assert text.startswith("Profile of ./demo\n")
-    assert section(text, "Hot spots")[1] == "500 50.0% walk demo.c:13"
-    assert section(text, "Stacks")[1:3] == ["500 50.0% 8 memcpy demo.c:13", "← walk ×2 ← main"]
+    assert section(text, "Hot spots")[1] == "500 50.00% walk demo.c:13"
+    assert section(text, "Stacks")[1:3] == ["500 50.00% 8 memcpy demo.c:13", "← walk ×2 ← main"]
 
 
 def test_functions_of_one_name_in_two_files_stay_apart(flamegrind, tmp_path):
@@ -109,8 +109,8 @@ def test_code_without_symbols_is_charged_to_whoever_is_nearest_the_user(flamegri
     profile.declare("inner", "libdb.so.1+0x40", "unnamed", within=LIBDB)
     profile.add("run;step;inner;memcpy", cpu=70).add("run;step;plugin:4;inner", cpu=30)
     rows = section(as_text(flamegrind, "report", profile.write(tmp_path / "p")), "Hot spots")
-    assert rows[1:] == ["70 70.0% libdb.so.1+0x40 calling memcpy, via step",
-                        "30 30.0% plugin demo.c:4"]
+    assert rows[1:] == ["70 70.00% libdb.so.1+0x40 calling memcpy, via step",
+                        "30 30.00% plugin demo.c:4"]
 
 
 def test_without_lines_a_hot_spot_is_a_function_and_what_it_calls(flamegrind, tmp_path):
@@ -180,7 +180,7 @@ def test_fractions_and_the_largest_count_stay_exact(flamegrind):
 
 def test_a_rounded_share_is_never_nothing_or_everything(flamegrind):
     rows = section(as_text(flamegrind, "report", "-", input="a 999999\nb 1\n"), "Functions by self")
-    assert [row.split()[1] for row in rows[1:]] == ["99.9%", "<0.1%"]
+    assert [row.split()[1] for row in rows[1:]] == [">99.99%", "<0.01%"]
 
 
 def test_churn_by_hot_spot_and_by_stack(flamegrind, heap):
@@ -189,10 +189,11 @@ def test_churn_by_hot_spot_and_by_stack(flamegrind, heap):
     assert picked(as_json(flamegrind, "report", heap)["churn"], *keys) == expected
     by_stack = ("report", "--metric=alloc", "--by=stack", heap)
     assert picked(as_json(flamegrind, *by_stack)["stacks"], *keys) == expected
-    assert ("400 allocations, 75.0% temporary, 7 by realloc; mean lifetime 11 instructions; "
-            "sizes 0 to 16 B (75.0%), 65 to 256 B (25.0%)") in words(as_text(flamegrind, *by_stack))
+    assert ("400 allocations, 75.00% temporary, 7 by realloc; mean lifetime 11 instructions; "
+            "sizes 0 to 16 B (75.00%), 65 to 256 B (25.00%)"
+            ) in words(as_text(flamegrind, *by_stack))
     assert section(as_text(flamegrind, "report", heap), "Churn")[1] == (
-        "400 75.0% 11 7 █·▃······· format demo.c:20")
+        "400 75.00% 11 7 █·▃······· format demo.c:20")
 
 
 def test_it_points_past_a_wrapper_of_the_allocator(flamegrind, tmp_path):
@@ -255,9 +256,9 @@ def test_estimates_and_waits_come_with_their_caveats(flamegrind, simulated, tmp_
 def test_it_says_how_much_was_collected_and_what_was_filtered(flamegrind, tmp_path):
     profile = SmallProfile(instructions_run=4000).add("main:2", cpu=600).add("main;f", cpu=400)
     path = profile.write(tmp_path / "p")
-    assert "Collected 25.0% of the run's 4,000 instructions." in as_text(flamegrind, "report", path)
+    assert "Collected 25.00% of the run's 4,000 instructions" in as_text(flamegrind, "report", path)
     filtered = as_text(flamegrind, "report", "--focus=f", path)
-    assert "Showing 10.0% of the run's" in filtered and "--focus=" in filtered
+    assert "Showing 10.00% of the run's" in filtered and "--focus=" in filtered
     profile.facts["instructions-run"] = 1000
     assert "Collected" not in as_text(flamegrind, "report", profile.write(path))
 

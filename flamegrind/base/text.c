@@ -91,6 +91,15 @@ bool fg_text_matches_glob(const char *pattern, const char *text)
     return !*pattern;
 }
 
+bool fg_text_matches_path_end(const char *pattern, const char *path)
+{
+    for (const char *tail = path; *tail; tail++)
+        if ((tail == path || *tail == '/' || tail[-1] == '/') &&
+            fg_text_matches_glob(pattern, tail))
+            return true;
+    return false;
+}
+
 // The size of the multi-byte character at `bytes`, or 0 if it is invalid or a control character.
 static size_t wide_character_size(const unsigned char *bytes, size_t length)
 {

@@ -25,6 +25,9 @@ const char *fg_text_base_name(const char *path);
 // Whether all of `text` matches a pattern in which * is any text and ? is any byte.
 bool fg_text_matches_glob(const char *pattern, const char *text);
 
+// Whether a glob matches the whole path, or its end from a slash on.
+bool fg_text_matches_path_end(const char *pattern, const char *path);
+
 // How many leading bytes are valid UTF-8 without control characters.
 size_t fg_text_printable_length(const char *bytes, size_t length);
 

@@ -75,7 +75,7 @@ static bool judge(gate *check, const fg_diff *diff)
     for (size_t i = 0; i < check->results.count; i++) {
         const fg_metric *metric =
             fg_profile_metric(&diff->profile, metric_of(check, &check->limits[i]));
-        fg_gate_judge(diff, &check->limits[i], metric, &check->verdicts[i], &messages);
+        fg_verdict_judge(diff, &check->limits[i], metric, &check->verdicts[i], &messages);
     }
     return fg_print_messages(&messages);
 }
@@ -100,7 +100,8 @@ static int compare(gate *check)
     fg_diff_release(&diff);
     if (!succeeded)
         return FG_EXIT_ERROR;
-    return fg_gate_count_exceeded(&check->results) ? FG_EXIT_REGRESSION : FG_EXIT_SUCCESS;
+    return fg_verdict_count_exceeded(check->verdicts, check->results.count) ? FG_EXIT_REGRESSION
+                                                                            : FG_EXIT_SUCCESS;
 }
 
 static int run_check(const fg_invocation *invocation)
@@ -131,9 +132,8 @@ static const fg_command_option options[] = {
     {"limit", 0, FG_OPTION_LIST, offsetof(check_settings, limits), "METRIC[@FUNCTION]=AMOUNT",
      "How much a metric may grow, in the whole run or in a function and its callees: cpu=2%,"
      " leaked=0, alloc@shop::report=64K. AMOUNT is a percentage of the baseline or a number. K, M,"
-     " G and T are powers of 1024 for bytes, and otherwise of 1000. FUNCTION is a whole name, in "
-     "full"
-     " or as short as reports print it, in which * is any text."},
+     " G and T are powers of 1024 for bytes, and otherwise of 1000. FUNCTION is a whole name, in"
+     " full or as short as reports print it, in which * is any text."},
     FG_REPORT_OPTIONS("Functions and stacks to name for each limit; 0 for all. The default is 5.",
                       "", ""),
     {0},

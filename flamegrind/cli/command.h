@@ -30,7 +30,12 @@ typedef struct {
     const char *metric; // or NULL
     fg_load_options load;
     fg_filter filter;
+    fg_texts own;
 } fg_input_options;
+
+#define FG_OWN_HELP                                                                                \
+    "Count a library as your own code, for hot spots, colours and source. GLOB is the end of a "   \
+    "file's, a folder's or a shared library's path, or a function's name."
 
 typedef struct {
     const void *settings; // the command's own: its defaults, changed by the options given

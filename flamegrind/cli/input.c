@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "cli/suggest.h"
 #include "profile/known_metrics.h"
-#include "transform/inlining.h"
+#include "query/category.h"
+#include "transform/pairing.h"
 
 #define FIELD(name) offsetof(fg_input_options, name)
 
@@ -25,6 +26,7 @@ const fg_command_option fg_input_option_table[] = {
      "Merge inlined frames into their callers."},
     {"lines", 0, FG_OPTION_FLAG, FIELD(filter.lines), NULL,
      "Split each caller by the source line of the call."},
+    {"own", 0, FG_OPTION_LIST, FIELD(own), "GLOB", FG_OWN_HELP},
     {"input", 0, FG_OPTION_CHOICE, FIELD(load.format), "auto|profile|folded|diff",
      "What the files are. With auto, folded text in which every line ends in two numbers is a"
      " two-column diff."},
@@ -120,10 +122,13 @@ static bool finish(const fg_input_options *options, const char *before_path, con
     if (!input->metric || (input->is_pair && !fg_input_metric(&input->before, name, before_path)))
         return false;
     if (input->is_pair)
-        fg_inlining_match(&input->before, &input->profile);
+        fg_pairing_apply(&input->before, &input->profile);
     fg_messages messages = {0};
+    fg_category_claim(input->symbols, options->own.items, options->own.count, &messages);
     fg_profile *profiles[] = {&input->profile, &input->before};
     fg_filter_apply(&options->filter, profiles, input->is_pair ? 2 : 1, &messages);
+    if (input->is_pair && options->filter.lines) // which makes new functions
+        fg_pairing_apply(&input->before, &input->profile);
     return fg_print_messages(&messages);
 }
 

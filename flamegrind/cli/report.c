@@ -4,7 +4,7 @@
 #include "cli/input.h"
 #include "cli/report_output.h"
 
-#define NOT_GROUPED FG_BY_NAME
+#define NOT_GROUPED FG_GROUPINGS
 
 typedef struct {
     fg_report_settings output;

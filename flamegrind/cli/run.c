@@ -16,6 +16,7 @@ static const fg_command_option options[] = {
      " name followed by .html."},
     {"no-source", 0, FG_OPTION_FLAG, offsetof(fg_supervise_options, results.without_source), NULL,
      "Do not put your own source files into the page."},
+    {"own", 0, FG_OPTION_LIST, offsetof(fg_supervise_options, results.own), "GLOB", FG_OWN_HELP},
     {"no-progress", 0, FG_OPTION_FLAG, offsetof(fg_supervise_options, without_progress), NULL,
      "Do not show progress in the terminal's last row."},
     {"quiet", 'q', FG_OPTION_FLAG, offsetof(fg_supervise_options, results.is_quiet), NULL,

@@ -57,57 +57,71 @@ static const char *find_parameters(fg_span name)
 }
 
 typedef struct {
-    const char *pattern;
-    bool is_glob;
+    fg_form_test *test;
+    void *data;
     fg_chars form;
-} matcher;
+} form_search;
 
-static bool matches_form(const matcher *match)
+static bool try_piece(form_search *search, const char *start, const char *end, bool has_type)
 {
-    return match->is_glob ? fg_text_matches_glob(match->pattern, match->form.items)
-                          : fg_text_equal(match->pattern, match->form.items);
-}
-
-static bool matches_piece(matcher *match, const char *start, const char *end)
-{
-    match->form.count = 0;
-    fg_chars_append(&match->form, start, (size_t)(end - start));
-    return matches_form(match);
+    search->form.count = 0;
+    fg_chars_append(&search->form, start, (size_t)(end - start));
+    return search->test(search->data, search->form.items, has_type);
 }
 
 // The forms that are a piece of the name as it stands.
-static bool matches_a_piece(matcher *match, const char *name)
+static bool try_pieces(form_search *search, const char *name)
 {
     fg_name_parts parts = {0};
     fg_name_parts_split(&parts, name);
     const char *end = name + fg_length(name), *parameters = find_parameters((fg_span){name, end});
     const char *qualified = parts.count ? parts.items[0].head.start : name;
-    // Otherwise app::* would take in whatever returns an app::Order.
-    bool may_have_type = *match->pattern == '*' || fg_text_find(match->pattern, " ");
-    bool matches = matches_piece(match, qualified, end) ||
-                   (parameters > qualified && matches_piece(match, qualified, parameters)) ||
-                   (may_have_type &&
-                    (matches_piece(match, name, end) || matches_piece(match, name, parameters)));
-    if (!matches && parts.count) {
-        fg_name_part own = FG_LAST(&parts);
-        matches = matches_piece(match, own.head.start, own.arguments.end);
-    }
+    bool has_type = qualified > name, has_parameters = parameters > qualified && parameters < end;
+    bool found = try_piece(search, qualified, end, false) ||
+                 (has_parameters && try_piece(search, qualified, parameters, false)) ||
+                 (has_type && try_piece(search, name, end, true)) ||
+                 (has_type && has_parameters && try_piece(search, name, parameters, true));
+    if (!found && parts.count)
+        found = try_piece(search, FG_LAST(&parts).head.start, FG_LAST(&parts).arguments.end, false);
     FG_RELEASE(&parts);
-    return matches;
+    return found;
+}
+
+bool fg_match_any_form(const char *name, fg_form_test *test, void *data)
+{
+    form_search search = {.test = test, .data = data};
+    bool found = try_pieces(&search, name);
+    for (fg_name_form form = FG_NAME_NO_SIGNATURE; !found && form < FG_NAME_FORMS; form++) {
+        search.form.count = 0;
+        fg_chars_append_text(&search.form, "");
+        fg_names_append(&search.form, name, form);
+        found = test(data, search.form.items, false);
+    }
+    FG_RELEASE(&search.form);
+    return found;
+}
+
+typedef struct {
+    const char *text;
+    bool is_glob, may_have_type;
+} name_pattern;
+
+static bool matches_form(void *data, const char *form, bool has_type)
+{
+    const name_pattern *pattern = data;
+    if (has_type && !pattern->may_have_type)
+        return false;
+    return pattern->is_glob ? fg_text_matches_glob(pattern->text, form)
+                            : fg_text_equal(pattern->text, form);
 }
 
 bool fg_match_name(const char *pattern, const char *name)
 {
-    matcher match = {.pattern = pattern, .is_glob = fg_match_is_glob(pattern)};
-    bool matches = fg_text_equal(pattern, name) || matches_a_piece(&match, name);
-    for (fg_name_form form = FG_NAME_NO_SIGNATURE; !matches && form < FG_NAME_FORMS; form++) {
-        match.form.count = 0;
-        fg_chars_append_text(&match.form, "");
-        fg_names_append(&match.form, name, form);
-        matches = matches_form(&match);
-    }
-    FG_RELEASE(&match.form);
-    return matches;
+    // Otherwise app::* would take in whatever returns an app::Order.
+    bool may_have_type = *pattern == '*' || fg_text_find(pattern, " ");
+    return fg_text_equal(pattern, name) ||
+           fg_match_any_form(name, matches_form,
+                             &(name_pattern){pattern, fg_match_is_glob(pattern), may_have_type});
 }
 
 bool fg_match_function(const char *pattern, const fg_symbols *symbols, fg_function_id function)

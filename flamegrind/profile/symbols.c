@@ -36,6 +36,7 @@ void fg_symbols_destroy(fg_symbols *symbols)
     fg_map_release(&symbols->file_ids);
     fg_map_release(&symbols->location_ids);
     fg_index_release(&symbols->function_ids);
+    FG_RELEASE(&symbols->own_globs);
     fg_host_release(symbols);
 }
 

@@ -88,6 +88,7 @@ typedef struct {
     FG_ARRAY(fg_function) functions;
     fg_map object_ids, file_ids, location_ids;
     fg_index function_ids, address_ids;
+    fg_ids own_globs; // strings: what the reader has named as their own code. Never saved.
 } fg_symbols;
 
 fg_symbols *fg_symbols_create(void);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/match.h"
 #include "profile/name_parts.h"
 
 const fg_category_spelling fg_category_spellings[FG_CATEGORY_COUNT] = {
@@ -32,24 +33,31 @@ static const rule object_rules[] = {
                        "ld-2.* ld-musl* ld.so* ld64.so* vgpreload_* linux-vdso*"},
 };
 
-// Matched against a whole path, from any slash on. ^ stands for the path's start.
+// Matched against a whole path, from any slash on.
 static const rule path_rules[] = {
     {FG_CATEGORY_ALLOCATOR, "/malloc/malloc.c /malloc/arena.c /malloc/mallocng/*"},
-    {FG_CATEGORY_STANDARD, "/include/c++/* /libstdc++-v3/* /rustc/*/library/* /rust/deps/* "
-                           "/rustlib/src/* ^library/std/* ^library/core/* ^library/alloc/*"},
-    {FG_CATEGORY_LIBC, "^/usr/include/*bits/* ^/usr/include/std*.h ^/usr/include/ctype.h "
-                       "/lib/gcc/*/include/* /lib/clang/*/include/* /sysdeps/* /libgcc/*"},
-    {FG_CATEGORY_LIBRARY, "^/usr/include/* ^/usr/local/include/* /.cargo/registry/* /.cargo/git/* "
+    {FG_CATEGORY_STANDARD,
+     "/include/c++/* /libstdc++-v3/* /rustc/*/library/* /rust/deps/* "
+     "/rustlib/src/* /rustc-*/library/* /rustc-*/vendor/* /library/std/src/* /library/core/src/* "
+     "/library/alloc/src/* /registry/*/hashbrown-* /libcxx/src/* /libcxxabi/src/*"},
+    {FG_CATEGORY_LIBC,
+     "/usr/include/bits/* /usr/include/*-linux-*/bits/* /usr/include/std*.h /usr/include/ctype.h "
+     "/lib/gcc/*/include/* /lib/clang/*/include/* /sysdeps/* /libgcc/*"},
+    {FG_CATEGORY_LIBRARY, "/usr/include/* /usr/local/include/* /usr/share/cargo/* /boost/*.hpp "
+                          "/absl/* /.cargo/registry/* /.cargo/git/* "
                           "/cargo/registry/* /.conan2/* /vcpkg_installed/* /_deps/*"},
 };
 
 // Matched against the outermost namespace, crate or package.
 static const rule scope_rules[] = {
     {FG_CATEGORY_ALLOCATOR, "tcmalloc"},
-    {FG_CATEGORY_STANDARD, "std __gnu_cxx __cxxabiv1 __gnu_internal core alloc hashbrown __rustc "
-                           "panic_unwind java javax jdk sun Ljava Ljdk Lsun"},
+    {FG_CATEGORY_STANDARD, "std __gnu_cxx __cxxabiv1 __gnu_internal"},
     {FG_CATEGORY_LIBRARY, "boost absl"},
 };
+
+// Those of Rust and Java. In C++, whose names have parameters, they are anybody's.
+static const char standard_scopes_outside_cpp[] =
+    "core alloc hashbrown __rustc panic_unwind java javax jdk sun Ljava Ljdk Lsun";
 
 // Matched against names that have no scope.
 static const rule name_rules[] = {
@@ -110,12 +118,11 @@ static bool matches_any(const char *patterns, const char *text, bool is_path)
     char pattern[48];
     for (const char *at = patterns; *at; at += *at == ' ') {
         size_t length = strcspn(at, " "), used = 0;
-        bool is_anchored = *at == '^';
-        if (is_path && !is_anchored)
+        if (is_path)
             pattern[used++] = '*';
         if (is_path || *at == *text || *at == '*') {
-            memcpy(pattern + used, at + is_anchored, length - is_anchored);
-            pattern[used + length - is_anchored] = '\0';
+            memcpy(pattern + used, at, length);
+            pattern[used + length] = '\0';
             if (matches(pattern, text))
                 return true;
         }
@@ -134,14 +141,82 @@ static fg_category apply(const rule *rules, size_t count, const char *text)
 
 #define APPLY(rules, text) apply(rules, FG_COUNT_OF(rules), text)
 
-fg_category fg_category_of_path(const char *path)
+static const char *file_path(const fg_symbols *symbols, fg_file_id file)
 {
-    return APPLY(path_rules, path);
+    return fg_symbols_text(symbols, symbols->files.items[file].path);
 }
 
-fg_category fg_category_of_object(const char *path)
+static const char *object_path(const fg_symbols *symbols, fg_object_id object)
 {
-    const char *name = fg_text_base_name(path);
+    return fg_symbols_text(symbols, symbols->objects.items[object].path);
+}
+
+static bool covers_path(const char *glob, const char *path)
+{
+    fg_chars inside = {0};
+    fg_chars_format(&inside, "%s%s*", glob, fg_text_ends_with(glob, "/") ? "" : "/");
+    bool covers = *glob && (fg_text_matches_path_end(glob, path) ||
+                            fg_text_matches_path_end(inside.items, path));
+    FG_RELEASE(&inside);
+    return covers;
+}
+
+bool fg_category_is_claimed(const fg_symbols *symbols, const char *path)
+{
+    for (size_t i = 0; i < symbols->own_globs.count; i++)
+        if (covers_path(fg_symbols_text(symbols, symbols->own_globs.items[i]), path))
+            return true;
+    return false;
+}
+
+static bool is_function_claimed(const fg_symbols *symbols, fg_function_id id)
+{
+    for (size_t i = 0; i < symbols->own_globs.count; i++)
+        if (fg_match_function(fg_symbols_text(symbols, symbols->own_globs.items[i]), symbols, id))
+            return true;
+    return fg_category_is_claimed(symbols, file_path(symbols, symbols->functions.items[id].file));
+}
+
+static bool covers_anything(const char *glob, const fg_symbols *symbols)
+{
+    bool covers = false;
+    for (fg_file_id id = 1; !covers && id < symbols->files.count; id++)
+        covers = covers_path(glob, file_path(symbols, id));
+    for (fg_object_id id = 1; !covers && id < symbols->objects.count; id++)
+        covers = covers_path(glob, object_path(symbols, id));
+    for (fg_function_id id = 1; !covers && id < symbols->functions.count; id++)
+        covers = fg_match_function(glob, symbols, id);
+    return covers;
+}
+
+void fg_category_claim(fg_symbols *symbols, const char *const *globs, size_t count,
+                       fg_messages *messages)
+{
+    for (size_t i = 0; i < count; i++) {
+        FG_PUSH(&symbols->own_globs, fg_strings_intern_text(&symbols->strings, globs[i]));
+        if (!covers_anything(globs[i], symbols))
+            fg_messages_warn(messages, "--own=%s matches no source file, object or function",
+                             globs[i]);
+    }
+}
+
+fg_category fg_category_of_file(const fg_symbols *symbols, fg_file_id file)
+{
+    const char *path = file_path(symbols, file);
+    if (!file || fg_category_is_claimed(symbols, path))
+        return FG_CATEGORY_USER;
+    fg_chars rooted = {0};
+    fg_chars_format(&rooted, "%s%s", *path == '/' ? "" : "/", path);
+    fg_category category = APPLY(path_rules, rooted.items);
+    FG_RELEASE(&rooted);
+    return category;
+}
+
+fg_category fg_category_of_object(const fg_symbols *symbols, fg_object_id object)
+{
+    const char *path = object_path(symbols, object), *name = fg_text_base_name(path);
+    if (fg_category_is_claimed(symbols, path))
+        return FG_CATEGORY_USER;
     fg_category category = APPLY(object_rules, name);
     bool is_installed =
         fg_text_starts_with(path, "/usr/lib") || fg_text_starts_with(path, "/lib/") ||
@@ -163,19 +238,23 @@ static fg_span first_crate(fg_span head)
     return (fg_span){start, end};
 }
 
-static fg_category of_name(const char *name, bool *has_scope)
+static fg_category of_name(const char *name)
 {
     fg_name_parts parts = {0};
     fg_chars word = {0}, unescaped = {0};
     name = fg_name_parts_unescape(name, &unescaped);
     fg_name_parts_split(&parts, name);
     fg_span head = parts.count ? parts.items[0].head : (fg_span){name, name + strlen(name)};
-    *has_scope = parts.count > 1;
-    if (*has_scope && *head.start == '<')
+    bool has_scope = parts.count > 1;
+    if (has_scope && *head.start == '<')
         head = first_crate(head);
     fg_chars_append(&word, head.start, fg_span_length(head));
     fg_category category =
-        *has_scope ? APPLY(scope_rules, word.items) : APPLY(name_rules, word.items);
+        has_scope ? APPLY(scope_rules, word.items) : APPLY(name_rules, word.items);
+    bool is_cpp = has_scope && fg_span_equals(FG_LAST(&parts).separator, "::") &&
+                  *FG_LAST(&parts).arguments.end == '(';
+    if (has_scope && !is_cpp && matches_any(standard_scopes_outside_cpp, word.items, false))
+        category = FG_CATEGORY_STANDARD;
     FG_RELEASE(&parts);
     FG_RELEASE(&word);
     FG_RELEASE(&unescaped);
@@ -190,11 +269,10 @@ static fg_category of_bare_name(const char *name)
         return FG_CATEGORY_UNNAMED;
     if (*name == '[' && fg_text_ends_with(name, "]"))
         return FG_CATEGORY_SYNTHETIC;
-    bool has_scope = false;
     size_t module = strcspn(name, "`<(");
     if (name[module] != '`')
-        return of_name(name, &has_scope);
-    fg_category category = of_name(name + module + 1, &has_scope);
+        return of_name(name);
+    fg_category category = of_name(name + module + 1);
     return category == FG_CATEGORY_USER ? APPLY(object_rules, name) : category;
 }
 
@@ -203,20 +281,16 @@ static fg_category of_code(const fg_symbols *symbols, const fg_function *functio
     const char *name = fg_symbols_text(symbols, function->name);
     if (!function->object && !function->file)
         return of_bare_name(name);
-    const char *object = fg_symbols_text(symbols, symbols->objects.items[function->object].path);
-    const char *file = fg_symbols_text(symbols, symbols->files.items[function->file].path);
-    bool has_scope = false;
-    fg_category by_name = of_name(name, &has_scope), by_object = fg_category_of_object(object);
-    fg_category by_file = fg_category_of_path(file);
-    if (by_file == FG_CATEGORY_ALLOCATOR || (by_name == FG_CATEGORY_ALLOCATOR && !function->file))
-        return FG_CATEGORY_ALLOCATOR;
-    if (by_object != FG_CATEGORY_USER && by_object != FG_CATEGORY_LIBRARY)
-        return by_object;
-    // An inlined name has no scope, so its file is all there is to go by.
-    bool trusts_name = has_scope || !function->file;
-    if (trusts_name && by_name != FG_CATEGORY_USER)
-        return by_name;
-    return by_file != FG_CATEGORY_USER ? by_file : by_object;
+    fg_category by_object = fg_category_of_object(symbols, function->object);
+    bool is_runtime = by_object != FG_CATEGORY_USER && by_object != FG_CATEGORY_LIBRARY;
+    // Without a file, the name tells what was compiled or linked into the object.
+    fg_category inside =
+        function->file ? fg_category_of_file(symbols, function->file) : of_name(name);
+    if (inside == FG_CATEGORY_ALLOCATOR)
+        return inside;
+    bool is_namesake =
+        !function->file && inside == FG_CATEGORY_LIBC && by_object == FG_CATEGORY_LIBRARY;
+    return is_runtime || is_namesake || inside == FG_CATEGORY_USER ? by_object : inside;
 }
 
 fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id)
@@ -231,7 +305,8 @@ fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id)
         return FG_CATEGORY_SYNTHETIC;
     const fg_function *function = &symbols->functions.items[id];
     fg_category category = by_kind[function->kind];
-    return category != FG_CATEGORY_USER ? category : of_code(symbols, function);
+    bool is_decided = category != FG_CATEGORY_USER || is_function_claimed(symbols, id);
+    return is_decided ? category : of_code(symbols, function);
 }
 
 static bool is_standard_by_custom(const fg_symbols *symbols, const fg_function *function)
@@ -259,7 +334,7 @@ fg_category *fg_category_of_all(const fg_symbols *symbols)
         has_standard |= categories[id] == FG_CATEGORY_STANDARD;
     }
     for (fg_function_id id = 1; has_standard && id < symbols->functions.count; id++)
-        if (categories[id] == FG_CATEGORY_USER &&
+        if (categories[id] == FG_CATEGORY_USER && !is_function_claimed(symbols, id) &&
             is_standard_by_custom(symbols, &symbols->functions.items[id]))
             categories[id] = FG_CATEGORY_STANDARD;
     return categories;

@@ -1,17 +1,19 @@
 #include "query/diff.h"
 
 #include "base/text.h"
+#include "profile/sameness.h"
 
-// Adds a profile's stacks to a tree whose contexts hold names in place of functions. Returns, by
-// context of the profile, its context in that tree. `shown` gets the function of each new context.
-static fg_context_id *add_stacks(fg_tree *by_name, fg_ids *shown, const fg_profile *profile)
+// Adds a profile's stacks to a tree whose contexts hold the rows that stand for functions. Returns,
+// by context of the profile, its context in that tree. `shown` gets the function of each new
+// context.
+static fg_context_id *add_stacks(fg_tree *both, const fg_function_id *same, fg_ids *shown,
+                                 const fg_profile *profile)
 {
-    const fg_function *functions = profile->symbols->functions.items;
     fg_context_id *aligned = fg_host_allocate(profile->tree.contexts.count * sizeof *aligned);
     for (size_t id = 1; id < profile->tree.contexts.count; id++) {
         fg_context context = profile->tree.contexts.items[id];
-        fg_context key = {aligned[context.parent], functions[context.function].name, 0};
-        aligned[id] = fg_tree_intern(by_name, key);
+        fg_context key = {aligned[context.parent], same[context.function], 0};
+        aligned[id] = fg_tree_intern(both, key);
         if (aligned[id] == shown->count)
             FG_PUSH(shown, context.function);
     }
@@ -104,8 +106,10 @@ static bool align_values(fg_diff *diff, const fg_profile *before, const fg_profi
     fg_tree *tree = &diff->profile.tree;
     fg_ids shown = {0};
     FG_RESIZE(&shown, 1);
-    fg_context_id *from_after = add_stacks(tree, &shown, after);
-    fg_context_id *from_before = add_stacks(tree, &shown, before);
+    fg_function_id *same = fg_sameness_find(after->symbols);
+    fg_context_id *from_after = add_stacks(tree, same, &shown, after);
+    fg_context_id *from_before = add_stacks(tree, same, &shown, before);
+    fg_host_release(same);
     FG_RELEASE(&tree->links);
     for (size_t id = 1; id < shown.count; id++)
         tree->contexts.items[id].function = shown.items[id];

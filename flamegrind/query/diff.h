@@ -7,8 +7,7 @@
 
 enum { FG_IN_BEFORE = 1, FG_IN_AFTER = 2 };
 
-// Frames match by name alone, so different builds and folded files compare. There is one context
-// for each distinct stack of names, and it has no call site.
+// There is one context for each distinct stack of functions, and it has no call site.
 typedef struct fg_diff {
     // The union of both trees, with the shared metrics and AFTER's values and facts. A context has
     // AFTER's function if it is in AFTER. The warnings are those of both, and of any mismatch.
@@ -20,8 +19,9 @@ typedef struct fg_diff {
     bool is_normalized;
 } fg_diff;
 
-// The profiles must share their symbols, and may be released afterwards. `normalize` scales each
-// metric of BEFORE to AFTER's total. On failure there is nothing to release.
+// The profiles must have been paired (transform/pairing.h), and may be released afterwards.
+// `normalize` scales each metric of BEFORE to AFTER's total. On failure there is nothing to
+// release.
 bool fg_diff_align(fg_diff *diff, const fg_profile *before, const fg_profile *after, bool normalize,
                    fg_messages *messages);
 void fg_diff_release(fg_diff *diff);

@@ -1,8 +1,9 @@
 #include "query/groups.h"
 
 #include "base/text.h"
+#include "profile/sameness.h"
 
-static uint32_t group_of(fg_groups *groups, fg_map *ids, uint64_t key, fg_group group)
+uint32_t fg_groups_intern(fg_groups *groups, fg_map *ids, uint64_t key, fg_group group)
 {
     uint32_t id = fg_map_get(ids, key);
     if (!id) {
@@ -13,53 +14,37 @@ static uint32_t group_of(fg_groups *groups, fg_map *ids, uint64_t key, fg_group 
     return id;
 }
 
-static uint64_t key_of(const fg_function *function, fg_grouping by, fg_map *places)
-{
-    if (by == FG_BY_OBJECT || by == FG_BY_FILE)
-        return by == FG_BY_OBJECT ? function->object : function->file;
-    if (by == FG_BY_NAME)
-        return function->name;
-    if (by == FG_BY_STACK)
-        return fg_map_pair(function->name,
-                           *fg_kind_spellings[function->kind].folded_suffix ? function->kind : 0);
-    uint64_t place = fg_map_pair(function->object, function->file);
-    if (!fg_map_get(places, place))
-        fg_map_set(places, place, (uint32_t)places->count + 1);
-    return fg_map_pair(function->name, fg_map_get(places, place));
-}
-
-// By function: the one that stands for all with its key, which is not inlined if any is not.
+// By function: the one that stands for all in its group.
 static fg_function_id *representatives(const fg_symbols *symbols, fg_grouping by)
 {
-    fg_function_id *chosen = fg_host_allocate(symbols->functions.count * sizeof *chosen);
-    fg_map first = {0}, places = {0};
-    for (int inlined = 0; inlined < 2; inlined++) {
-        for (fg_function_id id = 1; id < symbols->functions.count; id++) {
-            const fg_function *function = &symbols->functions.items[id];
-            if ((function->kind == FG_KIND_INLINED) != inlined)
-                continue;
-            uint64_t key = key_of(function, by, &places);
-            if (!fg_map_get(&first, key))
-                fg_map_set(&first, key, id);
-            chosen[id] = fg_map_get(&first, key);
-        }
+    fg_function_id *chosen = fg_sameness_find(symbols);
+    fg_map firsts = {0};
+    for (fg_function_id id = 1;
+         by != FG_BY_FUNCTION && by != FG_BY_EDGE && id < symbols->functions.count; id++) {
+        const fg_function *function = &symbols->functions.items[id];
+        const fg_function *whole = &symbols->functions.items[chosen[id]];
+        bool has_suffix = *fg_kind_spellings[function->kind].folded_suffix;
+        uint64_t key = by == FG_BY_OBJECT ? whole->object
+                       : by == FG_BY_FILE
+                           ? whole->file
+                           : fg_map_pair(function->name, has_suffix ? function->kind : 0);
+        if (!fg_map_get(&firsts, key))
+            fg_map_set(&firsts, key, by == FG_BY_STACK ? id : chosen[id]);
+        chosen[id] = fg_map_get(&firsts, key);
     }
-    fg_map_release(&first);
-    fg_map_release(&places);
+    fg_map_release(&firsts);
     return chosen;
 }
 
-static void group_functions(fg_groups *groups, const fg_function_id *chosen, fg_grouping by)
+static void group_functions(fg_groups *groups, const fg_function_id *chosen)
 {
     const fg_profile *profile = groups->profile;
     uint32_t *ids = fg_host_allocate(profile->symbols->functions.count * sizeof *ids);
     for (fg_context_id id = 1; id < profile->tree.contexts.count; id++) {
-        fg_function_id own = profile->tree.contexts.items[id].function, function = chosen[own];
+        fg_function_id function = chosen[profile->tree.contexts.items[id].function];
         if (!ids[function]) {
             ids[function] = (uint32_t)groups->rows.count;
-            // In a diff AFTER's contexts come first, and its lines are the ones to show.
-            FG_PUSH(&groups->rows,
-                    (fg_group){.function = by == FG_BY_NAME ? own : function, .context = id});
+            FG_PUSH(&groups->rows, (fg_group){.function = function, .context = id});
         }
         groups->of_context[id] = ids[function];
     }
@@ -91,81 +76,29 @@ static void group_edges(fg_groups *groups, const fg_function_id *chosen)
                          chosen[tree->contexts.items[context.parent].function], 0, id};
         if (context.parent)
             groups->of_context[id] =
-                group_of(groups, &ids, fg_map_pair(edge.other, edge.function), edge);
+                fg_groups_intern(groups, &ids, fg_map_pair(edge.other, edge.function), edge);
     }
     fg_map_release(&ids);
 }
 
-static uint32_t spot_at(fg_groups *groups, fg_map *ids, fg_function_id function,
-                        fg_location_id location, fg_context_id context)
-{
-    return group_of(groups, ids, fg_map_pair(function, location),
-                    (fg_group){function, 0, location, context});
-}
-
-// Costs by line are not kept by stack, so they can only split a function that owns all its cost.
-static void split_by_line(fg_groups *groups, fg_map *ids, const fg_function_id *chosen,
-                          const bool *is_ever_owned)
-{
-    const fg_profile *profile = groups->profile;
-    groups->of_line = fg_host_allocate(profile->lines.count * sizeof(uint32_t));
-    groups->of_lineless = fg_host_allocate(profile->lines.count * sizeof(uint32_t));
-    for (size_t row = 0; row < profile->lines.count; row++) {
-        fg_line line = profile->lines.items[row];
-        fg_function_id function = chosen[line.function];
-        uint32_t lineless = fg_map_get(ids, fg_map_pair(function, 0));
-        if (!lineless || is_ever_owned[line.function])
-            continue;
-        groups->of_lineless[row] = lineless;
-        groups->of_line[row] =
-            spot_at(groups, ids, function, line.location, groups->rows.items[lineless].context);
-    }
-}
-
-static void group_hot_spots(fg_groups *groups, const fg_function_id *chosen,
-                            const fg_closeness *closeness)
-{
-    const fg_profile *profile = groups->profile;
-    const fg_context *contexts = profile->tree.contexts.items;
-    fg_context_id *owners = fg_owner_of_contexts(profile, closeness);
-    bool *is_ever_owned = fg_host_allocate(profile->symbols->functions.count * sizeof(bool));
-    fg_map ids = {0}, calls = {0};
-    for (fg_context_id id = 1; id < profile->tree.contexts.count; id++) {
-        fg_context_id owner = owners[id], parent = contexts[id].parent;
-        fg_function_id function = chosen[contexts[owner].function],
-                       callee = chosen[contexts[id].function];
-        if (owner == id)
-            groups->of_context[id] = spot_at(groups, &ids, function, 0, id);
-        else if (owner != parent)
-            groups->of_context[id] = groups->of_context[parent];
-        else if (contexts[id].call_site)
-            groups->of_context[id] = spot_at(groups, &ids, function, contexts[id].call_site, owner);
-        else
-            groups->of_context[id] = group_of(groups, &calls, fg_map_pair(function, callee),
-                                              (fg_group){function, callee, 0, owner});
-        is_ever_owned[contexts[id].function] |= owner != id;
-    }
-    split_by_line(groups, &ids, chosen, is_ever_owned);
-    fg_map_release(&ids);
-    fg_map_release(&calls);
-    fg_host_release(is_ever_owned);
-    fg_host_release(owners);
-}
-
-fg_groups fg_groups_create(const fg_profile *profile, const fg_closeness *closeness, fg_grouping by)
+fg_groups fg_groups_start(const fg_profile *profile)
 {
     fg_groups groups = {.profile = profile};
     FG_RESIZE(&groups.rows, 1);
     groups.of_context = fg_host_allocate(profile->tree.contexts.count * sizeof(uint32_t));
+    return groups;
+}
+
+fg_groups fg_groups_create(const fg_profile *profile, fg_grouping by)
+{
+    fg_groups groups = fg_groups_start(profile);
     fg_function_id *chosen = representatives(profile->symbols, by);
     if (by == FG_BY_STACK)
         group_stacks(&groups, chosen);
     else if (by == FG_BY_EDGE)
         group_edges(&groups, chosen);
-    else if (by == FG_BY_HOT_SPOT)
-        group_hot_spots(&groups, chosen, closeness);
     else
-        group_functions(&groups, chosen, by);
+        group_functions(&groups, chosen);
     fg_host_release(chosen);
     return groups;
 }

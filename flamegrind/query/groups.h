@@ -6,14 +6,14 @@
 #include "query/owner.h"
 
 typedef enum {
-    FG_BY_FUNCTION, // its inlined copies included
+    FG_BY_FUNCTION, // as in profile/sameness.h
     FG_BY_STACK,    // as in folded text, whatever lines the calls were on
     FG_BY_EDGE,
     FG_BY_OBJECT,
     FG_BY_FILE,
     FG_BY_LINE,     // not for fg_groups_create: see lines.h
-    FG_BY_HOT_SPOT, // the line of a context's owner that the cost is on or under
-    FG_BY_NAME      // functions of two builds
+    FG_BY_HOT_SPOT, // nor is this: see hot_spots.h
+    FG_GROUPINGS
 } fg_grouping;
 
 typedef struct {
@@ -31,9 +31,12 @@ typedef struct {
     bool *is_outermost;              // by context; made when first needed
 } fg_groups;
 
-fg_groups fg_groups_create(const fg_profile *profile, const fg_closeness *closeness,
-                           fg_grouping by);
+fg_groups fg_groups_create(const fg_profile *profile, fg_grouping by);
 void fg_groups_release(fg_groups *groups);
+
+// For other ways to group: no rows yet, and the row for a key, which `ids` remembers.
+fg_groups fg_groups_start(const fg_profile *profile);
+uint32_t fg_groups_intern(fg_groups *groups, fg_map *ids, uint64_t key, fg_group group);
 
 // New arrays, by group. A total counts recursion once. `metric` may be NULL, which gives zeros.
 uint64_t *fg_groups_self(const fg_groups *groups, const fg_metric *metric);

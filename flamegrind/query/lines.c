@@ -2,124 +2,213 @@
 
 #include "base/sort.h"
 #include "profile/known_metrics.h"
+#include "profile/sameness.h"
 #include "profile/walk.h"
 
+// What one function spent on one line.
+//
 // A line can run under itself: in a recursion, or as a lambda written inside the call that takes
-// it. Self costs by line are not kept by stack, so for each row of `lines` we add up what its
-// function spent under that line, and leave that much of the row out of the inclusive cost.
+// it. Self costs by line are not kept by stack, so we add up what the function spent under that
+// line, and leave that much of its cost there out of the inclusive cost.
+typedef struct {
+    fg_line line;
+    uint64_t cost, under_itself;
+    uint32_t next; // of the same location: its position + 1
+} own_cost;
+
 typedef struct {
     const fg_profile *profile;
-    uint32_t *first_row, *next_row; // by location and by row: lists of row + 1
-    uint64_t *spent;                // by function: its self cost in the walk so far
-    uint64_t *under_itself;         // by row
-} overlap;
+    const fg_metric *metric;
+    fg_function_id *same;
+    fg_walk walk;
+    fg_location_id *sites; // by context: its call site, or else line 0 of its caller's file
+    FG_ARRAY(own_cost) own;
+    uint32_t *first_own; // by location: a position in `own` + 1
+    uint64_t *spent;     // by function: its self cost in the walk so far
+    bool *is_shared;     // by location: several functions have a cost there
+    fg_line_costs costs;
+} measurer;
 
-static overlap overlap_create(const fg_profile *profile, const fg_metric *metric)
+static fg_location_id no_line(const measurer *state, fg_function_id function)
 {
-    const fg_symbols *symbols = profile->symbols;
-    size_t rows = metric->by_line.count;
-    overlap result = {profile, fg_host_allocate(symbols->locations.count * sizeof(uint32_t)),
-                      fg_host_allocate(rows * sizeof(uint32_t)),
-                      fg_host_allocate(symbols->functions.count * sizeof(uint64_t)),
-                      fg_host_allocate(rows * sizeof(uint64_t))};
-    for (size_t row = 0; row < rows; row++) {
-        fg_location_id location = profile->lines.items[row].location;
-        result.next_row[row] = result.first_row[location];
-        result.first_row[location] = (uint32_t)row + 1;
-    }
-    return result;
+    fg_symbols *symbols = state->profile->symbols;
+    return fg_symbols_location(symbols, symbols->functions.items[function].file, 0);
 }
 
-static void overlap_release(overlap *shared)
+// Nothing calls a signal or a label, and a recursion is charged to the line that entered it.
+static void find_sites(measurer *state)
 {
-    fg_host_release(shared->first_row);
-    fg_host_release(shared->next_row);
-    fg_host_release(shared->spent);
-    fg_host_release(shared->under_itself);
+    const fg_tree *tree = &state->profile->tree;
+    const fg_symbols *symbols = state->profile->symbols;
+    uint32_t *keys = fg_host_allocate(tree->contexts.count * sizeof *keys);
+    for (size_t id = 1; id < tree->contexts.count; id++)
+        keys[id] = state->same[tree->contexts.items[id].function];
+    bool *is_outermost = fg_walk_outermost(&state->walk, keys, symbols->functions.count);
+    state->sites = fg_host_allocate(tree->contexts.count * sizeof *state->sites);
+    for (size_t id = 1; id < tree->contexts.count; id++) {
+        fg_context context = tree->contexts.items[id];
+        fg_function_kind kind = symbols->functions.items[context.function].kind;
+        bool is_code = kind != FG_KIND_SYNTHETIC && kind != FG_KIND_LABEL;
+        state->sites[id] = context.call_site;
+        if (!context.call_site && is_code && is_outermost[id])
+            state->sites[id] = no_line(state, keys[context.parent]);
+    }
+    fg_host_release(is_outermost);
+    fg_host_release(keys);
+}
+
+static void find_own_costs(measurer *state)
+{
+    const fg_profile *profile = state->profile;
+    const fg_metric *metric = state->metric;
+    size_t count = profile->symbols->functions.count;
+    uint64_t *rests = fg_host_allocate(count * sizeof *rests); // by function: without a line
+    for (size_t id = 1; metric->by_line.count && id < metric->self.count; id++)
+        rests[state->same[profile->tree.contexts.items[id].function]] += metric->self.items[id];
+    for (size_t row = 0; row < metric->by_line.count; row++) {
+        fg_line line = profile->lines.items[row];
+        uint64_t cost = metric->by_line.items[row];
+        line.function = state->same[line.function];
+        if (!cost || !profile->symbols->locations.items[line.location].line)
+            continue;
+        rests[line.function] -= FG_MIN(cost, rests[line.function]);
+        FG_PUSH(&state->own, (own_cost){.line = line, .cost = cost});
+    }
+    for (fg_function_id id = 1; id < count; id++)
+        if (rests[id] && no_line(state, id))
+            FG_PUSH(&state->own, (own_cost){.line = {id, no_line(state, id)}, .cost = rests[id]});
+    fg_host_release(rests);
+}
+
+static void note_function(measurer *state, fg_location_id location, fg_function_id function)
+{
+    fg_function_id *known = &state->costs.functions[location];
+    state->is_shared[location] |= *known && *known != function;
+    if (!*known)
+        *known = function;
 }
 
 // Entering subtracts and leaving adds, modulo 2^64, which leaves what was spent in between.
-static void cross_call(overlap *shared, fg_location_id call_site, bool entering)
+static void cross_call(measurer *state, fg_location_id site, bool entering)
 {
-    for (uint32_t link = shared->first_row[call_site]; link; link = shared->next_row[link - 1]) {
-        uint64_t spent = shared->spent[shared->profile->lines.items[link - 1].function];
-        shared->under_itself[link - 1] += entering ? 0 - spent : spent;
+    if (!state->own.count)
+        return;
+    for (uint32_t link = state->first_own[site]; link; link = state->own.items[link - 1].next) {
+        own_cost *own = &state->own.items[link - 1];
+        uint64_t spent = state->spent[own->line.function];
+        own->under_itself += entering ? 0 - spent : spent;
     }
 }
 
-static void add_callees(fg_line_costs *costs, overlap *shared, const fg_metric *metric)
+static void add_callees(measurer *state)
 {
-    const fg_context *contexts = shared->profile->tree.contexts.items;
-    uint64_t *totals = fg_profile_totals(shared->profile, metric);
-    bool *is_open = fg_host_allocate(costs->count * sizeof *is_open);
-    fg_walk walk = fg_walk_create(&shared->profile->tree), open = {0};
-    for (size_t i = 1; i <= walk.count; i++) {
+    const fg_context *contexts = state->profile->tree.contexts.items;
+    uint64_t *totals = fg_profile_totals(state->profile, state->metric);
+    bool *is_open = fg_host_allocate(state->costs.count * sizeof *is_open);
+    fg_walk open = {0};
+    for (size_t i = 1; i <= state->walk.count; i++) {
         for (; open.count && FG_LAST(&open).end <= i; open.count--) {
-            fg_location_id call_site = contexts[FG_LAST(&open).context].call_site;
-            is_open[call_site] = false;
-            cross_call(shared, call_site, false);
+            fg_location_id site = state->sites[FG_LAST(&open).context];
+            is_open[site] = false;
+            cross_call(state, site, false);
         }
-        if (i == walk.count)
+        if (i == state->walk.count)
             break;
-        fg_context_id id = walk.items[i].context;
-        fg_location_id call_site = contexts[id].call_site;
-        if (call_site && !is_open[call_site]) {
-            is_open[call_site] = true;
-            costs->inclusive[call_site] += totals[id];
-            cross_call(shared, call_site, true);
-            FG_PUSH(&open, walk.items[i]);
+        fg_context_id id = state->walk.items[i].context;
+        fg_location_id site = state->sites[id];
+        if (site && totals[id])
+            note_function(state, site, state->same[contexts[contexts[id].parent].function]);
+        if (site && !is_open[site]) {
+            is_open[site] = true;
+            state->costs.inclusive[site] += totals[id];
+            cross_call(state, site, true);
+            FG_PUSH(&open, state->walk.items[i]);
         }
-        shared->spent[contexts[id].function] += fg_column_get(&metric->self, id);
+        state->spent[state->same[contexts[id].function]] += fg_column_get(&state->metric->self, id);
     }
     FG_RELEASE(&open);
-    FG_RELEASE(&walk);
     fg_host_release(is_open);
     fg_host_release(totals);
 }
 
-static void add_own_code(fg_line_costs *costs, const overlap *shared, const fg_metric *metric)
+static void add_own_code(measurer *state)
 {
-    for (size_t row = 0; row < metric->by_line.count; row++) {
-        fg_location_id location = shared->profile->lines.items[row].location;
-        uint64_t value = metric->by_line.items[row];
-        costs->self[location] += value;
-        costs->inclusive[location] += value - FG_MIN(value, shared->under_itself[row]);
+    for (size_t i = 0; i < state->own.count; i++) {
+        own_cost own = state->own.items[i];
+        state->costs.self[own.line.location] += own.cost;
+        state->costs.inclusive[own.line.location] += own.cost - FG_MIN(own.cost, own.under_itself);
+        note_function(state, own.line.location, own.line.function);
     }
 }
 
 // An allocation, a system call or a call is an event of the line that made the call.
-static void add_events(fg_line_costs *costs, const fg_profile *profile, const fg_metric *metric)
+static void add_events(measurer *state)
 {
-    const fg_context *contexts = profile->tree.contexts.items;
+    const fg_profile *profile = state->profile;
+    const fg_metric *metric = state->metric;
     const fg_function *functions = profile->symbols->functions.items;
-    bool any_frame =
-        (metric->flags & FG_METRIC_HEAP) || metric == fg_known_metrics_find(profile, FG_CALLS);
+    bool is_heap = metric->flags & FG_METRIC_HEAP;
+    bool any_frame = is_heap || metric == fg_known_metrics_find(profile, FG_CALLS);
     for (size_t id = 1; id < metric->self.count; id++) {
-        fg_context context = contexts[id];
-        bool synthetic = functions[context.function].kind == FG_KIND_SYNTHETIC;
-        if (synthetic && !context.call_site && (metric->flags & FG_METRIC_HEAP))
-            context = contexts[context.parent]; // a size class on top of its allocator
-        if (any_frame || synthetic)
-            costs->self[context.call_site] += metric->self.items[id];
+        fg_context context = profile->tree.contexts.items[id];
+        bool is_synthetic = functions[context.function].kind == FG_KIND_SYNTHETIC;
+        bool is_size_class = is_synthetic && !context.call_site && is_heap; // on its allocator
+        if (any_frame || is_synthetic)
+            state->costs.self[state->sites[is_size_class ? context.parent : id]] +=
+                metric->self.items[id];
+    }
+}
+
+// The locations are all there once the sites and the own costs are found.
+static void allocate(measurer *state)
+{
+    const fg_symbols *symbols = state->profile->symbols;
+    size_t count = symbols->locations.count;
+    state->costs = (fg_line_costs){fg_host_allocate(count * sizeof(uint64_t)),
+                                   fg_host_allocate(count * sizeof(uint64_t)),
+                                   fg_host_allocate(count * sizeof(fg_function_id)), count,
+                                   fg_column_sum(&state->metric->self)};
+    state->is_shared = fg_host_allocate(count * sizeof *state->is_shared);
+    state->spent = fg_host_allocate(symbols->functions.count * sizeof *state->spent);
+    state->first_own = fg_host_allocate(count * sizeof *state->first_own);
+    for (size_t i = 0; i < state->own.count; i++) {
+        uint32_t *first = &state->first_own[state->own.items[i].line.location];
+        state->own.items[i].next = *first;
+        *first = (uint32_t)i + 1;
     }
 }
 
 fg_line_costs fg_lines_measure(const fg_profile *profile, const fg_metric *metric)
 {
-    size_t count = profile->symbols->locations.count;
-    fg_line_costs costs = {fg_host_allocate(count * sizeof(uint64_t)),
-                           fg_host_allocate(count * sizeof(uint64_t)), count,
-                           fg_column_sum(&metric->self)};
-    overlap shared = overlap_create(profile, metric);
-    add_callees(&costs, &shared, metric);
+    measurer state = {.profile = profile,
+                      .metric = metric,
+                      .same = fg_sameness_find(profile->symbols),
+                      .walk = fg_walk_create(&profile->tree)};
+    // Every metric's arrays are as long, whichever of them is measured first.
+    for (fg_function_id id = 1; id < profile->symbols->functions.count; id++)
+        no_line(&state, id);
+    find_sites(&state);
+    find_own_costs(&state);
+    allocate(&state);
+    add_callees(&state);
     if (metric->by_line.count)
-        add_own_code(&costs, &shared, metric);
+        add_own_code(&state);
     else
-        add_events(&costs, profile, metric);
-    overlap_release(&shared);
+        add_events(&state);
+    fg_line_costs costs = state.costs;
     costs.self[0] = costs.inclusive[0] = 0;
-    for (size_t id = 1; id < count; id++)
+    for (size_t id = 1; id < costs.count; id++) {
         costs.inclusive[id] = FG_MAX(costs.inclusive[id], costs.self[id]);
+        if (state.is_shared[id] && !profile->symbols->locations.items[id].line)
+            costs.functions[id] = 0;
+    }
+    fg_host_release(state.same);
+    fg_host_release(state.sites);
+    fg_host_release(state.first_own);
+    fg_host_release(state.spent);
+    fg_host_release(state.is_shared);
+    FG_RELEASE(&state.walk);
+    FG_RELEASE(&state.own);
     return costs;
 }
 
@@ -127,6 +216,7 @@ void fg_lines_release(fg_line_costs *costs)
 {
     fg_host_release(costs->self);
     fg_host_release(costs->inclusive);
+    fg_host_release(costs->functions);
     *costs = (fg_line_costs){0};
 }
 

@@ -4,13 +4,15 @@
 
 #include "profile/profile.h"
 
-// Both arrays are by fg_location_id, whose row in the symbols gives the file and the line.
+// The arrays are by fg_location_id, whose row in the symbols gives the file and the line. Line 0 of
+// a file has what its functions cost without a line, as in code that the compiler merged.
 typedef struct {
     // The line's own instructions or misses; the allocations or calls that it made directly.
     uint64_t *self;
     // With everything that was inlined into the line or called from it, counted once. A recursion
     // is charged to the line that entered it, since recursive calls have no call site.
     uint64_t *inclusive;
+    fg_function_id *functions; // one that has a cost there; for line 0, only if it is the only one
     size_t count;
     uint64_t total; // of the metric, with or without lines
 } fg_line_costs;

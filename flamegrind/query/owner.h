@@ -15,7 +15,17 @@ typedef enum {
 // A new array, by function.
 fg_closeness *fg_owner_closeness(const fg_symbols *symbols);
 
-// A new array, by context: the innermost of the frames on its stack that stand highest.
+// A new array, by context: the innermost of the frames on its stack that are closest.
 fg_context_id *fg_owner_of_contexts(const fg_profile *profile, const fg_closeness *closeness);
+
+// For one context: the frame of its stack that its owner called, or 0 if it is its own owner.
+fg_context_id fg_owner_find_callee(const fg_profile *profile, const fg_closeness *closeness,
+                                   fg_context_id id);
+
+// A new array, by file, of whether it is the user's own.
+bool *fg_owner_files(const fg_profile *profile, const fg_closeness *closeness);
+
+// Whether the user's own code has symbols but no line information.
+bool fg_owner_lacks_lines(const fg_symbols *symbols, const fg_closeness *closeness);
 
 #endif

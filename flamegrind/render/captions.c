@@ -21,7 +21,7 @@ static void add_frame(fg_captions *frames, const fg_symbols *symbols, fg_functio
     FG_PUSH(&frames->rows, frame);
 }
 
-// Return types are left out first, because labels rarely show them.
+// Return types are left out first, because boxes rarely show them.
 static int by_name(const void *data, uint32_t a, uint32_t b)
 {
     const fg_captions *frames = data;

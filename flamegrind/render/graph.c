@@ -1,27 +1,25 @@
 #include "render/graph.h"
 
-#include "query/category.h"
+#include "base/text.h"
+#include "profile/sameness.h"
 
-// By function: the one that stands for it. Of several alike that is the first, which in a diff is
-// AFTER's. Inlined names have no scope, so the user's are kept apart from a library's.
-static fg_function_id *stand_ins(const fg_symbols *symbols, bool matches_by_name)
+// By row: the one that is drawn for it. That is the row that stands for its function, unless folded
+// text would tell the two apart, as it does an inlined frame from a called one.
+static fg_function_id *stand_ins(const fg_symbols *symbols)
 {
-    size_t count = symbols->functions.count;
-    fg_function_id *chosen = fg_host_allocate(count * sizeof *chosen);
-    fg_map by_name = {0};
-    for (fg_function_id id = 1; id < count; id++) {
-        chosen[id] = id;
-        if (!matches_by_name)
+    const fg_function *functions = symbols->functions.items;
+    fg_function_id *chosen = fg_sameness_find(symbols);
+    fg_map firsts = {0};
+    for (fg_function_id id = 1; id < symbols->functions.count; id++) {
+        if (fg_text_equal(fg_kind_spellings[functions[id].kind].folded_suffix,
+                          fg_kind_spellings[functions[chosen[id]].kind].folded_suffix))
             continue;
-        const fg_function *function = &symbols->functions.items[id];
-        bool is_inlined = function->kind == FG_KIND_INLINED;
-        uint64_t key =
-            fg_map_pair(function->name, is_inlined ? 1 + fg_category_of(symbols, id) : 0);
-        if (!fg_map_get(&by_name, key))
-            fg_map_set(&by_name, key, id);
-        chosen[id] = fg_map_get(&by_name, key);
+        uint64_t key = fg_map_pair(chosen[id], functions[id].kind);
+        if (!fg_map_get(&firsts, key))
+            fg_map_set(&firsts, key, id);
+        chosen[id] = fg_map_get(&firsts, key);
     }
-    fg_map_release(&by_name);
+    fg_map_release(&firsts);
     return chosen;
 }
 
@@ -37,22 +35,21 @@ static void find_shared_call_sites(fg_graph *graph, const fg_tree *tree)
     }
 }
 
-fg_graph fg_graph_merge(const fg_profile *profile, fg_graph_options options)
+fg_graph fg_graph_merge(const fg_profile *profile, bool keeps_call_sites)
 {
     fg_graph graph = {.context_count = profile->tree.contexts.count};
-    fg_function_id *chosen = stand_ins(profile->symbols, options.matches_by_name);
+    graph.drawn_as = stand_ins(profile->symbols);
     fg_tree_init(&graph.tree);
     graph.node_of = fg_host_allocate(graph.context_count * sizeof *graph.node_of);
     for (size_t id = 1; id < graph.context_count; id++) {
         fg_context context = profile->tree.contexts.items[id];
-        fg_context node = {graph.node_of[context.parent], chosen[context.function],
-                           options.keeps_call_sites ? context.call_site : 0};
+        fg_context node = {graph.node_of[context.parent], graph.drawn_as[context.function],
+                           keeps_call_sites ? context.call_site : 0};
         graph.node_of[id] = fg_tree_intern(&graph.tree, node);
     }
     FG_RELEASE(&graph.tree.links);
-    if (!options.keeps_call_sites)
+    if (!keeps_call_sites)
         find_shared_call_sites(&graph, &profile->tree);
-    fg_host_release(chosen);
     return graph;
 }
 
@@ -60,6 +57,7 @@ void fg_graph_release(fg_graph *graph)
 {
     fg_tree_release(&graph->tree);
     fg_host_release(graph->node_of);
+    fg_host_release(graph->drawn_as);
     *graph = (fg_graph){0};
 }
 

@@ -8,14 +8,11 @@ typedef struct {
     fg_tree tree;           // its rows are called nodes
     fg_context_id *node_of; // by context of the profile
     size_t context_count;
+    fg_function_id *drawn_as; // by function: its row in `tree`. NULL in a pruned graph
 } fg_graph;
 
-typedef struct {
-    bool keeps_call_sites; // otherwise a node has one only if all its contexts have the same
-    bool matches_by_name;  // functions of one name are one function, as they are in a diff
-} fg_graph_options;
-
-fg_graph fg_graph_merge(const fg_profile *profile, fg_graph_options options);
+// Unless it `keeps_call_sites`, a node has one only if all its contexts have the same.
+fg_graph fg_graph_merge(const fg_profile *profile, bool keeps_call_sites);
 void fg_graph_release(fg_graph *graph);
 
 static inline size_t fg_graph_size(const fg_graph *graph)

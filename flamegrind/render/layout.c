@@ -199,9 +199,8 @@ static void make_boxes(builder *build, const fg_profile *profile)
 fg_layout fg_layout_create(const fg_drawing *drawing, fg_layout_limits limits)
 {
     const fg_column *before = fg_drawing_before(drawing, drawing->metric);
-    fg_graph_options merging = {.matches_by_name = drawing->diff};
     const fg_render_options *options = drawing->options;
-    builder build = {.graph = fg_graph_merge(drawing->profile, merging), .options = options};
+    builder build = {.graph = fg_graph_merge(drawing->profile, false), .options = options};
     build.after = fg_graph_self(&build.graph, &drawing->metric->self);
     build.before = before ? fg_graph_self(&build.graph, before) : NULL;
     build.sides = before ? sides_by_node(drawing->diff, &build.graph) : NULL;

@@ -13,16 +13,16 @@
 // A browser opens this many stacks in about a second. The size keeps the whole page under 10 MB.
 enum { MOST_STACKS = 250000, FEWEST_STACKS = 1000, LARGEST_DATA = 9600000 };
 
-static void pack_graph(const fg_drawing *drawing, bool keeps_call_sites, size_t room,
-                       fg_chars *packed)
+static void pack_graph(const fg_drawing *drawing, const fg_page_spots *spots, bool keeps_call_sites,
+                       size_t room, fg_chars *packed)
 {
-    fg_graph graph =
-        fg_graph_merge(drawing->profile, (fg_graph_options){keeps_call_sites, drawing->diff});
+    fg_graph graph = fg_graph_merge(drawing->profile, keeps_call_sites);
     float *ranks = fg_prune_rank(drawing, &graph);
+    fg_page_content content = {&graph, keeps_call_sites, ranks, spots};
     for (size_t budget = MOST_STACKS;;) {
         packed->count = 0;
         fg_output output = fg_output_open_chars(packed);
-        fg_page_stacks_write(drawing, &graph, ranks, budget, &output);
+        fg_page_stacks_write(drawing, &content, budget, &output);
         fg_output_close(&output);
         fg_pack(packed);
         if (keeps_call_sites || packed->count <= room || budget <= FEWEST_STACKS)
@@ -39,11 +39,13 @@ static void pack_graph(const fg_drawing *drawing, bool keeps_call_sites, size_t 
 // stacks are split by call site only when they all fit.
 static void pack_stacks(const fg_drawing *drawing, size_t room, fg_chars *packed)
 {
+    fg_page_spots spots = fg_page_spots_find(drawing);
     bool may_fit = drawing->profile->tree.contexts.count <= MOST_STACKS;
     if (may_fit)
-        pack_graph(drawing, true, room, packed);
+        pack_graph(drawing, &spots, true, room, packed);
     if (!may_fit || packed->count > room)
-        pack_graph(drawing, false, room, packed);
+        pack_graph(drawing, &spots, false, room, packed);
+    FG_RELEASE(&spots);
 }
 
 // Copies the template up to its next {{slot}}, and returns what follows that.

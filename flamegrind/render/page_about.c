@@ -1,5 +1,6 @@
 #include "render/page_about.h"
 
+#include "query/rates.h"
 #include "render/script_data.h"
 
 static void write_facts(const fg_drawing *drawing, fg_script_data *data)
@@ -31,6 +32,14 @@ static void write_metric(const fg_drawing *drawing, const fg_metric *metric, fg_
         if (metric->flags >> flag & 1)
             fg_data_text(data, NULL, fg_metric_flag_names[flag]);
     fg_data_close(data, ']');
+    fg_rate rate = fg_rates_find(drawing->profile, metric);
+    fg_data_text(data, "rateWords", rate.words);
+    fg_data_open(data, "rateOf", '[');
+    for (size_t term = 0; term < FG_RATE_TERMS; term++)
+        if (rate.whole[term])
+            fg_data_number(data, NULL,
+                           (uint64_t)(rate.whole[term] - drawing->profile->metrics.items));
+    fg_data_close(data, ']');
     fg_data_close(data, '}');
 }
 
@@ -40,7 +49,7 @@ static void write_colors(fg_script_data *data)
     for (fg_category category = 0; category < FG_CATEGORY_COUNT; category++) {
         fg_data_open(data, NULL, '{');
         fg_data_text(data, "name", fg_category_spellings[category].name);
-        fg_data_text(data, "label", fg_category_spellings[category].label);
+        fg_data_text(data, "title", fg_category_spellings[category].title);
         fg_data_colors(data, "colors", fg_colors_of_category(category, FG_THEME_LIGHT),
                        fg_colors_of_category(category, FG_THEME_DARK));
         fg_data_close(data, '}');

@@ -3,6 +3,7 @@
 #include "base/hosted/text_width.h"
 #include "base/sort.h"
 #include "query/lines.h"
+#include "query/owner.h"
 #include "query/source.h"
 #include "render/script_data.h"
 
@@ -37,21 +38,11 @@ static double greatest_share(const writer *page, fg_location_id location)
     return share;
 }
 
-// A library's own files have no telling path, so a file must also hold a function of the user's.
-static bool *find_own_files(const fg_symbols *symbols)
-{
-    bool *is_own = fg_host_allocate(symbols->files.count * sizeof *is_own);
-    for (fg_function_id id = 1; id < symbols->functions.count; id++) {
-        fg_file_id file = symbols->functions.items[id].file;
-        if (file && !is_own[file] && fg_category_of(symbols, id) == FG_CATEGORY_USER)
-            is_own[file] = true;
-    }
-    return is_own;
-}
-
 static void group_by_file(writer *page)
 {
-    bool *is_own = find_own_files(page->symbols);
+    fg_closeness *closeness = fg_owner_closeness(page->symbols);
+    bool *is_own = fg_owner_files(page->drawing->profile, closeness);
+    fg_host_release(closeness);
     for (size_t i = 0; i < page->locations.count; i++) {
         fg_file_id id = page->symbols->locations.items[page->locations.items[i]].file;
         if (!is_own[id] && page->drawing->options->source == FG_RENDER_OWN_SOURCE)
@@ -83,6 +74,8 @@ static void write_text(writer *page, const costed_file *file, const fg_source *s
     size_t next = 1;
     for (size_t i = file->first; i < file->end; i++) {
         size_t line = line_at(page, i), last = FG_MIN(line + LINES_AROUND, source->starts.count);
+        if (!line)
+            continue;
         if (line > next + LINES_AROUND)
             next = line - LINES_AROUND;
         for (; next <= last; next++) {

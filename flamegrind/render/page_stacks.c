@@ -1,92 +1,57 @@
 #include "render/page_stacks.h"
 
+#include "profile/sameness.h"
 #include "profile/walk.h"
-#include "query/owner.h"
-#include "render/script_data.h"
-
-// Gives the rows of a symbol table that the page uses small numbers, from 1. Row 0 stays 0.
-typedef struct {
-    fg_map numbers;
-    fg_ids rows; // by number - 1
-} numbering;
+#include "render/page_frames.h"
 
 typedef struct {
     const fg_drawing *drawing;
     const fg_symbols *symbols;
+    const fg_page_content *content;
     const fg_graph *whole;
     fg_pruned pruned;
-    fg_captions frames;
+    fg_page_frames frames;
     bool *is_outermost; // by node of `whole`; NULL if no stack was merged
-    numbering files, objects, sites;
     fg_script_data data;
 } writer;
 
-static uint32_t number_of(numbering *table, uint32_t row)
+static uint32_t frame_of(const writer *page, fg_function_id function)
 {
-    if (row && !fg_map_get(&table->numbers, row)) {
-        FG_PUSH(&table->rows, row);
-        fg_map_set(&table->numbers, row, (uint32_t)table->rows.count);
-    }
-    return fg_map_get(&table->numbers, row);
-}
-
-static void release_numbering(numbering *table)
-{
-    fg_map_release(&table->numbers);
-    FG_RELEASE(&table->rows);
+    return page->frames.captions.row_of[function];
 }
 
 // Those in the graph, and for the table of functions the dearest of those merged away.
-static fg_captions choose_frames(const writer *page, const float *ranks, size_t budget)
+static fg_page_frames choose_frames(const writer *page, size_t budget)
 {
     size_t count = page->symbols->functions.count;
+    fg_function_id *same = fg_sameness_find(page->symbols);
     float *sums = fg_host_allocate(count * sizeof *sums);
     for (size_t node = 1; node < fg_graph_size(page->whole); node++)
-        sums[page->whole->tree.contexts.items[node].function] += ranks[node];
+        sums[same[page->whole->tree.contexts.items[node].function]] += page->content->ranks[node];
     bool *is_used = fg_prune_select(sums, count, budget / 4);
     for (size_t node = 1; node < fg_graph_size(&page->pruned.graph); node++)
         is_used[page->pruned.graph.tree.contexts.items[node].function] = true;
-    fg_captions frames = fg_captions_create(page->symbols, is_used);
+    for (size_t i = 0; i < page->content->spots->count; i++) {
+        fg_group spot = page->content->spots->items[i].spot;
+        is_used[spot.function] = is_used[spot.other] = true;
+    }
+    fg_page_frames frames = fg_page_frames_create(page->drawing, same, is_used);
     fg_host_release(is_used);
     fg_host_release(sums);
     return frames;
 }
 
-static bool *find_outermost(const fg_graph *graph, size_t function_count)
+static bool *find_outermost(const writer *page)
 {
+    const fg_graph *graph = page->whole;
     uint32_t *keys = fg_host_allocate(fg_graph_size(graph) * sizeof *keys);
     for (size_t node = 0; node < fg_graph_size(graph); node++)
-        keys[node] = graph->tree.contexts.items[node].function;
+        keys[node] = page->frames.same[graph->tree.contexts.items[node].function];
     fg_walk walk = fg_walk_create(&graph->tree);
-    bool *is_outermost = fg_walk_outermost(&walk, keys, function_count);
+    bool *is_outermost = fg_walk_outermost(&walk, keys, page->symbols->functions.count);
     FG_RELEASE(&walk);
     fg_host_release(keys);
     return is_outermost;
-}
-
-static void write_frames(writer *page)
-{
-    const fg_palette *palette = fg_colors_palette(page->drawing->options->colors);
-    fg_script_data *data = &page->data;
-    fg_closeness *closeness = fg_owner_closeness(page->symbols);
-    fg_data_open(data, "frames", '[');
-    for (size_t row = 0; row < page->frames.rows.count; row++) {
-        const fg_caption *frame = &page->frames.rows.items[row];
-        const fg_function *function = &page->symbols->functions.items[frame->function];
-        fg_data_open(data, NULL, '[');
-        fg_data_names(data, NULL, &page->frames, row);
-        fg_data_text(data, NULL, fg_kind_spellings[function->kind].name);
-        fg_data_number(data, NULL, frame->category);
-        fg_data_number(data, NULL, closeness[frame->function]);
-        fg_data_number(data, NULL, number_of(&page->objects, function->object));
-        fg_data_number(data, NULL, number_of(&page->files, function->file));
-        fg_data_number(data, NULL, function->line);
-        fg_data_colors(data, NULL, fg_colors_of_frame(&page->frames, row, palette, FG_THEME_LIGHT),
-                       fg_colors_of_frame(&page->frames, row, palette, FG_THEME_DARK));
-        fg_data_close(data, ']');
-    }
-    fg_data_close(data, ']');
-    fg_host_release(closeness);
 }
 
 static void write_nodes(writer *page)
@@ -99,49 +64,63 @@ static void write_nodes(writer *page)
         values[node] = node - nodes[node].parent;
     fg_data_series(&page->data, "parentDistances", values, count);
     for (size_t node = 1; node < count; node++)
-        values[node] = page->frames.row_of[nodes[node].function];
+        values[node] = frame_of(page, nodes[node].function);
     fg_data_series(&page->data, "nodeFrames", values, count);
     for (size_t node = 1; node < count; node++)
-        values[node] = number_of(&page->sites, nodes[node].call_site);
+        values[node] = fg_page_frames_site(&page->frames, nodes[node].call_site);
     fg_data_series(&page->data, "nodeSites", values, count);
     fg_host_release(values);
 }
 
-// Last, since the frames and the nodes decide which rows are used.
-static void write_tables(writer *page)
+static void write_spots(writer *page)
 {
-    const fg_symbols *symbols = page->symbols;
     fg_script_data *data = &page->data;
-    fg_data_open(data, "sites", '[');
-    for (size_t i = 0; i < page->sites.rows.count; i++) {
-        fg_location location = symbols->locations.items[page->sites.rows.items[i]];
-        fg_data_number(data, NULL, number_of(&page->files, location.file));
-        fg_data_number(data, NULL, location.line);
+    fg_data_open(data, "hotSpots", '[');
+    for (size_t i = 0; i < page->content->spots->count; i++) {
+        fg_page_spot found = page->content->spots->items[i];
+        fg_data_open(data, NULL, '{');
+        fg_data_number(data, "metric", found.metric);
+        fg_data_number(data, "frame", frame_of(page, found.spot.function));
+        fg_data_number(data, "site", fg_page_frames_site(&page->frames, found.spot.location));
+        fg_data_number(data, "callee", frame_of(page, found.spot.other));
+        fg_data_number(data, "amount", found.amount);
+        fg_data_number(data, "before", found.before);
+        fg_data_close(data, '}');
     }
     fg_data_close(data, ']');
-    fg_data_open(data, "files", '[');
-    for (size_t i = 0; i < page->files.rows.count; i++) {
-        fg_string_id path = symbols->files.items[page->files.rows.items[i]].path;
-        fg_data_text(data, NULL, fg_symbols_text(symbols, path));
+}
+
+// With these and the call sites, the page can find the hot spots under any filters.
+static void write_lines(writer *page)
+{
+    const fg_profile *profile = page->drawing->profile;
+    fg_script_data *data = &page->data;
+    fg_data_open(data, "lines", '{');
+    fg_data_open(data, "rows", '[');
+    for (size_t row = 0; row < profile->lines.count; row++) {
+        fg_line line = profile->lines.items[row];
+        fg_data_number(data, NULL, frame_of(page, page->whole->drawn_as[line.function]));
+        fg_data_number(data, NULL, fg_page_frames_site(&page->frames, line.location));
     }
     fg_data_close(data, ']');
-    fg_data_open(data, "objects", '[');
-    for (size_t i = 0; i < page->objects.rows.count; i++) {
-        fg_string_id path = symbols->objects.items[page->objects.rows.items[i]].path;
-        fg_data_text(data, NULL, fg_symbols_text(symbols, path));
+    fg_data_open(data, "costs", '[');
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        const fg_column *costs = &profile->metrics.items[i].by_line;
+        fg_data_series(data, NULL, costs->items, costs->count);
     }
     fg_data_close(data, ']');
+    fg_data_close(data, '}');
 }
 
 // A new array, by frame, of the sums of the nodes that `is_counted` marks, or else of all.
 static uint64_t *sum_by_frame(const writer *page, const uint64_t *values, const bool *is_counted)
 {
-    uint64_t *sums = fg_host_allocate(page->frames.rows.count * sizeof *sums);
+    uint64_t *sums = fg_host_allocate(page->frames.captions.rows.count * sizeof *sums);
     for (size_t node = 1; node < fg_graph_size(page->whole); node++) {
         if (!values[node] || (is_counted && !is_counted[node]))
             continue;
         fg_function_id function = page->whole->tree.contexts.items[node].function;
-        sums[page->frames.row_of[function]] += values[node];
+        sums[frame_of(page, page->frames.same[function])] += values[node];
     }
     sums[0] = 0;
     return sums;
@@ -159,8 +138,8 @@ static void write_values(writer *page, const fg_column *column)
     uint64_t *self = sum_by_frame(page, values, NULL);
     fg_graph_accumulate(page->whole, values);
     uint64_t *totals = sum_by_frame(page, values, page->is_outermost);
-    fg_data_series(&page->data, "frameSelf", self, page->frames.rows.count);
-    fg_data_series(&page->data, "frameTotal", totals, page->frames.rows.count);
+    fg_data_series(&page->data, "frameSelf", self, page->frames.captions.rows.count);
+    fg_data_series(&page->data, "frameTotal", totals, page->frames.captions.rows.count);
     fg_host_release(totals);
     fg_host_release(self);
     fg_host_release(values);
@@ -217,31 +196,34 @@ static void write_timeline(writer *page)
     fg_data_close(data, ']');
 }
 
-void fg_page_stacks_write(const fg_drawing *drawing, const fg_graph *graph, const float *ranks,
-                          size_t budget, fg_output *output)
+void fg_page_stacks_write(const fg_drawing *drawing, const fg_page_content *content, size_t budget,
+                          fg_output *output)
 {
     fg_symbols *symbols = drawing->profile->symbols;
     fg_function_id narrow = fg_symbols_named(symbols, "[narrow]", FG_KIND_SYNTHETIC);
-    writer page = {.drawing = drawing, .symbols = symbols, .whole = graph, .data.output = output};
-    page.pruned = fg_prune(graph, ranks, budget, narrow);
-    page.frames = choose_frames(&page, ranks, budget);
+    writer page = {.drawing = drawing,
+                   .symbols = symbols,
+                   .content = content,
+                   .whole = content->graph,
+                   .data.output = output};
+    page.pruned = fg_prune(content->graph, content->ranks, budget, narrow);
+    page.frames = choose_frames(&page, budget);
     if (page.pruned.merged_stacks)
-        page.is_outermost = find_outermost(graph, symbols->functions.count);
+        page.is_outermost = find_outermost(&page);
 
     fg_data_open(&page.data, NULL, '{');
     fg_data_number(&page.data, "mergedStacks", page.pruned.merged_stacks);
-    fg_data_number(&page.data, "narrowFrame", page.frames.row_of[narrow]);
-    write_frames(&page);
+    fg_data_number(&page.data, "narrowFrame", frame_of(&page, narrow));
     write_nodes(&page);
-    write_tables(&page);
+    write_spots(&page);
+    if (content->has_call_sites)
+        write_lines(&page);
+    fg_page_frames_write(&page.frames, &page.data);
     write_columns(&page);
     write_timeline(&page);
     fg_data_close(&page.data, '}');
 
-    release_numbering(&page.files);
-    release_numbering(&page.objects);
-    release_numbering(&page.sites);
     fg_host_release(page.is_outermost);
-    fg_captions_release(&page.frames);
+    fg_page_frames_release(&page.frames);
     fg_graph_release(&page.pruned.graph);
 }

@@ -34,7 +34,7 @@ static void choose_entries(const fg_svg_image *svg, legend *entries)
     }
     for (fg_category category = 0; category < FG_CATEGORY_COUNT; category++)
         if (is_present[category])
-            FG_PUSH(entries, (legend_entry){fg_category_spellings[category].label,
+            FG_PUSH(entries, (legend_entry){fg_category_spellings[category].title,
                                             fg_colors_of_category(category, FG_THEME_LIGHT), ""});
     if (has_inlined)
         FG_PUSH(entries, (legend_entry){"Inlined: paler, in italics", 0xffffff, "inlined"});

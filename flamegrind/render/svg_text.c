@@ -6,6 +6,7 @@
 
 #include "base/hosted/messages.h"
 #include "base/hosted/text_width.h"
+#include "base/percent.h"
 #include "base/text.h"
 
 static void append_value(const fg_svg_image *svg, uint64_t value, fg_chars *out)
@@ -39,7 +40,7 @@ static void append_change(const fg_svg_image *svg, fg_amounts amounts, fg_chars 
     if (amounts.sides != (FG_IN_BEFORE | FG_IN_AFTER))
         fg_chars_append_text(out, amounts.after ? ", new" : ", removed");
     else if (amounts.before)
-        fg_chars_format(out, ", %s%.2f%%", sign, 100 * (double)change / (double)amounts.before);
+        fg_chars_format(out, ", %s", fg_percent_change(amounts.before, amounts.after).text);
 }
 
 static void append_figures(const fg_svg_image *svg, const fg_box *box, fg_chars *out)
@@ -53,8 +54,10 @@ static void append_figures(const fg_svg_image *svg, const fg_box *box, fg_chars 
         bool is_widened = !box->depth && svg->layout.whole > (double)total.width;
         total.after = is_widened ? (uint64_t)round(svg->layout.whole) : total.after;
         append_amount(svg, total, out);
-        fg_chars_format(out, ", %.2f%%",
-                        is_widened ? 100 : 100 * (double)total.after / svg->layout.whole);
+        uint64_t whole = svg->layout.whole > (double)svg->layout.boxes.items[0].total.width
+                             ? (uint64_t)round(svg->layout.whole)
+                             : svg->layout.boxes.items[0].total.after;
+        fg_chars_format(out, ", %s", fg_percent_share(total.after, whole).text);
     }
     if (svg->drawing->diff && !svg->drawing->options->reverse &&
         (box->self.before || box->self.after)) {
@@ -103,8 +106,8 @@ static void append_collected(const fg_profile *profile, fg_chars *out)
         return;
     uint64_t run = strtoull(fact, NULL, 10), collected = fg_column_sum(&cpu->self);
     if (collected < run)
-        fg_chars_format(out, " · %.1f%% of the run's instructions were collected",
-                        100 * (double)collected / (double)run);
+        fg_chars_format(out, " · %s of the run's instructions were collected",
+                        fg_percent_share(collected, run).text);
 }
 
 static void append_summary(const fg_svg_image *svg, fg_chars *out)

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "profile/known_metrics.h"
-#include "query/category.h"
 #include "report/numbers.h"
 #include "report/overview.h"
 #include "report/ranking.h"
@@ -13,7 +12,8 @@ enum { CHOSEN, BYTES, METRICS };
 enum { USUAL_FILES = 10, HOT_SPOTS = 5, ROOMY = 120 };
 enum { HOT_PART = 20, COLD_PART = 1000 }; // of the whole
 
-// Line 0 stands for the lines that are left out between two others.
+// Line 0 stands for the file's cost without a line or, if it has no cost, for the lines that are
+// left out between two others.
 typedef struct {
     fg_location place;
     fg_location_id location; // 0 if the line has no cost
@@ -57,6 +57,8 @@ static void add_cost(const listing *from, fg_row *row, const char *key, size_t m
 static fg_cell source_cell(listing *from, listed_line line, fg_row *row)
 {
     const fg_style *style = &from->document->style;
+    if (!line.place.line && line.location)
+        return fg_cell_text(FG_CELL_SOURCE, FG_CAUTION, "(no line)");
     if (!line.place.line)
         return fg_cell_text(FG_CELL_SOURCE, FG_FAINT, style->has_unicode ? "⋮" : ":");
     fg_chars text = {0};
@@ -80,10 +82,11 @@ static void fill_line(void *data, uint32_t id, fg_row *row)
     add_cost(from, row, "total", CHOSEN, costs[CHOSEN].inclusive[line.location], FG_IMPORTANT);
     if (from->metrics[BYTES])
         add_cost(from, row, "alloc", BYTES, costs[BYTES].inclusive[line.location], FG_USEFUL);
-    fg_cell number = fg_cell_text(FG_CELL_LABEL, FG_FAINT,
+    fg_cell number = fg_cell_text(FG_CELL_DIGITS, FG_FAINT,
                                   line.place.line ? fg_row_format(row, "%u", line.place.line) : "");
     fg_row_add(row, NULL, "line", FG_ESSENTIAL, number);
-    fg_row_add(row, "line", NULL, FG_ESSENTIAL, fg_cell_amount(NULL, line.place.line));
+    fg_row_add(row, "line", NULL, FG_ESSENTIAL,
+               fg_cell_known_if(line.place.line, fg_cell_amount(NULL, line.place.line)));
     fg_row_add(row, "source", "", FG_ESSENTIAL, source_cell(from, line, row));
 }
 
@@ -110,8 +113,10 @@ static void list_file(listing *from, fg_table *table, fg_file_id file)
          i < from->costly.count && locations[from->costly.items[i]].file == file; i++) {
         fg_location_id location = from->costly.items[i];
         uint64_t line = locations[location].line;
-        if (!line)
+        if (!line) {
+            list(from, table, (listed_line){locations[location], location});
             continue;
+        }
         uint64_t tail = previous ? FG_MIN(previous + context, line - 1) : 0;
         uint64_t least_gap = previous ? 2 : 0; // the mark of a gap takes a line itself
         uint64_t head = line > tail + context + least_gap ? line - context : tail + 1;
@@ -149,34 +154,14 @@ static void write_files(listing *from, const fg_ids *files)
     }
 }
 
-static bool matches_file(const char *glob, const char *path)
-{
-    for (const char *tail = path; tail; tail = strchr(tail, '/')) {
-        if (fg_text_matches_glob(glob, tail))
-            return true;
-        if (*tail == '/' && fg_text_matches_glob(glob, tail + 1))
-            return true;
-        tail += *tail == '/';
-    }
-    return false;
-}
-
 // By file: the cost of its hot spots, which is its own and that of the library code that it calls.
 // A file of a library has its self cost. Any file with a cost has more than 0.
-static uint64_t *heat_of_files(listing *from, const fg_groups *spots, bool *is_users)
+static uint64_t *heat_of_files(listing *from, const fg_groups *spots, const bool *is_users)
 {
     const fg_location *locations = from->symbols->locations.items;
-    uint64_t *heat = fg_host_allocate(from->symbols->files.count * sizeof *heat);
-    uint64_t *costs = fg_groups_self(spots, from->metrics[CHOSEN]);
-    for (size_t id = 1; id < spots->rows.count; id++) {
-        fg_group spot = spots->rows.items[id];
-        fg_file_id file = fg_places_locate(from->symbols, spot.function, spot.location).file;
-        if (from->document->closeness[spot.function] != FG_CLOSENESS_USER)
-            continue;
-        is_users[file] =
-            is_users[file] || fg_category_of_path(path_of(from, file)) == FG_CATEGORY_USER;
-        heat[file] += is_users[file] ? costs[id] : 0;
-    }
+    uint64_t *heat = fg_hot_spots_by_file(spots, from->metrics[CHOSEN]);
+    for (size_t file = 0; file < from->symbols->files.count; file++)
+        heat[file] = is_users[file] ? heat[file] : 0;
     bool *has_lines = fg_host_allocate(from->symbols->files.count * sizeof *has_lines);
     for (size_t i = from->costly.count; i--;) {
         fg_location place = locations[from->costly.items[i]];
@@ -188,7 +173,6 @@ static uint64_t *heat_of_files(listing *from, const fg_groups *spots, bool *is_u
     for (size_t file = 0; file < from->symbols->files.count; file++)
         heat[file] = has_lines[file] ? FG_MAX(heat[file], 1U) : 0;
     fg_host_release(has_lines);
-    fg_host_release(costs);
     return heat;
 }
 
@@ -200,7 +184,7 @@ static size_t keep_wanted(const listing *from, const bool *is_users, uint64_t *h
     for (fg_file_id file = 1; file < count; file++) {
         bool is_wanted = !globs->count && is_users[file];
         for (size_t i = 0; i < globs->count; i++)
-            is_wanted = is_wanted || matches_file(globs->items[i], path_of(from, file));
+            is_wanted = is_wanted || fg_text_matches_path_end(globs->items[i], path_of(from, file));
         cleared += !is_wanted && heat[file];
         heat[file] = is_wanted ? heat[file] : 0;
     }
@@ -245,7 +229,7 @@ static bool write_listing(listing *from, fg_groups *spots, fg_messages *messages
     const fg_annotate_options *options = from->options;
     size_t count = from->symbols->files.count;
     size_t usual = fg_document_is_for_people(from->document) ? USUAL_FILES : 0;
-    bool *is_users = fg_host_allocate(count * sizeof *is_users);
+    bool *is_users = fg_owner_files(from->document->profile, from->document->closeness);
     uint64_t *heat = heat_of_files(from, spots, is_users);
     size_t unwanted = keep_wanted(from, is_users, heat);
     fg_table files = {0};
@@ -284,7 +268,7 @@ bool fg_annotate_write(fg_document *document, const fg_annotate_options *options
         from.costs[BYTES] = fg_lines_measure(profile, bytes);
     from.costly = fg_lines_in_order(profile->symbols, from.costs, METRICS);
     from.first_costly = fg_host_allocate(profile->symbols->files.count * sizeof(uint32_t));
-    fg_groups spots = fg_groups_create(profile, document->closeness, FG_BY_HOT_SPOT);
+    fg_groups spots = fg_hot_spots_find(profile, document->closeness);
 
     bool succeeded = write_listing(&from, &spots, messages);
     fg_groups_release(&spots);

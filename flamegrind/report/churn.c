@@ -101,7 +101,7 @@ void fg_churn_add_remark(const fg_churn *churn, uint32_t group, fg_row *row)
         if (!in_class)
             continue;
         fg_chars_format(&text, "%s%s (%s)", separator, fg_metric_definitions[i].description,
-                        fg_numbers_share(in_class, count.value).text);
+                        fg_percent_share(in_class, count.value).text);
         separator = ", ";
     }
     const char *remark = fg_row_format(row, "%s", count.value ? text.items : "");

@@ -42,7 +42,7 @@ static bool is_ambiguous(fg_columns *layout, const char *name)
 void fg_columns_append_cell(fg_columns *layout, const fg_style *style, fg_cell cell, size_t columns,
                             fg_chars *out)
 {
-    if (cell.type < FG_CELL_LABEL)
+    if (cell.type < FG_CELL_DIGITS)
         fg_chars_append_text(out, fg_numbers_for_people(cell).text);
     else if (cell.is_unknown)
         fg_chars_append_text(out, "");

@@ -78,15 +78,15 @@ static void fill_cause(void *data, uint32_t id, fg_row *row)
 {
     const view *from = data;
     add_pair(from, "", true, from->causes.by_function, id, row);
-    fg_changes_add_function(&from->changes, id, row);
+    fg_changes_add_function(from->document, &from->changes, id, row);
     fg_row_add(row, "stack", "mostly called from", FG_ESSENTIAL,
                fg_cell_stack(from->main_stacks[id]));
 }
 
 static void write_causes(view *from, size_t top)
 {
-    from->causes = fg_changes_find_causes(&from->changes, from->metric, NULL, false);
-    from->main_stacks = fg_changes_main_stacks(&from->changes, &from->causes);
+    from->causes = fg_causes_find(&from->changes, from->metric, NULL, false);
+    from->main_stacks = fg_causes_main_stacks(&from->changes, &from->causes);
     fg_table table = {.key = "causes",
                       .title = "Causes, library calls included",
                       .metric = from->metric,
@@ -95,7 +95,7 @@ static void write_causes(view *from, size_t top)
     fg_table_rank(&table, from->causes.function_sizes, from->changes.functions.rows.count, top);
     fg_document_table(from->document, &table);
     fg_host_release(from->main_stacks);
-    fg_changes_release_causes(&from->causes);
+    fg_causes_release(&from->causes);
 }
 
 static void fill_function(void *data, uint32_t id, fg_row *row)
@@ -103,7 +103,7 @@ static void fill_function(void *data, uint32_t id, fg_row *row)
     const view *from = data;
     add_pair(from, "total_", from->shows_total, from->total, id, row);
     add_pair(from, "self_", !from->shows_total, from->self, id, row);
-    fg_changes_add_function(&from->changes, id, row);
+    fg_changes_add_function(from->document, &from->changes, id, row);
 }
 
 static size_t drop_wrappers(const view *from, size_t top, uint64_t *ranks)
@@ -112,11 +112,11 @@ static size_t drop_wrappers(const view *from, size_t top, uint64_t *ranks)
     fg_metric before = fg_diff_before(from->changes.diff, from->metric);
     fg_pairs totals = {
         {fg_profile_totals(profile, &before), fg_profile_totals(profile, from->metric)}};
-    uint64_t *sizes = fg_changes_sizes(totals, profile->tree.contexts.count, false);
+    uint64_t *sizes = fg_pairs_distances(totals, profile->tree.contexts.count, false);
     size_t dropped = fg_groups_drop_wrappers(&from->changes.functions, from->document->closeness,
                                              sizes, top, ranks);
     fg_host_release(sizes);
-    fg_changes_release_pairs(&totals);
+    fg_pairs_release(&totals);
     return dropped;
 }
 
@@ -125,8 +125,8 @@ static void write_functions(view *from, size_t top)
 {
     size_t count = from->changes.functions.rows.count;
     bool for_people = fg_document_is_for_people(from->document);
-    uint64_t *by_total = fg_changes_sizes(from->total, count, false);
-    uint64_t *by_self = fg_changes_sizes(from->self, count, false);
+    uint64_t *by_total = fg_pairs_distances(from->total, count, false);
+    uint64_t *by_self = fg_pairs_distances(from->self, count, false);
     size_t dropped = for_people ? drop_wrappers(from, top, by_total) : 0;
     for (size_t id = 1; !for_people && id < count; id++)
         by_total[id] = FG_MAX(by_total[id], by_self[id]);
@@ -175,15 +175,15 @@ static void write_details(view *from, size_t top)
     if (document->style.format != FG_AS_CSV)
         write_causes(from, !is_usual ? top : for_people ? USUAL_CAUSES : 0);
     write_functions(from, !is_usual ? top : for_people ? USUAL_FUNCTIONS : 0);
-    fg_changes_release_pairs(&from->self);
-    fg_changes_release_pairs(&from->total);
+    fg_pairs_release(&from->self);
+    fg_pairs_release(&from->total);
 }
 
 void fg_comparison_write(fg_document *document, const fg_diff *diff,
                          const fg_comparison_options *options)
 {
     view from = {.document = document,
-                 .changes = fg_changes_create(document, diff),
+                 .changes = fg_changes_create(diff, document->closeness),
                  .metric = options->metric};
     fg_changes_write_title(document, "Change", options->names);
     fg_document_metric(document, options->metric);

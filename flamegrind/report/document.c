@@ -118,12 +118,13 @@ void fg_document_append_title(const fg_document *document, const fg_table *table
     if (table->metric) {
         const char *name = fg_document_string(document, table->metric->name);
         const char *unit = fg_document_string(document, table->metric->unit);
-        bool needs_label = (table->metric->flags & FG_METRIC_ESTIMATE) && !strstr(unit, "estimate");
+        bool needs_remark =
+            (table->metric->flags & FG_METRIC_ESTIMATE) && !strstr(unit, "estimate");
         if (strstr(unit, name) || strstr(name, unit))
             fg_chars_format(&raw, " (%s", strstr(unit, name) ? unit : name);
         else
             fg_chars_format(&raw, " (%s, %s", name, unit);
-        fg_chars_append_text(&raw, needs_label ? ", estimated)" : ")");
+        fg_chars_append_text(&raw, needs_remark ? ", estimated)" : ")");
     }
     fg_text_append_printable(out, raw.items, raw.count);
     FG_RELEASE(&raw);

@@ -1,77 +1,6 @@
 #include "report/gate.h"
 
-#include "base/text.h"
-#include "profile/known_metrics.h"
-#include "profile/names.h"
-#include "transform/pattern.h"
-
-#include <string.h>
-
 enum { USUAL_ROWS = 5 };
-
-static bool refuse_unknown_function(const fg_limit *limit, const fg_symbols *symbols,
-                                    fg_messages *messages)
-{
-    fg_chars own = {0};
-    fg_names_append(&own, limit->function.items, FG_NAME_OWN);
-    bool *is_named = fg_host_allocate(symbols->functions.count * sizeof *is_named);
-    if (fg_text_equal(own.items, limit->function.items) || strpbrk(own.items, "*?") ||
-        !fg_pattern_mark_named(own.items, symbols, is_named))
-        fg_messages_fail(messages,
-                         "--limit=%s: no function of that name is in either file. Give a whole "
-                         "name, or use * for any text",
-                         limit->text);
-    else
-        fg_messages_fail(messages,
-                         "--limit=%s: no function of that name is in either file; did you mean "
-                         "%s? An inlined function has no namespace or class in its name",
-                         limit->text, own.items);
-    fg_host_release(is_named);
-    FG_RELEASE(&own);
-    return false;
-}
-
-bool fg_gate_judge(const fg_diff *diff, const fg_limit *limit, const fg_metric *metric,
-                   fg_verdict *verdict, fg_messages *messages)
-{
-    const fg_profile *profile = &diff->profile;
-    const char *unit = fg_symbols_text(profile->symbols, metric->unit);
-    bool is_bytes = fg_text_equal(unit, "bytes");
-    *verdict = (fg_verdict){.limit = limit, .metric = metric};
-    if (limit->counts_bytes && !is_bytes)
-        return fg_messages_fail(messages, "--limit=%s: the metric counts %s, not bytes",
-                                limit->text, unit);
-    verdict->scope = fg_limit_scope(limit, profile);
-    if (!verdict->scope)
-        return refuse_unknown_function(limit, profile->symbols, messages);
-    fg_metric before = fg_diff_before(diff, metric);
-    for (size_t id = 1; id < profile->tree.contexts.count; id++) {
-        if (!verdict->scope[id])
-            continue;
-        verdict->before += fg_column_get(&before.self, id);
-        verdict->after += fg_column_get(&metric->self, id);
-        verdict->sides |= diff->sides[id];
-    }
-    // Without instructions, a file leaves out the functions that ran at no cost in its metric.
-    if (verdict->sides == FG_IN_BEFORE && fg_known_metrics_find(profile, FG_CPU))
-        return fg_messages_fail(messages,
-                                "--limit=%s: the function is only in the baseline, so the limit "
-                                "guards nothing. Was it renamed, removed or stripped, or inlined "
-                                "without -g?",
-                                limit->text);
-    verdict->allowance = fg_limit_allowance(limit, verdict->before, metric->decimals, is_bytes);
-    verdict->is_exceeded =
-        verdict->after > verdict->before && verdict->after - verdict->before > verdict->allowance;
-    return true;
-}
-
-size_t fg_gate_count_exceeded(const fg_gate_results *results)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < results->count; i++)
-        count += results->verdicts[i].is_exceeded;
-    return count;
-}
 
 // A function or a stack that grew under an exceeded limit.
 typedef struct {
@@ -81,6 +10,7 @@ typedef struct {
 } culprit;
 
 typedef struct {
+    const fg_document *document;
     const fg_changes *changes;
     FG_ARRAY(culprit) rows;
     fg_table table;
@@ -130,13 +60,13 @@ static culprit add_growth(const culprits *from, uint32_t id, fg_row *row)
 static void fill_function(void *data, uint32_t id, fg_row *row)
 {
     const culprits *from = data;
-    fg_changes_add_function(from->changes, add_growth(from, id, row).id, row);
+    fg_changes_add_function(from->document, from->changes, add_growth(from, id, row).id, row);
 }
 
 static void fill_stack(void *data, uint32_t id, fg_row *row)
 {
     const culprits *from = data;
-    fg_changes_add_stack(from->changes, add_growth(from, id, row).id, row);
+    fg_changes_add_stack(from->document, from->changes, add_growth(from, id, row).id, row);
 }
 
 static void add_culprits(culprits *found, const fg_verdict *verdict, fg_pairs amounts,
@@ -186,21 +116,23 @@ static bool say_the_same(const culprits *functions, const culprits *stacks)
 static void write_responsible(fg_document *document, const fg_diff *diff,
                               const fg_gate_results *results)
 {
-    fg_changes changes = fg_changes_create(document, diff);
-    culprits functions = {.changes = &changes,
+    fg_changes changes = fg_changes_create(diff, document->closeness);
+    culprits functions = {.document = document,
+                          .changes = &changes,
                           .table = {.key = "functions", .fill = fill_function}};
-    culprits stacks = {.changes = &changes, .table = {.key = "stacks", .fill = fill_stack}};
+    culprits stacks = {
+        .document = document, .changes = &changes, .table = {.key = "stacks", .fill = fill_stack}};
     size_t top = results->top == FG_USUAL_TOP ? USUAL_ROWS : results->top;
     for (size_t i = 0; i < results->count; i++) {
         const fg_verdict *verdict = &results->verdicts[i];
         if (!verdict->is_exceeded)
             continue;
-        fg_causes causes = fg_changes_find_causes(&changes, verdict->metric, verdict->scope, true);
+        fg_causes causes = fg_causes_find(&changes, verdict->metric, verdict->scope, true);
         add_culprits(&functions, verdict, causes.by_function, causes.function_sizes,
                      changes.functions.rows.count, top);
         add_culprits(&stacks, verdict, causes.by_context, causes.context_sizes,
                      diff->profile.tree.contexts.count, top);
-        fg_changes_release_causes(&causes);
+        fg_causes_release(&causes);
         if (fg_document_is_for_people(document)) {
             if (!say_the_same(&functions, &stacks))
                 write_culprits(document, &functions, "Functions", verdict);
@@ -237,7 +169,7 @@ static void write_caveats(fg_document *document, const fg_gate_results *results)
 
 void fg_gate_write(fg_document *document, const fg_diff *diff, const fg_gate_results *results)
 {
-    size_t exceeded = fg_gate_count_exceeded(results);
+    size_t exceeded = fg_verdict_count_exceeded(results->verdicts, results->count);
     verdict_view from = {document, results->verdicts};
     fg_table table = {.key = "limits", .fill = fill_verdict, .data = &from};
     for (uint32_t id = 0; id < results->count; id++)

@@ -33,16 +33,6 @@ fg_numeral fg_numbers_amount(const fg_metric *metric, uint64_t value)
     return result;
 }
 
-fg_numeral fg_numbers_share(uint64_t part, uint64_t whole)
-{
-    double share = part ? percent(part, whole) : 0;
-    if (!part || part == whole)
-        return numeral("%.0f%%", share);
-    if (share < 0.05)
-        return numeral("<0.1%%");
-    return numeral("%.1f%%", part < whole ? FG_MIN(share, 99.9) : share);
-}
-
 fg_numeral fg_numbers_bytes(uint64_t bytes)
 {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
@@ -65,21 +55,6 @@ static fg_numeral rounded(fg_cell cell)
     return numeral("%.*f%c", size < 9.95 ? 1 : 0, size, prefixes[prefix]);
 }
 
-// Small changes get more digits, since a gate's limit can be a fraction of a percent.
-static fg_numeral relative_change(fg_cell cell, const char *sign)
-{
-    if (cell.value == cell.base)
-        return numeral("0%%");
-    if (!cell.base || !cell.value)
-        return numeral("%s", cell.text ? cell.text : cell.base ? "-100%" : "from 0");
-    double change = percent(distance(cell), cell.base);
-    if (change < 0.005)
-        return numeral("%s<0.01%%", sign);
-    if (cell.value < cell.base)
-        change = FG_MIN(change, 99.9);
-    return numeral("%s%.*f%%", sign, change < 9.995 ? 2 : change < 999.95 ? 1 : 0, change);
-}
-
 fg_numeral fg_numbers_for_people(fg_cell cell)
 {
     const char *sign = cell.value > cell.base ? "+" : cell.value < cell.base ? "-" : "";
@@ -89,11 +64,13 @@ fg_numeral fg_numbers_for_people(fg_cell cell)
         return numeral("-");
     switch (cell.type) {
     case FG_CELL_SHARE:
-        return fg_numbers_share(cell.value, cell.base);
+        return numeral("%s", fg_percent_share(cell.value, cell.base).text);
     case FG_CELL_CHANGE:
         return numeral("%s%s", sign, fg_numbers_amount(cell.metric, distance(cell)).text);
     case FG_CELL_RELATIVE:
-        return relative_change(cell, sign);
+        if (cell.text && cell.value != cell.base && (!cell.base || !cell.value))
+            return numeral("%s", cell.text);
+        return numeral("%s", fg_percent_change(cell.base, cell.value).text);
     case FG_CELL_TRUTH:
         return numeral(cell.value ? "yes" : "no");
     default:

@@ -2,38 +2,25 @@
 
 #include "base/text.h"
 #include "profile/known_metrics.h"
+#include "query/rates.h"
 #include "report/numbers.h"
 
 #include <stdlib.h>
 
 enum { NONE = FG_KNOWN_METRICS };
 
-// What a total counts, and what it is a share of: the sum of up to two other totals.
-static const struct {
-    const char *words, *whole_words;
-    unsigned whole[2];
-} wordings[FG_KNOWN_METRICS + 1] = {
-    [FG_CALLS] = {"function calls", NULL, {0}},
-    [FG_READS] = {"data reads", NULL, {0}},
-    [FG_WRITES] = {"data writes", NULL, {0}},
-    [FG_I1_MISSES] = {NULL, "instructions", {FG_CPU, NONE}},
-    [FG_D1_MISSES] = {NULL, "reads and writes", {FG_READS, FG_WRITES}},
-    [FG_LL_MISSES] = {NULL, "first-level misses", {FG_I1_MISSES, FG_D1_MISSES}},
-    [FG_MISPREDICTS] = {NULL, "branches", {FG_BRANCHES, NONE}},
-    [FG_BRANCHES] = {"conditional and indirect", NULL, {0}},
-    [FG_CYCLES] = {"estimated", NULL, {0}},
-    [FG_ALLOC] = {"bytes requested", NULL, {0}},
-    [FG_PEAK] = {"bytes at the peak", NULL, {0}},
-    [FG_LIVE] = {"bytes at the end", NULL, {0}},
-    [FG_LEAKED] = {"bytes out of reach", NULL, {0}},
-    [FG_TEMPORARY] = {NULL, "allocations", {FG_ALLOCS, NONE}},
-    [FG_REALLOCS] = {NULL, "allocations", {FG_ALLOCS, NONE}},
+// What a total counts, where its unit does not say.
+static const char *const wordings[FG_KNOWN_METRICS + 1] = {
+    [FG_CALLS] = "function calls",      [FG_READS] = "data reads",
+    [FG_WRITES] = "data writes",        [FG_BRANCHES] = "conditional and indirect",
+    [FG_CYCLES] = "estimated",          [FG_ALLOC] = "bytes requested",
+    [FG_PEAK] = "bytes at the peak",    [FG_LIVE] = "bytes at the end",
+    [FG_LEAKED] = "bytes out of reach",
 };
 
 uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric)
 {
-    const fg_metric *found =
-        (unsigned)metric == NONE ? NULL : fg_known_metrics_find(profile, metric);
+    const fg_metric *found = fg_known_metrics_find(profile, metric);
     return found ? fg_column_sum(&found->self) : 0;
 }
 
@@ -47,14 +34,6 @@ uint64_t fg_overview_instructions_run(const fg_profile *profile)
 static unsigned known_as(const fg_document *document, const fg_metric *metric)
 {
     return fg_known_metrics_named(fg_document_string(document, metric->name));
-}
-
-static fg_cell rate_of(const fg_profile *profile, unsigned known, uint64_t total)
-{
-    uint64_t whole = 0;
-    for (size_t i = 0; wordings[known].whole_words && i < 2; i++)
-        whole += fg_overview_total(profile, wordings[known].whole[i]);
-    return fg_cell_share(total, whole);
 }
 
 static fg_cell instructions_per_cycle(const fg_profile *profile)
@@ -72,13 +51,12 @@ static const char *explain(const fg_document *document, const fg_metric *metric,
 {
     unsigned known = known_as(document, metric);
     const char *unit = fg_document_string(document, metric->unit);
-    const char *words = wordings[known].words ? wordings[known].words : unit;
-    fg_cell rate = rate_of(document->profile, known, total);
+    const char *words = wordings[known] ? wordings[known] : unit;
+    fg_rate rate = fg_rates_find(document->profile, metric);
     fg_cell per_cycle = instructions_per_cycle(document->profile);
-    if (!rate.is_unknown)
-        return fg_row_format(row, "%.2f%% of %s%s", 100 * (double)total / (double)rate.base,
-                             wordings[known].whole_words,
-                             metric->flags & FG_METRIC_HEAP ? "" : ", simulated");
+    if (fg_rates_whole(rate))
+        return fg_row_format(row, "%s of %s%s", fg_percent_share(total, fg_rates_whole(rate)).text,
+                             rate.words, metric->flags & FG_METRIC_HEAP ? "" : ", simulated");
     if (known == FG_CYCLES && !per_cycle.is_unknown)
         return fg_row_format(row, "estimated: %.2f instructions per cycle",
                              (double)per_cycle.value / 100);
@@ -97,15 +75,15 @@ static void fill_total(void *data, uint32_t id, fg_row *row)
     const fg_document *document = data;
     const fg_metric *metric = &document->profile->metrics.items[id];
     uint64_t total = fg_column_sum(&metric->self);
-    unsigned known = known_as(document, metric);
+    fg_rate rate = fg_rates_find(document->profile, metric);
     fg_row_add(row, "total", "", FG_ESSENTIAL, fg_cell_amount(metric, total));
     fg_row_add(row, "metric", "", FG_ESSENTIAL, fg_document_cell(document, row, metric->name));
     fg_row_add(row, "unit", NULL, FG_ESSENTIAL, fg_document_cell(document, row, metric->unit));
     fg_row_add(row, "estimate", NULL, FG_ESSENTIAL,
                fg_cell_truth(metric->flags & FG_METRIC_ESTIMATE));
-    fg_row_add(row, "percent", NULL, FG_ESSENTIAL, rate_of(document->profile, known, total));
+    fg_row_add(row, "percent", NULL, FG_ESSENTIAL, fg_cell_share(total, fg_rates_whole(rate)));
     fg_row_add(row, "percent_of", NULL, FG_ESSENTIAL,
-               fg_cell_text(FG_CELL_WORDS, FG_PLAIN, wordings[known].whole_words));
+               fg_cell_text(FG_CELL_WORDS, FG_PLAIN, rate.words));
     fg_row_add(row, NULL, "", FG_ESSENTIAL,
                fg_cell_text(FG_CELL_WORDS, FG_FAINT, explain(document, metric, total, row)));
 }
@@ -128,7 +106,7 @@ static void note_collected(fg_document *document)
     if (run)
         fg_document_say(document, FG_PROSE_NOTE, "%s %s of the run's %s instructions.",
                         fg_profile_fact(profile, "filters") ? "Showing" : "Collected",
-                        fg_numbers_share(kept, run).text, fg_numbers_amount(NULL, run).text);
+                        fg_percent_share(kept, run).text, fg_numbers_amount(NULL, run).text);
 }
 
 void fg_overview_write_totals(fg_document *document, const fg_metric *only)

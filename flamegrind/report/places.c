@@ -42,13 +42,6 @@ fg_cell fg_places_path(const fg_document *document, fg_row *row, fg_string_id pa
                         fg_row_format(row, "%s", fg_document_string(document, path)));
 }
 
-fg_location fg_places_locate(const fg_symbols *symbols, fg_function_id function,
-                             fg_location_id location)
-{
-    const fg_function *own = &symbols->functions.items[function];
-    return location ? symbols->locations.items[location] : (fg_location){own->file, own->line};
-}
-
 static fg_string_id object_path(const fg_symbols *symbols, fg_function_id function)
 {
     return symbols->objects.items[symbols->functions.items[function].object].path;
@@ -56,27 +49,26 @@ static fg_string_id object_path(const fg_symbols *symbols, fg_function_id functi
 
 // "shop.cpp:83", or else the object's name, unless the function's name says it.
 static fg_cell brief_place(const fg_document *document, fg_row *row, fg_function_id function,
-                           fg_location_id location)
+                           fg_location place)
 {
     const fg_symbols *symbols = document->profile->symbols;
-    fg_location place = fg_places_locate(symbols, function, location);
     fg_string_id path =
         place.file ? symbols->files.items[place.file].path : object_path(symbols, function);
     const char *name = fg_text_base_name(fg_symbols_text(symbols, path));
     if (!place.file && symbols->functions.items[function].kind == FG_KIND_UNNAMED)
         name = "";
     return fg_cell_text(FG_CELL_PLACE, FG_PLAIN,
-                        place.file && place.line ? fg_row_format(row, "%s:%u", name, place.line)
-                                                 : fg_row_format(row, "%s", name));
+                        place.file && place.line
+                            ? fg_row_format(row, "%s:%u", name, place.line)
+                            : fg_row_format(row, "%s%s", name, place.file ? " (no line)" : ""));
 }
 
 void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_function_id function,
-                   fg_location_id location)
+                   fg_location place)
 {
     const fg_symbols *symbols = document->profile->symbols;
-    fg_location place = fg_places_locate(symbols, function, location);
     fg_row_add(row, NULL, "where", place.file ? need : FG_SPARE,
-               brief_place(document, row, function, location));
+               brief_place(document, row, function, place));
     fg_row_add(row, "file", NULL, need,
                fg_places_path(document, row, symbols->files.items[place.file].path));
     fg_row_add(row, "line", NULL, need,
@@ -85,12 +77,19 @@ void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_fu
                fg_places_path(document, row, object_path(symbols, function)));
 }
 
+void fg_places_add_own(const fg_document *document, fg_row *row, fg_need need,
+                       fg_function_id function)
+{
+    const fg_function *own = &document->profile->symbols->functions.items[function];
+    fg_places_add(document, row, need, function, (fg_location){own->file, own->line});
+}
+
 void fg_places_add_spot(const fg_document *document, fg_row *row, fg_group spot)
 {
-    bool has_line = fg_places_locate(document->profile->symbols, spot.function, spot.location).file;
-    fg_row_add(row, "function", "function", has_line ? FG_USEFUL : FG_ESSENTIAL,
+    fg_location place = fg_hot_spots_place(document->profile, NULL, spot);
+    fg_row_add(row, "function", "function", place.line ? FG_USEFUL : FG_ESSENTIAL,
                fg_places_name(document, spot.function));
-    fg_places_add(document, row, FG_ESSENTIAL, spot.function, spot.location);
+    fg_places_add(document, row, FG_ESSENTIAL, spot.function, place);
 }
 
 void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_row *row,
@@ -109,25 +108,10 @@ void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_ro
     FG_RELEASE(&text);
 }
 
-// The nearest caller that has a symbol, unless it is further from the user's code than the spot.
-static fg_function_id named_caller(const fg_document *document, fg_group spot)
-{
-    const fg_context *contexts = document->profile->tree.contexts.items;
-    const fg_function *functions = document->profile->symbols->functions.items;
-    fg_context_id id = spot.context;
-    while (id && contexts[id].function != spot.function)
-        id = contexts[id].parent;
-    while (functions[contexts[id].function].kind == FG_KIND_UNNAMED)
-        id = contexts[id].parent;
-    fg_function_id caller = contexts[id].function;
-    return document->closeness[caller] >= document->closeness[spot.function] ? caller : 0;
-}
-
 void fg_places_add_hint(const fg_document *document, fg_row *row, fg_group spot)
 {
     const fg_symbols *symbols = document->profile->symbols;
-    bool is_unnamed = symbols->functions.items[spot.function].kind == FG_KIND_UNNAMED;
-    fg_function_id caller = is_unnamed ? named_caller(document, spot) : 0;
+    fg_function_id caller = fg_hot_spots_named_caller(document->profile, document->closeness, spot);
     fg_chars text = {0};
     fg_chars_append_text(&text, spot.other ? "calling " : "");
     if (spot.other)
@@ -142,19 +126,4 @@ void fg_places_add_hint(const fg_document *document, fg_row *row, fg_group spot)
                fg_cell_text(FG_CELL_CODE, FG_FAINT, fg_row_format(row, "%s", text.items)));
     fg_row_add(row, "callee", NULL, FG_USEFUL, fg_places_name(document, spot.other));
     FG_RELEASE(&text);
-}
-
-bool fg_places_lacks_lines(const fg_document *document)
-{
-    const fg_symbols *symbols = document->profile->symbols;
-    bool has_symbols = false;
-    for (size_t id = 1; id < symbols->functions.count; id++) {
-        const fg_function *function = &symbols->functions.items[id];
-        if (document->closeness[id] != FG_CLOSENESS_USER)
-            continue;
-        if (function->file)
-            return false;
-        has_symbols = has_symbols || (function->object && function->kind == FG_KIND_FUNCTION);
-    }
-    return has_symbols;
 }

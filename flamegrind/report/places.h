@@ -2,7 +2,7 @@
 #ifndef FG_REPORT_PLACES_H
 #define FG_REPORT_PLACES_H
 
-#include "query/groups.h"
+#include "query/hot_spots.h"
 #include "query/source.h"
 #include "report/document.h"
 
@@ -22,22 +22,19 @@ fg_cell fg_places_name(const fg_document *document, fg_function_id function);
 // A printable path, or an unknown cell.
 fg_cell fg_places_path(const fg_document *document, fg_row *row, fg_string_id path);
 
-// The location, or without one the function's own.
-fg_location fg_places_locate(const fg_symbols *symbols, fg_function_id function,
-                             fg_location_id location);
-
-// That for people, and the file, line and object for programs.
+// "shop.cpp:83" for people, and the file, line and object for programs. Line 0 is "no line".
 void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_function_id function,
-                   fg_location_id location);
+                   fg_location place);
+
+// The same for where the function starts.
+void fg_places_add_own(const fg_document *document, fg_row *row, fg_need need,
+                       fg_function_id function);
 
 // The function and its place. A narrow terminal keeps the line if there is one, or else the name.
 void fg_places_add_spot(const fg_document *document, fg_row *row, fg_group spot);
 
 // Without a line, what a hot spot calls says where it is. Without a symbol, so does its caller.
 void fg_places_add_hint(const fg_document *document, fg_row *row, fg_group spot);
-
-// Whether the user's own code has symbols but no line information.
-bool fg_places_lacks_lines(const fg_document *document);
 
 // The text of the line, for people, if its file is there and has not changed.
 void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_row *row,

@@ -13,7 +13,7 @@ typedef struct {
     const fg_metric *metric, *calls_metric;
     uint64_t whole;
     uint64_t *self, *total, *calls;
-    fg_function_id *line_functions;
+    const fg_function_id *line_functions;
     fg_sort sort;
     fg_churn churn;
 } view;
@@ -62,7 +62,7 @@ static void fill_function(void *data, uint32_t id, fg_row *row)
     add_cost(from, FG_SORT_TOTAL, id, row);
     add_calls(from, id, row);
     add_name(from, "function", function, row);
-    fg_places_add(from->document, row, FG_USEFUL, function, 0);
+    fg_places_add_own(from->document, row, FG_USEFUL, function);
     fg_row_add(row, "inlined", NULL, FG_ESSENTIAL, fg_cell_truth(is_inlined(from, function)));
 }
 
@@ -106,19 +106,16 @@ static void fill_file(void *data, uint32_t id, fg_row *row)
 // If the owner has no lines, it is that of the top frame.
 static void add_owners_place(const view *from, fg_context_id id, fg_row *row)
 {
-    const fg_context *contexts = from->document->profile->tree.contexts.items;
-    const fg_closeness *closeness = from->document->closeness;
-    fg_function_id leaf = contexts[id].function, owner = leaf;
-    fg_location_id location = 0;
-    for (; contexts[id].parent; id = contexts[id].parent) {
-        fg_function_id caller = contexts[contexts[id].parent].function;
-        if (closeness[caller] > closeness[owner]) {
-            owner = caller;
-            location = contexts[id].call_site;
-        }
-    }
-    bool has_line = fg_places_locate(from->document->profile->symbols, owner, location).file;
-    fg_places_add(from->document, row, FG_ESSENTIAL, has_line ? owner : leaf, location);
+    const fg_profile *profile = from->document->profile;
+    const fg_context *contexts = profile->tree.contexts.items;
+    fg_context_id callee = fg_owner_find_callee(profile, from->document->closeness, id);
+    fg_function_id owner = contexts[contexts[callee].parent].function;
+    fg_group spot = {.function = owner, .location = contexts[callee].call_site};
+    fg_location place = fg_hot_spots_place(profile, NULL, spot);
+    if (place.file)
+        fg_places_add(from->document, row, FG_ESSENTIAL, owner, place);
+    else
+        fg_places_add_own(from->document, row, FG_ESSENTIAL, contexts[id].function);
 }
 
 static void fill_stack(void *data, uint32_t id, fg_row *row)
@@ -147,7 +144,8 @@ static void fill_hot_spot(void *data, uint32_t id, fg_row *row)
                fg_cell_amount(from->metric, from->self[id]));
     fg_row_add(row, "percent", "share", FG_ESSENTIAL, fg_cell_share(from->self[id], from->whole));
     add_name(from, "function", spot.function, row);
-    fg_places_add(document, row, FG_ESSENTIAL, spot.function, spot.location);
+    fg_places_add(document, row, FG_ESSENTIAL, spot.function,
+                  fg_hot_spots_place(document->profile, from->metric, spot));
     fg_places_add_excerpt(document, from->places, row, spot.location);
     fg_places_add_hint(document, row, spot);
     fg_churn_add_columns(&from->churn, &document->style, id, false, row);
@@ -160,7 +158,8 @@ static void fill_line(void *data, uint32_t id, fg_row *row)
     add_cost(from, FG_SORT_TOTAL, id, row);
     fg_row_add(row, "function", "function", FG_USEFUL,
                fg_places_name(from->document, from->line_functions[id]));
-    fg_places_add(from->document, row, FG_ESSENTIAL, from->line_functions[id], id);
+    fg_places_add(from->document, row, FG_ESSENTIAL, from->line_functions[id],
+                  from->document->profile->symbols->locations.items[id]);
     fg_places_add_excerpt(from->document, from->places, row, id);
 }
 
@@ -295,20 +294,6 @@ void fg_ranking_write(fg_document *document, fg_places *places, fg_groups *group
     fg_host_release(from.calls);
 }
 
-// By location: a function that has code or makes a call there.
-static fg_function_id *functions_of_lines(const fg_profile *profile)
-{
-    const fg_context *contexts = profile->tree.contexts.items;
-    fg_function_id *functions =
-        fg_host_allocate(profile->symbols->locations.count * sizeof *functions);
-    for (size_t row = profile->lines.count; row--;)
-        functions[profile->lines.items[row].location] = profile->lines.items[row].function;
-    for (size_t id = profile->tree.contexts.count; id-- > 1;)
-        functions[contexts[id].call_site] = contexts[contexts[id].parent].function;
-    functions[0] = 0;
-    return functions;
-}
-
 void fg_ranking_warn_of_partial_lines(fg_document *document, const fg_metric *metric)
 {
     if (fg_profile_fact(document->profile, "partial-lines") && !(metric->flags & FG_METRIC_HEAP))
@@ -324,7 +309,7 @@ void fg_ranking_write_lines(fg_document *document, fg_places *places, fg_ranking
     fg_line_costs costs = fg_lines_measure(document->profile, ranking.metric);
     from.self = costs.self;
     from.total = costs.inclusive;
-    from.line_functions = functions_of_lines(document->profile);
+    from.line_functions = costs.functions;
 
     fg_table table = table_of(&from, FG_BY_LINE, ranking);
     rank(&table, &from, from.sort == FG_SORT_SELF ? from.self : from.total, costs.count, ranking);
@@ -332,6 +317,5 @@ void fg_ranking_write_lines(fg_document *document, fg_places *places, fg_ranking
     if (!table.ids.count && from.whole)
         fg_document_say(document, FG_PROSE_WARNING, FG_NO_LINES);
     fg_document_table(document, &table);
-    fg_host_release(from.line_functions);
     fg_lines_release(&costs);
 }

@@ -13,7 +13,9 @@ static size_t rows(const fg_report_options *options, size_t usual)
 static void write_grouped(fg_document *document, fg_places *places, fg_grouping by,
                           fg_ranking ranking)
 {
-    fg_groups groups = fg_groups_create(document->profile, document->closeness, by);
+    fg_groups groups = by == FG_BY_HOT_SPOT
+                           ? fg_hot_spots_find(document->profile, document->closeness)
+                           : fg_groups_create(document->profile, by);
     fg_ranking_write(document, places, &groups, by, ranking);
     fg_groups_release(&groups);
 }
@@ -34,7 +36,7 @@ static void write_one_table(fg_document *document, fg_places *places,
 
 static void write_functions(fg_document *document, fg_places *places, fg_ranking ranking)
 {
-    fg_groups functions = fg_groups_create(document->profile, document->closeness, FG_BY_FUNCTION);
+    fg_groups functions = fg_groups_create(document->profile, FG_BY_FUNCTION);
     // A heap metric's self costs only list the allocators.
     if (!(ranking.metric->flags & FG_METRIC_HEAP) || !fg_document_is_for_people(document))
         fg_ranking_write(document, places, &functions, FG_BY_FUNCTION, ranking);
@@ -51,7 +53,7 @@ static void write_everything(fg_document *document, fg_places *places,
     const fg_metric *metric = options->metric;
     bool is_heap = metric->flags & FG_METRIC_HEAP;
     fg_ranking ranking = {.metric = metric, .top = rows(options, SOME_ROWS), .is_brief = true};
-    fg_groups spots = fg_groups_create(profile, document->closeness, FG_BY_HOT_SPOT);
+    fg_groups spots = fg_hot_spots_find(profile, document->closeness);
 
     fg_overview_write_totals(document, NULL);
     if (metric != profile->metrics.items && !fg_overview_is_headline(document, metric) &&
@@ -60,7 +62,7 @@ static void write_everything(fg_document *document, fg_places *places,
     // Names alone, as in a folded file, say too little of whose code is whose.
     if (is_heap || profile->symbols->objects.count > 1 || profile->symbols->files.count > 1)
         fg_ranking_write(document, places, &spots, FG_BY_HOT_SPOT, ranking);
-    if (fg_places_lacks_lines(document))
+    if (fg_owner_lacks_lines(profile->symbols, document->closeness))
         fg_document_say(document, FG_PROSE_LEGEND, "Build with -g to see your source lines.");
     write_functions(document, places, ranking);
     ranking.top = rows(options, FEW_ROWS);

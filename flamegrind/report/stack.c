@@ -44,7 +44,7 @@ typedef struct {
     size_t next;
 } callers;
 
-static fg_closeness standing_at(const callers *stack, size_t position)
+static fg_closeness closeness_at(const callers *stack, size_t position)
 {
     return stack->document->closeness[stack->functions.items[position]];
 }
@@ -59,7 +59,7 @@ static bool is_marker(const callers *stack, size_t position)
 
 static bool is_incidental(const callers *stack, size_t position)
 {
-    return position < stack->functions.count && standing_at(stack, position) < stack->highest &&
+    return position < stack->functions.count && closeness_at(stack, position) < stack->highest &&
            !is_marker(stack, position);
 }
 
@@ -111,7 +111,7 @@ void fg_stack_append_callers(const fg_document *document, fg_context_id context,
     const char *arrow = style->has_unicode ? "←" : "<-", *ellipsis = fg_style_ellipsis(style);
     callers stack = {document, fg_stack_functions(document->profile, context), 0, 1};
     for (size_t i = 0; i < stack.functions.count; i++)
-        stack.highest = FG_MAX(stack.highest, standing_at(&stack, i));
+        stack.highest = FG_MAX(stack.highest, closeness_at(&stack, i));
 
     size_t start = out->count;
     fg_chars_append_text(out, "");

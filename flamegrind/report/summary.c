@@ -24,11 +24,13 @@ static void write_instructions(fg_document *document, fg_groups *spots, size_t t
     uint64_t run = fg_overview_instructions_run(document->profile);
     if (run)
         fg_document_say(document, FG_PROSE_HEADING, "%s instructions collected, %s of the run",
-                        fg_numbers_amount(NULL, total).text, fg_numbers_share(total, run).text);
+                        fg_numbers_amount(NULL, total).text, fg_percent_share(total, run).text);
     else
-        fg_document_say(
-            document, FG_PROSE_HEADING, "%s instructions%s", fg_numbers_amount(NULL, total).text,
-            fg_places_lacks_lines(document) ? " (build with -g to see your lines)" : "");
+        fg_document_say(document, FG_PROSE_HEADING, "%s instructions%s",
+                        fg_numbers_amount(NULL, total).text,
+                        fg_owner_lacks_lines(document->profile->symbols, document->closeness)
+                            ? " (build with -g to see your lines)"
+                            : "");
     write_spots(document, spots, FG_CPU, top);
 }
 
@@ -45,7 +47,7 @@ static void write_allocations(fg_document *document, fg_groups *spots, size_t to
 
 static void write_summary(fg_document *document)
 {
-    fg_groups spots = fg_groups_create(document->profile, document->closeness, FG_BY_HOT_SPOT);
+    fg_groups spots = fg_hot_spots_find(document->profile, document->closeness);
     uint64_t leaked = fg_overview_total(document->profile, FG_LEAKED);
     bool allocates = fg_overview_total(document->profile, FG_ALLOC);
     size_t others = (allocates ? 1 + ALLOC_ROWS : 0) + (leaked ? 2 : 0);

@@ -12,7 +12,7 @@ typedef enum {
     FG_CELL_CHANGE,   // value - base
     FG_CELL_RELATIVE, // that change as a percentage of base; from or to 0, `text` if it is given
     FG_CELL_TRUTH,    // whether value is not 0
-    FG_CELL_LABEL,    // digits that count nothing, as text
+    FG_CELL_DIGITS,   // digits that count nothing, as text
     FG_CELL_WORDS,    // text of our own
     FG_CELL_CODE,     // text of the user's, which can be cut to fit
     FG_CELL_SOURCE,   // the same, but it is what the table is about
@@ -75,8 +75,7 @@ void fg_row_release(fg_row *row);
 // Replaces the row's fields with those of the table's row at that position.
 void fg_table_fill(const fg_table *table, size_t position, fg_row *row);
 
-// Chooses as rows the `top` ids with the highest values, or all if `top` is 0, but never id 0 or
-// one whose value is 0.
+// Chooses its rows as fg_rank_highest does.
 void fg_table_rank(fg_table *table, const uint64_t *values, size_t count, size_t top);
 
 static inline fg_cell fg_cell_amount(const fg_metric *metric, uint64_t value)
@@ -122,7 +121,7 @@ static inline fg_cell fg_cell_known_if(bool is_known, fg_cell cell)
 
 static inline bool fg_cell_is_number(fg_cell cell)
 {
-    return cell.type <= FG_CELL_RELATIVE || cell.type == FG_CELL_LABEL;
+    return cell.type <= FG_CELL_RELATIVE || cell.type == FG_CELL_DIGITS;
 }
 
 #endif

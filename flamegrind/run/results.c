@@ -5,6 +5,7 @@
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
+#include "query/category.h"
 #include "read/load.h"
 #include "render/render.h"
 #include "report/summary.h"
@@ -182,6 +183,9 @@ bool fg_results_present(const fg_status *status, const fg_results_options *page)
     const fg_profile *profile = &reader.merge.profile;
     size_t source_files = 0;
     bool is_read = read_run(status, main_path, &reader);
+    fg_messages messages = {0};
+    fg_category_claim(symbols, page->own.items, is_read ? page->own.count : 0, &messages);
+    fg_print_messages(&messages);
     // The page comes first, since printing ends this process if nobody reads any more.
     bool is_written = is_read && write_page(profile, page, path.items, &source_files);
     if (is_read && !page->is_quiet)

@@ -3,10 +3,12 @@
 #define FG_RUN_RESULTS_H
 
 #include "run/status.h"
+#include "transform/filter.h"
 
 typedef struct {
     const char *path; // NULL puts it beside the first process's profile
     bool without_source, is_quiet;
+    fg_texts own; // the globs of --own
 } fg_results_options;
 
 // The run has at least one profile. It prints its own errors.

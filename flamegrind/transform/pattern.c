@@ -1,34 +1,36 @@
 #include "transform/pattern.h"
 
 #include "base/text.h"
-#include "profile/names.h"
+#include "profile/match.h"
+#include "profile/sameness.h"
 
 #include <regex.h>
 #include <string.h>
 
-typedef bool comparison(const char *pattern, const char *name);
-
-static bool mark_by_form(comparison *compare, const char *pattern, const fg_symbols *symbols,
-                         bool *matches)
+// Marks every row of the functions that have a row in `found`, which it uses up.
+static bool mark_whole_functions(const fg_symbols *symbols, bool *found, bool *matches)
 {
-    fg_chars text = {0};
-    bool found = false;
-    for (fg_function_id id = 1; id < symbols->functions.count; id++) {
-        bool is_match = false;
-        for (fg_name_form form = FG_NAME_FULL; !is_match && form < FG_NAME_FORMS; form++) {
-            text.count = 0;
-            fg_chars_append_text(&text, "");
-            fg_names_append(&text, fg_symbols_name(symbols, id), form);
-            is_match = compare(pattern, text.items);
-        }
-        matches[id] |= is_match;
-        found |= is_match;
-    }
-    FG_RELEASE(&text);
-    return found;
+    size_t count = symbols->functions.count;
+    bool any = memchr(found, true, count);
+    fg_function_id *same = any ? fg_sameness_find(symbols) : NULL;
+    for (fg_function_id id = 1; any && id < count; id++)
+        found[same[id]] |= found[id];
+    for (fg_function_id id = 1; any && id < count; id++)
+        matches[id] |= found[same[id]];
+    fg_host_release(same);
+    fg_host_release(found);
+    return any;
 }
 
-// As an expression or a glob, operator+ or operator* would match every other operator.
+bool fg_pattern_mark_named(const char *name, const fg_symbols *symbols, bool *matches)
+{
+    bool *found = fg_host_allocate(symbols->functions.count * sizeof *found);
+    for (fg_function_id id = 1; id < symbols->functions.count; id++)
+        found[id] = fg_match_function(name, symbols, id);
+    return mark_whole_functions(symbols, found, matches);
+}
+
+// As an expression, operator+ or operator* would match every other operator.
 static bool is_operator(const char *pattern)
 {
     const char *word = strstr(pattern, "operator");
@@ -45,58 +47,46 @@ static bool is_bracketed_name(const char *pattern)
     return fg_text_matches_glob("[??*]", pattern) && !strpbrk(pattern + 1, "[^-");
 }
 
-bool fg_pattern_mark_named(const char *name, const fg_symbols *symbols, bool *matches)
+// `expression` is NULL for plain text.
+static bool is_found_in(const char *text, const char *pattern, const regex_t *expression)
 {
-    return mark_by_form(fg_text_equal, name, symbols, matches) ||
-           (!is_operator(name) && mark_by_form(fg_text_matches_glob, name, symbols, matches));
+    return expression ? !regexec(expression, text, 0, NULL, 0) : strstr(text, pattern) != NULL;
 }
 
-typedef struct {
-    const char *pattern;
-    bool is_literal;
-    const regex_t *expression; // or NULL
-} search;
-
-static bool finds(const search *wanted, const char *text)
+// What matches only with its suffix, such as _\[i\], picks frames and not whole functions.
+static bool mark_by_search(const char *pattern, const regex_t *expression,
+                           const fg_symbols *symbols, bool *matches)
 {
-    if (wanted->is_literal)
-        return strstr(text, wanted->pattern) != NULL;
-    return fg_text_matches_glob(wanted->pattern, text) ||
-           (wanted->expression && !regexec(wanted->expression, text, 0, NULL, 0));
-}
-
-static bool mark_by_search(const search *wanted, const fg_symbols *symbols, bool *matches)
-{
-    fg_chars label = {0};
-    bool found = false;
+    bool *found = fg_host_allocate(symbols->functions.count * sizeof *found), any = false;
+    fg_chars frame = {0};
     for (fg_function_id id = 1; id < symbols->functions.count; id++) {
         const char *name = fg_symbols_name(symbols, id);
         const char *suffix = fg_kind_spellings[symbols->functions.items[id].kind].folded_suffix;
-        bool is_match = finds(wanted, name);
-        if (!is_match && *suffix) {
-            label.count = 0;
-            fg_chars_format(&label, "%s%s", name, suffix);
-            is_match = finds(wanted, label.items);
-        }
-        matches[id] |= is_match;
-        found |= is_match;
+        found[id] = is_found_in(name, pattern, expression);
+        if (found[id] || !*suffix)
+            continue;
+        frame.count = 0;
+        fg_chars_format(&frame, "%s%s", name, suffix);
+        if (is_found_in(frame.items, pattern, expression) ||
+            fg_text_matches_glob(pattern, frame.items))
+            any = matches[id] = true;
     }
-    FG_RELEASE(&label);
-    return found;
+    FG_RELEASE(&frame);
+    return mark_whole_functions(symbols, found, matches) || any;
 }
 
 bool fg_pattern_mark(const char *pattern, const fg_symbols *symbols, bool *matches,
                      fg_messages *messages)
 {
-    bool found = mark_by_form(fg_text_equal, pattern, symbols, matches);
-    search wanted = {.pattern = pattern, .is_literal = found || is_operator(pattern)};
-    if (wanted.is_literal)
-        return mark_by_search(&wanted, symbols, matches) || found;
+    // java.* is meant as an expression, even where it is also a glob for some name.
+    bool found = fg_pattern_mark_named(pattern, symbols, matches);
+    if (found && !(strstr(pattern, ".*") && fg_match_is_glob(pattern)))
+        return true;
+    if (is_operator(pattern) || is_bracketed_name(pattern))
+        return mark_by_search(pattern, NULL, symbols, matches) || found;
     regex_t compiled;
     int fault = regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB);
-    wanted.expression = fault || is_bracketed_name(pattern) ? NULL : &compiled;
-    found = strpbrk(pattern, "*?") && mark_by_form(fg_text_matches_glob, pattern, symbols, matches);
-    found |= mark_by_search(&wanted, symbols, matches);
+    found |= mark_by_search(pattern, fault ? NULL : &compiled, symbols, matches);
     if (!fault) {
         regfree(&compiled);
     } else if (!found && *pattern != '*') {

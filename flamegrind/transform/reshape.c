@@ -3,6 +3,7 @@
 #include "base/hosted/messages.h"
 #include "base/text.h"
 #include "profile/remap.h"
+#include "profile/sameness.h"
 #include "profile/walk.h"
 
 // One context on the way down the old tree, and what entering it overwrote.
@@ -15,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const fg_context *contexts;
+    fg_function_id *same;
     fg_remap remap;
     FG_ARRAY(visit) visits;
     fg_ids path;      // by depth: the new stack; what lies past the current depth is stale
@@ -24,20 +26,22 @@ typedef struct {
 static void enter(collapser *state, fg_step step)
 {
     fg_context context = state->contexts[step.context];
-    uint32_t parent_depth = FG_LAST(&state->visits).depth, depth = state->depths[context.function];
+    fg_function_id function = state->same[context.function];
+    uint32_t parent_depth = FG_LAST(&state->visits).depth, depth = state->depths[function];
     bool is_on_stack =
         depth && depth <= parent_depth &&
-        state->remap.tree.contexts.items[state->path.items[depth]].function == context.function;
+        state->same[state->remap.tree.contexts.items[state->path.items[depth]].function] ==
+            function;
     if (!is_on_stack)
         depth = parent_depth + 1;
     if (depth == state->path.count)
         FG_PUSH(&state->path, 0);
     FG_PUSH(&state->visits,
-            (visit){step, depth, state->path.items[depth], state->depths[context.function]});
+            (visit){step, depth, state->path.items[depth], state->depths[function]});
     context.parent = state->path.items[parent_depth];
     if (!is_on_stack)
         state->path.items[depth] = fg_tree_intern(&state->remap.tree, context);
-    state->depths[context.function] = depth;
+    state->depths[function] = depth;
     state->remap.rows[step.context] = state->path.items[depth];
 }
 
@@ -45,13 +49,14 @@ static void leave(collapser *state)
 {
     visit last = state->visits.items[--state->visits.count];
     state->path.items[last.depth] = last.saved_row;
-    state->depths[state->contexts[last.step.context].function] = last.saved_depth;
+    state->depths[state->same[state->contexts[last.step.context].function]] = last.saved_depth;
 }
 
 void fg_reshape_collapse_recursion(fg_profile *profile)
 {
     collapser state = {.contexts = profile->tree.contexts.items, .remap = fg_remap_start(profile)};
     state.depths = fg_host_allocate(profile->symbols->functions.count * sizeof *state.depths);
+    state.same = fg_sameness_find(profile->symbols);
     fg_walk walk = fg_walk_create(&profile->tree);
     FG_PUSH(&state.path, 0);
     FG_PUSH(&state.visits, (visit){.step = walk.items[0]});
@@ -61,30 +66,38 @@ void fg_reshape_collapse_recursion(fg_profile *profile)
         enter(&state, walk.items[i]);
     }
     FG_RELEASE(&walk);
+    fg_host_release(state.same);
     fg_host_release(state.depths);
     FG_RELEASE(&state.path);
     FG_RELEASE(&state.visits);
     fg_remap_apply(&state.remap, profile);
 }
 
+static fg_string_id name_at(fg_symbols *symbols, fg_string_id name, fg_location location)
+{
+    const char *path = fg_symbols_text(symbols, symbols->files.items[location.file].path);
+    fg_chars text = {0};
+    fg_chars_format(&text, "%s (%s:%u)", fg_symbols_text(symbols, name), fg_text_base_name(path),
+                    (unsigned)location.line);
+    name = fg_symbols_frame_name(symbols, text.items, text.count);
+    FG_RELEASE(&text);
+    return name;
+}
+
 // `known` remembers the answers.
 static fg_function_id function_at(fg_symbols *symbols, fg_map *known, fg_function_id id,
                                   fg_location_id site)
 {
-    fg_function_id found =
-        symbols->locations.items[site].file ? fg_map_get(known, fg_map_pair(id, site)) : id;
+    fg_location location = symbols->locations.items[site];
+    fg_function_id found = location.line ? fg_map_get(known, fg_map_pair(id, site)) : id;
     if (found)
         return found;
     fg_function function = symbols->functions.items[id];
-    fg_location location = symbols->locations.items[site];
-    const char *path = fg_symbols_text(symbols, symbols->files.items[location.file].path);
-    fg_chars name = {0};
-    fg_chars_format(&name, "%s (%s:%u)", fg_symbols_name(symbols, id), fg_text_base_name(path),
-                    (unsigned)location.line);
-    function.name = fg_symbols_frame_name(symbols, name.items, name.count);
+    function.name = name_at(symbols, function.name, location);
+    if (function.called_name)
+        function.called_name = name_at(symbols, function.called_name, location);
     function.file = location.file;
     function.line = location.line;
-    FG_RELEASE(&name);
     found = fg_symbols_function(symbols, function);
     fg_map_set(known, fg_map_pair(id, site), found);
     return found;

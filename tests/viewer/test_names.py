@@ -53,6 +53,9 @@ FORMS = [
 CATEGORIES = {
     "user": [("shop::f()", "function", "/opt/shop", "/src/shop.cpp"),
              ("size", "inlined", "/opt/shop", "/src/shop.cpp"),
+             ("core::simulate()", "function", "/opt/shop", ""),
+             ("core::step", "inlined", "/opt/shop", "/src/core.h"),
+             ("std::hash<A>::operator()(A)", "function", "/opt/shop", "/src/shop.cpp"),
              ("free_list", "function", "/usr/lib/gcc/cc1plus", ""),
              ("<app::A as core::fmt::Display>::fmt", "function", "", ""),
              ("void app::f<std::string>(std::string)", "function", "", "")],
@@ -64,12 +67,14 @@ CATEGORIES = {
                  ("app.exe`std::io::read", "function", "", ""),
                  ("_M_create", "inlined", "", "")],
     "libc": [("qsort", "function", "/lib/libc.so.6", "./stdlib/msort.c"),
+             ("f", "function", "/opt/static", "string/../sysdeps/x86_64/strlen.S"),
              ("memcpy", "inlined", "/opt/a", "/usr/include/bits/string_fortified.h"),
              ("__memmove_avx_unaligned_erms", "function", "/opt/static", "")],
     "library": [("deflate", "function", "/usr/lib/libz.so.1", ""),
                 ("serde::f", "function", "/opt/app", "/home/a/.cargo/registry/src/serde/lib.rs")],
     "allocator": [("my_alloc", "allocator", "/opt/shop", "/src/shop.cpp"),
                   ("_int_malloc", "function", "/lib/libc.so.6", "./malloc/./malloc/malloc.c"),
+                  ("sysmalloc", "function", "/lib/libc.so.6", "malloc/malloc.c"),
                   ("operator new(unsigned long)", "function", "", "")],
     "unnamed": [("shop+0x10", "unnamed", "/opt/shop", ""), ("[unknown]", "function", "", "")],
     "synthetic": [("[signal SIGINT]", "synthetic", "", ""), ("[narrow]", "function", "", "")],
@@ -152,7 +157,7 @@ def as_lab(color, vision):
 
 
 @pytest.mark.parametrize("theme, ink", [(0, "#16181c"), (1, "#ffffff")])
-def test_categories_stay_apart_with_colour_blindness_and_labels_stay_readable(build, theme, ink):
+def test_categories_stay_apart_with_colour_blindness_and_names_stay_readable(build, theme, ink):
     colors = {category["name"]: category["colors"][theme]
               for category in page_data(build, "a 1\n")["about"]["categories"]}
     distances = {(a, b, name): math.dist(as_lab(colors[a], vision), as_lab(colors[b], vision))

@@ -25,9 +25,9 @@ def test_boxes_are_as_wide_as_their_cost_and_start_up_takes_one_row(page):
 
 
 def test_the_top_problem_is_the_users_function_with_its_library_calls(page):
-    assert page.text("#headline") == ("Top problem app::parse runs 5,000 instructions (50.0%),"
+    assert page.text("#headline") == ("Top problem app::parse runs 5,000 instructions (50.00%),"
                                       " mostly in std::vector::push_back at demo.cpp:2")
-    assert page.texts("#findings [data-metric=leaked] .row") == ["app::keep 400 B 100.0%"]
+    assert page.texts("#findings [data-metric=leaked] .row") == ["app::keep 400 B 100.00%"]
     assert "grows all through the run" in page.text("#findings [data-metric=live]")
     page.click("#findings [data-metric=leaked] .row")
     assert page.text("#total") == "400 bytes"
@@ -35,9 +35,10 @@ def test_the_top_problem_is_the_users_function_with_its_library_calls(page):
 
 
 def test_an_inlined_hot_spot_is_named_with_its_function(browser):
-    page = browser.render(make_profile({f"{MAIN};walk;push;mix": {"cpu": 7}}))
+    page = browser.render(make_profile({f"{MAIN};walk;push;mix": {"cpu": 7}},
+                                       lines=[("mix", 6, 7)]))
     assert page.text("#headline") == (
-        "Top problem mix in app::walk runs 7 instructions (100.0%) at demo.cpp:6")
+        "Top problem mix in app::walk runs 7 instructions (100.00%) at demo.cpp:6")
 
 
 def test_hover_gives_exact_values_and_shares(page):
@@ -157,7 +158,7 @@ def test_the_keyboard_moves_zooms_and_explains_itself(page):
     assert page.box("all").width > 1950
     page.press("?")
     assert "Width is cost" in page.text("#help")
-    assert page.terms("#keys")["h"] == "Highlight the hottest path"
+    assert page.terms("#keys")["h"] == "Highlight the way to the top problem"
     page.press("Escape")
     assert page.texts("#help") == []
 
@@ -167,6 +168,8 @@ def test_the_fragment_keeps_the_view_and_back_undoes_a_zoom(page):
     page.click_box("walk")
     page.search("hash")
     seen, fragment = page.shares(), page.evaluate("location.hash")
+    page.call("goBack")
+    assert (page.shares()[3], page.texts("#matched")) == ([(WALK, 100)], [])
     page.call("goBack")
     assert page.shares()[2] == [("main", 99)]
     page.open("page.html", fragment, width=2000)
@@ -197,8 +200,8 @@ def test_labels_shorten_by_structure(browser):
 
 
 def test_colours_follow_the_category_and_the_theme(page):
-    assert page.texts("#legend li") == ["Your code 54.0%", "Standard library 25.0%", "libc 1.0%",
-                                        "Allocator 20.0%", "Inlined is fainter"]
+    assert page.texts("#legend li") == ["Your code 54.00%", "Standard library 25.00%", "libc 1.00%",
+                                        "Allocator 20.00%", "Inlined is fainter"]
     light = {box.label: box.color for box in page.boxes()}
     assert len({light[name] for name in (PARSE, PUSH, "malloc", "mix")}) == 4
     assert ["italic" in page.box(label).font for label in ("mix", "parse")] == [True, False]
@@ -223,7 +226,8 @@ def test_warnings_and_what_was_collected_show_in_every_view(browser):
     for key in "123":
         page.press(key)
         assert page.texts("#notices li") == [
-            f"Warning: {warning}", "25.0% of the run was collected: 10,000 of 40,000 instructions."]
+            f"Warning: {warning}",
+            "25.00% of the run was collected: 10,000 of 40,000 instructions."]
 
 
 def test_simulated_metrics_are_labelled_and_colour_the_boxes(browser):

@@ -42,11 +42,11 @@ def test_the_table_counts_recursion_once_and_sorts(page):
 def test_a_function_has_callers_and_callees(page):
     page.click_box("walk")
     assert page.texts("#all-stacks tbody tr") == ["Total 3,300 33.00%", "Self 1,200 12.00%"]
-    assert page.texts("#callers .row") == ["main 3,300 100.0%", "app::walk 2,800 84.8%"]
-    assert page.texts("#callees .row") == ["app::walk 2,800 84.8%", "mix 1,300 39.4%",
-                                           "app::hash 800 24.2%"]
+    assert page.texts("#callers .row") == ["main 3,300 100.00%", "app::walk 2,800 84.85%"]
+    assert page.texts("#callees .row") == ["app::walk 2,800 84.85%", "mix 1,300 39.39%",
+                                           "app::hash 800 24.24%"]
     page.click("#callees li:last-child .row")
-    assert page.texts("#callers .row") == ["app::walk 800 57.1%", "main 600 42.9%"]
+    assert page.texts("#callers .row") == ["app::walk 800 57.14%", "main 600 42.86%"]
     assert page.terms("#all-stacks") == {"Calls": "7", "Per call": "200 instructions"}
 
 
@@ -133,8 +133,8 @@ def test_a_point_of_the_timeline_shows_what_was_live_then(page):
     page.call("click", "#timeline svg", {"position": {"x": width * 0.28, "y": 60}})
     assert page.text("#total") == "1,000 bytes live after 2,500 instructions"
     assert page.texts("#timeline li") == ["1,000 B live after 2,500 instructions",
-                                          "Everything else 100 B", "app::keep 400 B",
-                                          "app::parse 500 B"]
+                                          "Everything else 100 B", "app::keep ≥ 400 B",
+                                          "app::parse ≥ 500 B"]
     assert page.shares()[1][1] == ("[other stacks]", 10)
     assert page.shares()[3] == [("app::keep()", 40), (PARSE, 50)]
     page.press("]", "]")
@@ -148,12 +148,12 @@ def test_churn_sizes_and_leak_classes_are_in_the_detail_panel(page):
     page.click_box("parse")
     assert page.terms("#frame .churn") == {
         "Allocations": "50", "Mean size": "128 B", "Mean lifetime": "50 instructions",
-        "Temporary": "20 (40.0%)", "Reallocations": "5 (10.0%)"}
-    assert page.texts("#frame .sizes .row") == ["0 to 16 B 10 20.0%", "17 to 64 B 0 0.0%",
-                                                "65 to 256 B 40 80.0%"]
+        "Temporary": "20 (40.00%)", "Reallocations": "5 (10.00%)"}
+    assert page.texts("#frame .sizes .row") == ["0 to 16 B 10 20.00%", "17 to 64 B 0 0.00%",
+                                                "65 to 256 B 40 80.00%"]
     page.press("ArrowLeft")
-    assert page.texts("#frame .leaks .row") == ["Definitely lost 400 25.0%",
-                                                "Still reachable 1,200 75.0%"]
+    assert page.texts("#frame .leaks .row") == ["Definitely lost 400 25.00%",
+                                                "Still reachable 1,200 75.00%"]
 
 
 def test_the_source_view_charges_callees_to_the_users_line(browser, tmp_path):
@@ -184,7 +184,7 @@ DIFF = "main;fell 800 10\nmain;gone 200 0\nmain;new 0 100\nmain;rose 100 300\nma
 def test_a_diff_shows_removed_and_new_code_in_each_shape(browser):
     page = browser.render(DIFF)
     assert page.text("#total") == "1,700 → 1,010 samples"
-    assert page.text("#headline") == "Biggest change fell fell by 790 samples (−98.8%)"
+    assert page.text("#headline") == "Biggest change fell fell by 790 samples (−98.75%)"
     assert page.shares()[2] == [("fell", 40), ("gone", 10), ("+ new", 5), ("rose", 15),
                                 ("same", 30)]
     assert [box.label for box in page.boxes() if box.hatched] == ["gone"]
@@ -216,9 +216,9 @@ def test_a_diff_of_profiles_has_each_metric(browser, flamegrind, tmp_path):
     (tmp_path / "b").write_text(make_profile(after, warnings=["cut short"]))
     flamegrind("diff", "-o", "diff.html", "a", "b")
     page = browser.open("diff.html")
-    assert page.texts("#metrics .tab") == ["cpu −75.0%", "alloc +50.0%"]
+    assert page.texts("#metrics .tab") == ["cpu −75.00%", "alloc +50.00%"]
     assert "cut short" in page.text("#notices")
     page.press("m")
     assert page.text("#total") == "8,000 → 12,000 bytes"
     assert [box.label for box in page.boxes() if box.hatched] == [PUSH, "malloc"]
-    assert page.texts("#findings [data-metric=alloc] .row")[1] == "app::keep −1.56 KiB −100.0%"
+    assert page.texts("#findings [data-metric=alloc] .row")[1] == "app::keep −1.56 KiB −100.00%"

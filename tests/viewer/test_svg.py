@@ -75,7 +75,7 @@ def test_a_profile_has_its_units_legend_and_warnings(draw):
     profile = make_profile(STACKS, {"instructions-run": 40000}, ["cut at --max-depth=5"])
     image = draw(profile)
     assert {"./demo", "Warning: cut at --max-depth=5", "Your code", "Standard library", "libc",
-            "cpu: 10,000 instructions · 25.0% of the run's instructions were collected",
+            "cpu: 10,000 instructions · 25.00% of the run's instructions were collected",
             "Allocator"} < set(texts(image))
     assert boxes(image)["mix [inlined] (1,300 instructions, 13.00%)"]["label"] == "mix"
     assert "app::keep() (1,600 bytes, 20.00%)" in boxes(draw(profile, "--metric=alloc"))

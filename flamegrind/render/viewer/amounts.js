@@ -26,6 +26,38 @@ export function changeText(metric, read) {
 }
 
 /**
+ * What a metric counts, for a heading: "instructions", or "leaked (bytes)" where the unit alone
+ * would fit other metrics too.
+ * @param {Profile} profile
+ * @param {Metric} metric
+ */
+export function unitTitle({ graphMetrics }, metric) {
+  const { name, unit, index } = metric;
+  if (index < 0) return `${unit} live then`;
+  const isShared = graphMetrics.some((other) => other !== metric && other.unit === unit);
+  return isShared || (metric.flags.includes("heap") && name !== unit) ? `${name} (${unit})` : unit;
+}
+
+/**
+ * Beside one moment's bytes, a heading must say that its figures are not that moment's.
+ * @param {Scene} scene
+ * @param {string} heading
+ */
+export const wholeRunHeading = (scene, heading) =>
+  scene.isMoment ? `${heading}, in the whole run` : heading;
+
+/**
+ * A metric as a share of what it is a part of, or "" if there is none of that.
+ * @param {Profile} profile
+ * @param {Metric} metric
+ * @param {Reading} read
+ */
+export function rateText({ metrics }, { column, rateOf }, read) {
+  const whole = rateOf.reduce((sum, index) => sum + read(metrics[index].column), 0);
+  return whole ? percent(read(column), whole) : "";
+}
+
+/**
  * In a diff, code that has no cost in any metric on one side is "new" or "removed".
  * @param {Profile} profile
  * @param {Reading} total
@@ -74,13 +106,14 @@ function amountTable(headings, rows) {
 export function describeSums(scene, sums, isInZoom = false) {
   const { metric, zoomed } = scene;
   const { column, before } = metric;
+  const title = unitTitle(scene.profile, metric);
   if (before) {
     const reads = sums.map(([, read]) => read);
     const status = statusOf(scene.profile, reads[0]);
     const marked = (/** @type {Reading} */ read, /** @type {string} */ text) =>
       element(`span${changeClass(read(before), read(column))}`, {}, text);
     return amountTable(
-      [metric.unit, ...sums.map(([name]) => name)],
+      [title, ...sums.map(([name]) => name)],
       [
         ["Before", ...reads.map((read) => exactText(metric, read, before))],
         ["After", ...reads.map((read) => exactText(metric, read))],
@@ -96,7 +129,7 @@ export function describeSums(scene, sums, isInZoom = false) {
   }
   const wholes = [scene.whole(column), ...(isInZoom ? [zoomed.total(column)] : [])];
   return amountTable(
-    ["", metric.unit, ...["of all", "of zoom"].slice(0, wholes.length)],
+    ["", column.unlisted ? `${title}, at least` : title, ...["of all", "of zoom"].slice(0, wholes.length)],
     sums.map(([name, read]) => [
       name,
       exactText(metric, read),

@@ -14,6 +14,8 @@ export class Box {
     this.parent = parent;
     this.nodes = nodes;
     this.frame = tree.frames[nodes[0]];
+    /** The frame as it is drawn, inlined or not. */
+    this.look = tree.looks[nodes[0]];
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
     /** @type {Box[] | undefined} */
@@ -22,8 +24,8 @@ export class Box {
     this.startUpRows = parent?.startUpRows ?? new Map();
   }
 
-  get frames() {
-    return this.nodes.map((node) => this.tree.frames[node]);
+  get looks() {
+    return this.nodes.map((node) => this.tree.looks[node]);
   }
 
   /** What names the box in the URL. It stays good when filters change. */
@@ -79,10 +81,10 @@ export class Box {
    * @returns {(box: Box) => boolean}
    */
   leadsTo(isMarked) {
-    const { size, frames, parents } = this.tree;
+    const { size, looks, parents } = this.tree;
     const leads = new Uint8Array(size);
     for (let node = size - 1; node > 0; node--)
-      if (leads[node] || isMarked[frames[node]]) leads[node] = leads[parents[node]] = 1;
+      if (leads[node] || isMarked[looks[node]]) leads[node] = leads[parents[node]] = 1;
     return (box) => leads[box.nodes[0]] > 0;
   }
 }
@@ -97,6 +99,7 @@ export class CallerBox extends Box {
    */
   constructor(tree, parent, leaves, cursors) {
     super(tree, parent, [parent ? cursors[0] : 0]);
+    if (cursors.some((cursor) => tree.looks[cursor] !== this.look)) this.look = this.frame;
     this.leaves = leaves;
     this.cursors = cursors;
     /** @type {Map<Column, number>} */
@@ -109,8 +112,9 @@ export class CallerBox extends Box {
     return new CallerBox(tree, null, nodes, nodes);
   }
 
+  /** The functions from the root, each after a dash. */
   get address() {
-    return this.parent ? `${this.tree.origins[this.leaves[0]]}.${this.depth}` : "";
+    return this.path.map((box) => (box.parent ? `-${box.frame}` : "")).join("");
   }
 
   /** @returns {Box[]} */
@@ -144,13 +148,18 @@ export class CallerBox extends Box {
     return this.total(column);
   }
 
-  /** @param {string} address */
+  /**
+   * Callers that the filters have taken out are passed over. Without its first function, though, the
+   * box would be about something else.
+   * @param {string} address
+   * @returns {Box}
+   */
   find(address) {
-    const [recorded, depth] = address.split(".").map(Number);
-    const { frames, parents, homes } = this.tree;
     let box = /** @type {Box} */ (this);
-    for (let node = homes[recorded]; node > 0 && box.depth < depth; node = parents[node])
-      box = box.children.find((child) => child.frame === frames[node]) ?? box;
+    for (const frame of address.split("-").slice(1).map(Number)) {
+      box = box.children.find((child) => child.frame === frame) ?? box;
+      if (box === this) break;
+    }
     return box;
   }
 
@@ -159,10 +168,10 @@ export class CallerBox extends Box {
    * @returns {(box: Box) => boolean}
    */
   leadsTo(isMarked) {
-    const { size, frames, parents } = this.tree;
+    const { size, looks, parents } = this.tree;
     const leads = new Uint8Array(size);
     for (let node = 1; node < size; node++)
-      leads[node] = leads[parents[node]] || Number(isMarked[frames[node]]);
+      leads[node] = leads[parents[node]] || Number(isMarked[looks[node]]);
     return (box) => /** @type {CallerBox} */ (box).cursors.some((cursor) => leads[cursor]);
   }
 }

@@ -45,7 +45,7 @@ export function boxColors(scene) {
   const rate = rateOf(scene);
   if (rate)
     return (box) => RATE_COLORS[theme][RATE_LIMITS.filter((limit) => rate(box) >= limit).length];
-  if (!before) return (box) => frames[box.nodes.length > 1 ? 0 : box.frame].colors[theme];
+  if (!before) return (box) => frames[box.nodes.length > 1 ? 0 : box.look].colors[theme];
   const steps = about.changeColors.length >> 1;
   return (box) => {
     // As fg_colors_change_step does for the SVG.
@@ -59,15 +59,15 @@ export function boxColors(scene) {
 
 /**
  * @param {Node} mark
- * @param {string} label
+ * @param {string} wording
  * @param {string} [note]
  */
-const legendItem = (mark, label, note) =>
-  element("li", {}, mark, label, note && element("span.muted", {}, ` ${note}`));
+const legendItem = (mark, wording, note) =>
+  element("li", {}, mark, wording, note && element("span.muted", {}, ` ${note}`));
 
 /** @param {Scene} scene */
 function categoryLegend(scene) {
-  const { profile, tree, metric } = scene;
+  const { profile, drawnTree: tree, metric } = scene;
   const [self, totals] = [tree.frameSelf(metric.column), tree.frameTotal(metric.column)];
   const present = profile.frames.map((frame, id) => ({ frame, id })).filter(({ id }) => totals[id]);
   const used = profile.about.categories.flatMap((category) => {
@@ -80,11 +80,12 @@ function categoryLegend(scene) {
   const items = used.map(({ category, cost }) =>
     legendItem(
       swatch(category.colors[Number(scene.isDark)]),
-      category.label,
-      hasShares ? percent(cost, scene.whole(metric.column), 1) : "",
+      category.title,
+      hasShares ? percent(cost, scene.whole(metric.column)) : "",
     ),
   );
-  const hasInlined = present.some(({ frame }) => frame.isInlined);
+  const hasInlined =
+    !tree.filters.mergesInlined && present.some(({ frame }) => frame.isAlsoInlined);
   return [
     ...items,
     hasInlined &&
@@ -117,10 +118,10 @@ function changeLegend({ profile, isDark }) {
 
 /** @param {Scene} scene */
 function rateLegend({ state, isDark }) {
-  const labels = [`< ${RATE_LIMITS[0]}`, ...RATE_LIMITS.map((limit) => `≥ ${limit}`)];
+  const texts = [`< ${RATE_LIMITS[0]}`, ...RATE_LIMITS.map((limit) => `≥ ${limit}`)];
   return [
     element("li", {}, `Simulated ${state.color} per 1,000 instructions`),
-    ...RATE_COLORS[Number(isDark)].map((color, step) => legendItem(swatch(color), labels[step])),
+    ...RATE_COLORS[Number(isDark)].map((color, step) => legendItem(swatch(color), texts[step])),
   ];
 }
 

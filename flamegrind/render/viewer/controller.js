@@ -1,24 +1,52 @@
 // Holds the reader's choices, changes them, and has every part of the page show the result.
+import { ViewHistory } from "./history.js";
+import { keepingFocus } from "./keyboard_focus.js";
 import { Scene } from "./scene.js";
 import { findBoxes } from "./search.js";
-import { defaultState, fromFragment, toFragment } from "./state.js";
 
 /** @import {Box} from "./boxes.js" */
 /** @import {Place, Profile} from "./profile.js" */
 /** @import {State} from "./state.js" */
 
-/** The browser's Back button undoes a change of one of these. */
-const STEPS = /** @type {const} */ (["zoom", "focus", "hide", "view", "metric"]);
+/**
+ * The outermost boxes of a function, widest first.
+ * @param {Scene} scene
+ * @param {number} frame
+ */
+function boxesOf({ profile, root, width }, frame) {
+  const isMarked = profile.frames.map((each) => each.function === frame);
+  return findBoxes(root, isMarked, width);
+}
+
+/**
+ * The box of another thread that is most like one: of its function, and with the same callers as
+ * far as can be.
+ * @param {Scene} scene
+ * @param {Box} box
+ */
+function counterpartIn(scene, box) {
+  const callers = box.path.map(({ frame }) => frame).reverse();
+  const likeness = (/** @type {Box} */ other) =>
+    other.path.reverse().findIndex(({ frame }, i) => !frame || frame !== callers[i]);
+  return boxesOf(scene, box.frame).sort((a, b) => likeness(b) - likeness(a))[0];
+}
 
 export class Controller {
   /** @param {Profile} profile */
   constructor(profile) {
     this.profile = profile;
-    this.defaults = defaultState(profile);
-    this.scene = new Scene(profile, fromFragment(location.hash.slice(1), profile));
+    this.history = new ViewHistory(profile);
+    this.scene = new Scene(profile, this.history.read());
+    /** The zoom that the reader chose. Showing a narrow match changes the zoom, but not this. */
+    this.chosenZoom = this.state.zoom;
+    /** How often a link has asked for the source view. */
+    this.sourceRequests = 0;
     /** @type {((scene: Scene) => void)[]} */
     this.parts = [];
-    addEventListener("popstate", () => this.show(fromFragment(location.hash.slice(1), profile)));
+    addEventListener("popstate", () => {
+      this.show(this.history.restore(this.state));
+      this.chosenZoom = this.state.zoom;
+    });
   }
 
   get state() {
@@ -27,25 +55,21 @@ export class Controller {
 
   /** @param {State} state */
   show(state = this.state) {
-    // Parts rebuild their elements, so the keyboard's focus is found again by its key.
-    const key = /** @type {HTMLElement | null} */ (document.activeElement)?.dataset.key;
-    this.scene = new Scene(this.profile, state);
-    for (const part of this.parts) part(this.scene);
-    const focused = key && document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    keepingFocus(() => {
+      this.scene = new Scene(this.profile, state);
+      for (const part of this.parts) part(this.scene);
+    });
   }
 
-  /** @param {Partial<State>} changes */
-  change(changes) {
-    const state = { ...this.state, ...changes };
-    const isStep = STEPS.some((key) => state[key] !== this.state[key]);
-    this.show(state);
-    try {
-      const url = `${location.href.split("#")[0]}#${toFragment(state, this.defaults)}`;
-      history[isStep ? "pushState" : "replaceState"](null, "", url);
-    } catch {
-      // Sandboxed previews allow no history. The page works without it.
-    }
+  /**
+   * @param {Partial<State>} changes
+   * @param {"" | "typing" | "matches" | "choosing"} [run] Back undoes a run of these at once
+   */
+  change(changes, run = "") {
+    const last = this.state;
+    if (run !== "matches") this.chosenZoom = changes.zoom ?? this.chosenZoom;
+    this.show({ ...last, ...changes });
+    this.history.record(last, this.state, run);
   }
 
   /** @param {"icicle" | "inlined" | "recursion" | "libraries" | "startup" | "source" | "details"} key */
@@ -58,25 +82,56 @@ export class Controller {
     this.change({ metric, point: 0 });
   }
 
-  /** @param {string} view */
+  /**
+   * The zoom stays: it means nothing in the other graph, and is there again on the way back.
+   * @param {string} view
+   */
   setView(view) {
     if (view === this.state.view) return;
-    this.change({ view, zoom: "", box: "", function: this.scene.frame });
+    const isVisit = [view, this.state.view].includes("functions");
+    this.change({ view, box: isVisit ? this.state.box : "", function: this.scene.frame });
+  }
+
+  /**
+   * The zoom and the choice follow their functions into the other thread.
+   * @param {number} thread
+   */
+  setThread(thread) {
+    const { box, zoomed, frame, isBottomUp } = this.scene;
+    const next = new Scene(this.profile, { ...this.state, thread });
+    const follow = (/** @type {Box | null} */ old) => {
+      if (!old?.parent) return undefined;
+      const same = next.root.find(old.address);
+      if (same.frame === old.frame && same.total(next.width)) return same;
+      return isBottomUp ? undefined : counterpartIn(next, old);
+    };
+    const [newBox, newZoom] = [follow(box), follow(zoomed)];
+    const holdsBox = newZoom && (!newBox || newBox.path.includes(newZoom) || newZoom.path.includes(newBox));
+    const isThread = this.profile.frames[frame].kind === "thread";
+    this.change({
+      thread,
+      zoom: holdsBox ? newZoom.address : "",
+      box: newBox?.address ?? "",
+      function: isThread ? 0 : frame,
+    });
   }
 
   /**
    * Zooms in or out only as far as it must to show the box.
    * @param {Box} box
+   * @param {"matches" | "choosing"} [run]
    */
-  select(box) {
-    const { width } = this.scene;
+  select(box, run = "choosing") {
+    const { width, root } = this.scene;
     const path = box.path;
-    let { zoomed } = this.scene;
-    if (!path.includes(zoomed) && !zoomed.path.includes(box)) zoomed = path[0];
+    const address = run === "matches" ? this.chosenZoom : this.state.zoom;
+    const start = this.scene.nearestDrawn(root.find(address));
+    const shared = start.path.filter((each, depth) => each === path[depth]);
+    let zoomed = shared.includes(box) ? start : shared[shared.length - 1];
     if (box.total(width) < zoomed.total(width) / 200)
       zoomed = path.find((each) => each.total(width) <= box.total(width) * 20) ?? box;
-    const zoom = zoomed === this.scene.zoomed ? this.state.zoom : zoomed.address;
-    this.change({ zoom, box: box.address, function: 0, line: "" });
+    const zoom = zoomed === start ? address : zoomed.address;
+    this.change({ zoom, box: box.address, function: 0, line: "" }, run);
   }
 
   /** @param {Box} box */
@@ -84,9 +139,12 @@ export class Controller {
     this.change({ zoom: box.address, box: box.address, function: 0, line: "" });
   }
 
-  /** @param {number} frame */
-  selectFunction(frame) {
-    this.change({ box: "", function: frame, line: "" });
+  /**
+   * @param {number} frame
+   * @param {"" | "choosing"} [run]
+   */
+  selectFunction(frame, run = "") {
+    this.change({ box: "", function: frame, line: "" }, run);
   }
 
   /**
@@ -96,9 +154,8 @@ export class Controller {
    */
   reveal(frame, changes = {}) {
     const view = "top-down";
-    const { root, width } = new Scene(this.profile, { ...this.state, ...changes, view });
-    const isMarked = this.profile.frames.map((_, id) => id === frame);
-    const address = findBoxes(root, isMarked, width)[0]?.address ?? "";
+    const scene = new Scene(this.profile, { ...this.state, ...changes, view });
+    const address = boxesOf(scene, frame)[0]?.address ?? "";
     this.change({ line: "", ...changes, view, zoom: address, box: address, function: frame });
   }
 
@@ -108,7 +165,7 @@ export class Controller {
     if (!search?.boxes.length || this.state.view === "functions") return;
     const at = box ? search.boxes.indexOf(box) : -1;
     const next = at < 0 ? Math.min(step, 0) : (at + step) % search.boxes.length;
-    this.select(/** @type {Box} */ (search.boxes.at(next)));
+    this.select(/** @type {Box} */ (search.boxes.at(next)), "matches");
   }
 
   /** @param {number} frame */
@@ -124,7 +181,7 @@ export class Controller {
   }
 
   clearFilters() {
-    const { focus, hide, thread, inlined, recursion, libraries } = this.defaults;
+    const { focus, hide, thread, inlined, recursion, libraries } = this.history.defaults;
     this.change({ focus, hide, thread, inlined, recursion, libraries });
   }
 
@@ -139,6 +196,7 @@ export class Controller {
 
   /** @param {Place} place */
   showSource(place) {
+    this.sourceRequests++;
     this.change({ source: true, line: `${place.line}:${place.file}` });
   }
 

@@ -9,6 +9,8 @@
  * @property {string} description
  * @property {number} decimals
  * @property {string[]} flags
+ * @property {number[]} rateOf the metrics whose sum it is a part of
+ * @property {string} rateWords what that sum counts
  */
 
 /**
@@ -24,7 +26,7 @@
  * @property {[string, string][]} facts
  * @property {string[]} warnings
  * @property {MetricDefinition[]} metrics
- * @property {{name: string, label: string, colors: ThemedColor}[]} categories
+ * @property {{name: string, title: string, colors: ThemedColor}[]} categories
  * @property {ThemedColor[]} changeColors from all gone to all new
  */
 
@@ -47,13 +49,32 @@
  */
 
 /**
+ * Names, kind, category, closeness, object, file, line, colours, the frame that stands for its
+ * function, its suffix in folded text, and the other forms of its name without and with a type.
+ * @typedef {[string[], string, number, number, number, number, number, ThemedColor, number, string,
+ *   string[], string[]]} PackedFrame
+ */
+
+/**
+ * @typedef {object} PackedSpot
+ * @property {number} metric
+ * @property {number} frame
+ * @property {number} site 0 if it has no line
+ * @property {number} callee what it calls, if it has no line
+ * @property {number} amount
+ * @property {number} before in a diff
+ */
+
+/**
  * Node 0 is the root, and a parent comes before its children. Files, objects and sites are
  * numbered from 1.
  * @typedef {object} Stacks
  * @property {number} mergedStacks
  * @property {number} narrowFrame
- * @property {[string[], string, number, number, number, number, number, ThemedColor][]} frames
- *   names, kind, category, standing, object, file, line and colours, in order of name
+ * @property {PackedFrame[]} frames in order of name
+ * @property {PackedSpot[]} hotSpots the first few of each metric, in order
+ * @property {{rows: number[], costs: number[][]}} [lines] pairs of frame and site, and a series for
+ *   each metric. Only a page that has every stack with its call sites has them.
  * @property {number} nodeCount
  * @property {number[]} parentDistances
  * @property {number[]} nodeFrames

@@ -1,5 +1,12 @@
 // The panel beside the graph: an overview, or all that is known of the chosen frame.
-import { changeClass, changeText, describeBox, describeSums, exactText } from "./amounts.js";
+import {
+  changeClass,
+  changeText,
+  describeBox,
+  describeSums,
+  exactText,
+  wholeRunHeading,
+} from "./amounts.js";
 import {
   barStyle,
   baseName,
@@ -9,29 +16,23 @@ import {
   fill,
   frameName,
   placeLink,
+  section,
   swatch,
+  termList,
 } from "./elements.js";
 import { listFindings } from "./findings.js";
-import { heapSections, termList } from "./heap_details.js";
+import { heapSections } from "./heap_details.js";
+import { metricsSection, ratesSection } from "./metric_details.js";
 import { brief, grouped, percent, rounded } from "./numbers.js";
 import { startUpNames } from "./painter.js";
 import { reuse } from "./scene.js";
 
 /** @import {Box} from "./boxes.js" */
 /** @import {Controller} from "./controller.js" */
-/** @import {Content} from "./elements.js" */
 /** @import {Place, Reading} from "./profile.js" */
 /** @import {Scene} from "./scene.js" */
 
 const LISTED_NEIGHBOURS = 8;
-
-/**
- * @param {string} id
- * @param {string} heading
- * @param {(Content | Content[])[]} content
- */
-const section = (id, heading, ...content) =>
-  element("section", { id }, element("h3", {}, heading), ...content);
 
 /** Copies the chosen frame's full name. Selecting it first serves where there is no clipboard. */
 export function copyName() {
@@ -47,10 +48,10 @@ function identity(controller) {
   const frame = profile.frames[id];
   const isStartUp = box !== null && box.nodes.length > 1;
   const action = (
-    /** @type {string} */ label,
+    /** @type {string} */ wording,
     /** @type {string} */ title,
     /** @type {() => void} */ act,
-  ) => button("", { title, "data-key": label }, act, label);
+  ) => button("", { title, "data-key": wording }, act, wording);
   const actions = [
     isStartUp &&
       action("Unfold", "Give each start-up frame a row (a)", () => controller.toggle("startup")),
@@ -65,13 +66,13 @@ function identity(controller) {
   ];
   const kind = [
     swatch(frame.category.colors[Number(isDark)]),
-    frame.category.label,
-    frame.isInlined && ", inlined",
+    frame.category.title,
+    profile.frames[box?.look ?? id].isInlined && ", inlined",
   ];
   return element(
     "section",
     { id: "identity" },
-    button(".link.back", {}, () => controller.selectFunction(0), "‹ Overview"),
+    button(".link.back", { "data-key": "overview" }, () => controller.selectFunction(0), "‹ Overview"),
     element(
       "h2",
       {},
@@ -92,24 +93,33 @@ function identity(controller) {
 
 /**
  * @param {Scene} scene
+ * @param {boolean} isInlined
  * @param {Reading} self
- * @param {Reading} total
+ * @param {Reading} total of the calls that `self` counts
  * @returns {[string, string | false][]}
  */
-function callTerms({ profile, metric, frame, isBottomUp, box }, self, total) {
+function callTerms(scene, isInlined, self, total) {
+  const { profile, metric } = scene;
   const calls = profile.metric("calls");
   if (!calls) return [];
-  if (profile.frames[frame].isInlined && !(isBottomUp && box && box.depth > 1))
-    return [["Calls", "not known for inlined code"]];
+  if (isInlined) return [["Calls", "not known for inlined code"]];
   const count = self(calls.column);
   if (calls.before)
     return [["Calls", `${exactText(calls, self, calls.before)} → ${grouped(count)}`]];
   const each = total(metric.column) / 10 ** metric.decimals / count;
+  const hasMean = Number.isFinite(each) && metric !== calls && !scene.isMoment;
   return [
-    ["Calls", exactText(calls, self)],
-    ["Per call", count > 0 && metric !== calls && `${rounded(each)} ${metric.unit}`],
+    [wholeRunHeading(scene, "Calls"), exactText(calls, self)],
+    ["Per call", hasMean && `${rounded(each)} ${metric.unit}`],
   ];
 }
+
+/**
+ * Whether the chosen function is one of the callers that the bottom-up graph of a focus shows.
+ * @param {Scene} scene
+ */
+const isCallerOfFocus = ({ drawnTree, tree, frame, state, width }) =>
+  drawnTree !== tree && frame !== state.focus && drawnTree.frameTotal(width)[frame] > 0;
 
 /**
  * The lines from which a box is called, in order.
@@ -120,7 +130,7 @@ export function callSites({ tree, profile }, box) {
   /** @type {Set<Place>} */
   const sites = new Set();
   for (let node = 1; node < profile.otherNode; node++) {
-    const site = tree.targets[node] === box.nodes[0] && profile.sites[profile.nodeSites[node]];
+    const site = tree.targets[node] === box.nodes[0] && profile.sites[tree.recordedSites[node]];
     if (site && tree.isShown(node)) sites.add(site);
   }
   return [...sites].sort((a, b) => a.line - b.line);
@@ -141,8 +151,9 @@ function boxSection(controller, box) {
     scene.isBottomUp && box.depth > 1 ? `${first.shortName}, called this way` : "This box";
   const terms = callTerms(
     scene,
+    scene.profile.frames[(scene.isBottomUp ? box.path[1] : box).look].isInlined,
     (column) => box.self(column),
-    (column) => box.total(column),
+    (column) => (scene.isBottomUp && first.isAlsoInlined ? NaN : box.total(column)),
   );
   return section(
     "this-box",
@@ -154,20 +165,32 @@ function boxSection(controller, box) {
 
 /** @param {Scene} scene */
 function functionSection(scene) {
-  const { tree, frame } = scene;
+  const { tree, frame, profile, state } = scene;
+  const caveat = tree.hasExactFrames ? "" : ", at least";
+  if (isCallerOfFocus(scene))
+    return section(
+      "all-stacks",
+      `In all stacks that lead to ${profile.frames[state.focus].shortName}${caveat}`,
+      describeSums(scene, [["Total", (column) => scene.drawnTree.frameTotal(column)[frame]]]),
+    );
   /** @type {[Reading, Reading]} */
   const [self, total] = [
     (column) => tree.frameSelf(column)[frame],
     (column) => tree.frameTotal(column)[frame],
   ];
+  if (!profile.graphMetrics.some(({ column, before = column }) => total(column) || total(before)))
+    return section("all-stacks", "It is in none of the stacks that are shown.");
+  const { isInlined, isAlsoInlined } = profile.frames[frame];
+  const terms = callTerms(scene, isInlined, self, (column) => tree.calledTotal(column)[frame]);
+  const isPartly = terms.length > 0 && isAlsoInlined && !isInlined && state.inlined;
   return section(
     "all-stacks",
-    `In all stacks${tree.hasExactFrames ? "" : ", at least"}`,
+    `In all stacks${caveat}`,
     describeSums(scene, [
       ["Total", total],
       ["Self", self],
     ]),
-    termList(callTerms(scene, self, total)),
+    termList([...terms, ["Also inlined", isPartly && "those copies are not calls"]]),
   );
 }
 
@@ -176,7 +199,10 @@ function functionSection(scene) {
  * @param {"Callers" | "Callees"} heading
  */
 function neighbourSection(controller, heading) {
-  const { tree, frame, metric, profile } = controller.scene;
+  const { scene } = controller;
+  const { frame, metric, profile } = scene;
+  const isOfCallers = isCallerOfFocus(scene) || (heading === "Callers" && frame === scene.state.focus);
+  const tree = isOfCallers ? scene.drawnTree : scene.tree;
   const { frames, parents } = tree;
   /** @type {(node: number) => number} */
   const keyOf =
@@ -204,12 +230,13 @@ function neighbourSection(controller, heading) {
             changeText(metric, read),
           ),
         ]
-      : [brief(weights[id], metric), percent(weights[id], whole, 1)].map((text) =>
+      : [brief(weights[id], metric), percent(weights[id], whole)].map((text) =>
           element("span.figure", {}, text),
         );
     const attributes = {
       style: barStyle(weights[id], whole),
       title: `${exactText(metric, read)} ${metric.unit}`,
+      "data-key": `${heading} ${id}`,
     };
     return element(
       "li",
@@ -234,59 +261,28 @@ function neighbourSection(controller, heading) {
     items.length > 0 &&
     section(
       heading.toLowerCase(),
-      heading + (profile.mergedStacks ? ", at least" : ""),
+      heading + (profile.mergedStacks || column.unlisted ? ", at least" : ""),
       element("ul.rows", {}, items),
       rest.length > 0 && more,
     )
   );
 }
 
-/**
- * @param {Controller} controller
- * @param {Reading} read
- */
-function metricsSection(controller, read) {
-  const { scene, profile } = controller;
-  const items = profile.graphMetrics.flatMap((metric) => {
-    const { column, before = column, name, flags, unit } = metric;
-    if (!read(column) && !read(before)) return [];
-    const figures = metric.before
-      ? [changeText(metric, read)]
-      : [exactText(metric, read), percent(read(column), scene.whole(column), 1)];
-    const label = element("span", {}, name, flags.includes("estimate") && " (estimate)");
-    const attributes = {
-      style: barStyle(read(column), scene.whole(column)),
-      title: unit,
-      "data-key": `all ${name}`,
-    };
-    const cells = figures.map((text) => element("span.figure", {}, text));
-    return [
-      element(
-        "li",
-        {},
-        button(".row", attributes, () => controller.setMetric(name), label, cells),
-      ),
-    ];
-  });
-  return (
-    profile.graphMetrics.length > 1 &&
-    section("all-metrics", "Every metric", element("ul.rows", {}, items))
-  );
-}
-
 /** @param {Controller} controller */
 function frameDetails(controller) {
   const { scene, profile } = controller;
-  const { box, tree, frame } = scene;
+  const { box, frame } = scene;
+  const tree = isCallerOfFocus(scene) ? scene.drawnTree : scene.tree;
   /** @type {Reading} */
   const read = (column) => (box ? box.total(column) : tree.frameTotal(column)[frame]);
-  const heap = profile.about.isDiff ? [] : heapSections(profile, read);
+  const heap = profile.about.isDiff ? [] : heapSections(scene, read);
   const isHeap = scene.metric.flags.includes("heap");
   return [
     identity(controller),
     box && boxSection(controller, box),
     ...(isHeap ? heap : []),
     functionSection(scene),
+    ratesSection(scene, read),
     neighbourSection(controller, "Callers"),
     neighbourSection(controller, "Callees"),
     metricsSection(controller, read),
@@ -307,21 +303,23 @@ function runDetails(controller) {
   ]);
   return [
     ...(scene.metric.flags.includes("heap") && !profile.about.isDiff
-      ? heapSections(profile, read)
+      ? heapSections(scene, read)
       : []),
-    profile.graphMetrics.length > 1 && section("totals", "Totals", termList(totals)),
+    profile.graphMetrics.length > 1 &&
+      section("totals", wholeRunHeading(scene, "Totals"), termList(totals)),
+    ratesSection(scene, read),
     facts && element("details", { id: "facts" }, element("summary", {}, "About this run"), facts),
   ];
 }
 
 /** @param {Controller} controller */
 export function showDetails(controller) {
-  const { frame, box, tree, metric, zoomed, state, isDark } = controller.scene;
+  const { frame, box, tree, drawnTree, metric, zoomed, state, isDark } = controller.scene;
   byId("details").hidden = !state.details;
   byId("overview").hidden = frame > 0;
   byId("frame").hidden = !frame;
   if (frame) {
-    reuse("details", [frame, box, tree, metric, zoomed, isDark], () =>
+    reuse("details", [frame, box, tree, drawnTree, metric, zoomed, isDark], () =>
       fill(byId("frame"), frameDetails(controller)),
     );
   } else {

@@ -70,14 +70,14 @@ export function button(classes, attributes, act, ...content) {
 }
 
 /**
- * @param {string} label
+ * @param {string} wording
  * @param {[string, string][]} options values and their texts
  * @param {string} chosen
  * @param {(value: string) => void} choose
  */
-export function chooser(label, options, chosen, choose) {
+export function chooser(wording, options, chosen, choose) {
   const items = options.map(([value, text]) => element("option", { value }, text));
-  const attributes = { "aria-label": label, title: label, "data-key": label };
+  const attributes = { "aria-label": wording, title: wording, "data-key": wording };
   const select = /** @type {HTMLSelectElement} */ (element("select", attributes, items));
   select.value = chosen;
   select.addEventListener("change", () => choose(select.value));
@@ -89,8 +89,13 @@ export const swatch = (/** @type {string} */ color) =>
 
 export const baseName = (/** @type {string} */ path) => path.slice(path.lastIndexOf("/") + 1);
 
+/** In a row that is too narrow for it, the name loses its start. */
 export const frameName = (/** @type {Frame} */ frame) =>
-  element(frame.isInlined ? "code.inlined" : "code", { title: frame.name }, frame.shortName);
+  element(
+    frame.isInlined ? "code.inlined" : "code",
+    { title: frame.name },
+    element("bdi", {}, frame.shortName),
+  );
 
 /**
  * A file and line, which opens the source view if the page has that file.
@@ -98,10 +103,11 @@ export const frameName = (/** @type {Frame} */ frame) =>
  * @param {Place} place
  */
 export function placeLink(controller, place) {
-  const line = place.line ? `:${place.line}` : "";
+  const line = place.line ? `:${place.line}` : " (no line)";
   const [title, text] = [place.file + line, baseName(place.file) + line];
   if (!controller.profile.sources.has(place.file)) return element("span.place", { title }, text);
-  return button(".link.place", { title }, () => controller.showSource(place), text);
+  const attributes = { title, "data-key": title };
+  return button(".link.place", attributes, () => controller.showSource(place), text);
 }
 
 /**
@@ -111,3 +117,24 @@ export function placeLink(controller, place) {
  */
 export const barStyle = (part, whole) =>
   `--share: ${whole ? Math.min(100, (100 * part) / whole) : 0}%`;
+
+/**
+ * A list of terms and their values. Rows without a value are left out.
+ * @param {[string, string | Node | Node[] | null | undefined | false][]} rows
+ */
+export function termList(rows) {
+  const shown = rows.filter(([, value]) => value);
+  const items = shown.flatMap(([term, value]) => [
+    element("dt", {}, term),
+    element("dd", {}, value),
+  ]);
+  return shown.length > 0 && element("dl", {}, items);
+}
+
+/**
+ * @param {string} id
+ * @param {string} heading
+ * @param {(Content | Content[])[]} content
+ */
+export const section = (id, heading, ...content) =>
+  element("section", { id }, element("h3", {}, heading), ...content);

@@ -1,15 +1,16 @@
 // Says what the top problems are: one sentence above the graph, and a list in the overview.
-import { changeClass, statusOf } from "./amounts.js";
+import { changeClass, statusOf, unitTitle } from "./amounts.js";
 import { barStyle, button, byId, element, fill, frameName, placeLink } from "./elements.js";
-import { findHotSpots, keepsGrowing } from "./hot_spots.js";
-import { brief, briefWithUnit, percent, relativeChange } from "./numbers.js";
+import { keepsGrowing } from "./holders.js";
+import { findHotSpots } from "./hot_spots.js";
+import { brief, briefWithUnit, grouped, percent, relativeChange } from "./numbers.js";
 import { reuse } from "./scene.js";
 
 /** @import {Controller} from "./controller.js" */
 /** @import {HotSpot} from "./hot_spots.js" */
 /** @import {Metric} from "./profile.js" */
 
-/** The metrics of the overview, with a heading, a verb and how many functions to list. */
+/** The metrics of the overview, with a heading, a verb and how many hot spots to list. */
 const FINDINGS = new Map([
   ["cpu", { heading: "Most instructions", verb: "runs", count: 3 }],
   ["alloc", { heading: "Most bytes allocated", verb: "allocates", count: 2 }],
@@ -26,12 +27,12 @@ const FINDINGS = new Map([
  * @param {Metric} metric
  * @param {HotSpot} spot
  */
-function whereIn(controller, metric, { frame, callee, place }) {
+function whereIn(controller, metric, { frame, callee, place, isWholeFunction }) {
   const { profile, scene } = controller;
   const isGrowing = metric === profile.metric("live") && keepsGrowing(scene.tree, frame);
   const parts = [
     callee > 0 && ["mostly in ", frameName(profile.frames[callee]), " "],
-    place && ["at ", placeLink(controller, place)],
+    place && [isWholeFunction ? "on all its lines, from " : "at ", placeLink(controller, place)],
     isGrowing && [place || callee ? "; it " : "It ", element("b", {}, "grows all through the run")],
   ];
   return parts.flatMap((part) => part || []);
@@ -43,7 +44,7 @@ function whereIn(controller, metric, { frame, callee, place }) {
  */
 function changeOfSpot({ profile, scene }, { frame, before, amount }) {
   const status = statusOf(profile, (column) => scene.tree.frameTotal(column)[frame]);
-  return status || relativeChange(before, amount, 1);
+  return status || relativeChange(before, amount);
 }
 
 /**
@@ -60,11 +61,12 @@ function sentenceFor(controller, metric, spot) {
     return [`${verb} `, element(`b${changeClass(before, amount)}`, {}, change, relative)];
   }
   const verb = FINDINGS.get(metric.name)?.verb ?? "accounts for";
-  const share = percent(amount, controller.scene.whole(metric.column), 1);
+  const isPlain = FINDINGS.has(metric.name) || metric.name === metric.unit;
+  const share = percent(amount, controller.scene.whole(metric.column));
   const where = whereIn(controller, metric, spot);
   return [
-    `${verb} ${controller.profile.mergedStacks ? "at least " : ""}`,
-    element("b", {}, briefWithUnit(amount, metric), ` (${share})`),
+    `${verb} ${spot.isExact ? "" : "at least "}`,
+    element("b", {}, briefWithUnit(amount, metric), ` (${share}${isPlain ? "" : ` of ${metric.name}`})`),
     where.length > 0 && (spot.callee ? ", " : " "),
     ...where,
   ];
@@ -78,7 +80,7 @@ export function showHeadline(controller) {
   if (!spot) return;
   const reveal = () => controller.reveal(spot.frame);
   const isSpread = !metric.before && spot.amount < controller.scene.whole(metric.column) / 20;
-  const title = "A function's own cost, with that of the library code that it calls";
+  const title = `A ${metric.before ? "function" : "line"}'s own cost, with that of the library code that it calls`;
   fill(
     byId("headline"),
     element("span.tag", { title }, metric.before ? "Biggest change" : "Top problem"),
@@ -107,7 +109,7 @@ function findingItem(controller, metric, spot) {
   const size = brief(Math.abs(amount - before), metric);
   const figures = metric.before
     ? [`${amount > before ? "+" : "−"}${size}`, changeOfSpot(controller, spot)]
-    : [size, percent(amount, whole, 1)];
+    : [spot.isExact ? size : `≥ ${size}`, percent(amount, whole)];
   const where = metric.before ? [] : whereIn(controller, metric, spot);
   if (spot.host)
     where.unshift(
@@ -117,7 +119,10 @@ function findingItem(controller, metric, spot) {
     );
   const row = button(
     ".row",
-    { style: barStyle(Math.abs(amount - before), whole) },
+    {
+      style: barStyle(Math.abs(amount - before), whole),
+      title: `${grouped(amount, metric.decimals)} ${metric.unit}`,
+    },
     () => controller.reveal(frame, metric.index < 0 ? {} : { metric: metric.name, point: 0 }),
     frameName(controller.profile.frames[frame]),
     figures.map((figure) =>
@@ -141,7 +146,7 @@ export function listFindings(controller) {
     const spots = findHotSpots(tree, metric, count);
     const heading = metric.before
       ? `Changes in ${metric.name}`
-      : (finding?.heading ?? `Most ${metric.unit}`);
+      : (finding?.heading ?? `Most ${unitTitle(profile, metric)}`);
     const items = spots.map((spot) => findingItem(controller, metric, spot));
     return (
       spots.length > 0 &&

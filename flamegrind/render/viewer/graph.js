@@ -168,9 +168,9 @@ export class Graph {
   /** @param {Box} box */
   tooltipOf(box) {
     const { scene } = this;
-    const { name, category, isInlined, place, object } = scene.profile.frames[box.frame];
+    const { name, category, isInlined, place, object } = scene.profile.frames[box.look];
     const where = [
-      category.label,
+      category.title,
       isInlined && "inlined",
       place && `${baseName(place.file)}:${place.line}`,
       baseName(object),

@@ -54,7 +54,7 @@ export function startHeader(controller) {
   byId("title").title = about.title;
   fill(byId("subtitle"), notes.filter(Boolean).join(" · "));
   const input = /** @type {HTMLInputElement} */ (byId("search"));
-  input.addEventListener("input", () => controller.change({ search: input.value }));
+  input.addEventListener("input", () => controller.change({ search: input.value }, "typing"));
   input.addEventListener("keydown", (event) => {
     if (event.key === "Enter") controller.stepThroughMatches(event.shiftKey ? -1 : 1);
     if (event.key !== "Escape") return;
@@ -82,12 +82,16 @@ function showSearch(scene) {
   const [share, amount] = before
     ? [relativeChange(read(before), read(column)), changeText(metric, read)]
     : [percent(read(column), scene.whole(column)), exactText(metric, read)];
+  const isExact = search.isExact && !column.unlisted;
   const isFound = read(column) > 0 || (before && read(before) > 0);
   fill(
     byId("matched"),
     isFound
-      ? [!search.isExact && "at least ", element("b", {}, share), ` ${amount} ${metric.unit}`]
-      : "No match",
+      ? [!isExact && "at least ", element("b", {}, share), ` ${amount} ${metric.unit}`]
+      : isExact || !search.matched.length
+        ? "No match"
+        : "No match in the larger stacks",
+    isFound && search.ignoresCase && element("span.muted", {}, ", ignoring case"),
   );
   fill(byId("position"), `${at || "–"}/${grouped(search.boxes.length)}`);
   byId("steps").hidden = !search.boxes.length || state.view === "functions";
@@ -101,7 +105,7 @@ function showMetrics(controller) {
     const [after, before] = [metric.column, metric.before ?? metric.column].map((column) =>
       scene.whole(column),
     );
-    const text = metric.before ? relativeChange(before, after, 1) : brief(after, metric);
+    const text = metric.before ? relativeChange(before, after) : brief(after, metric);
     return {
       text: (metric.flags.includes("estimate") ? "≈ " : "") + text,
       style: changeClass(before, after),
@@ -135,7 +139,13 @@ function showMetrics(controller) {
   );
   menu.classList.toggle("chosen", chosen !== "");
   byId("metrics").hidden = profile.graphMetrics.length < 2;
-  fill(byId("metrics"), buttons, others.length > 0 && menu);
+  const strip = byId("metrics");
+  fill(strip, buttons, others.length > 0 && menu);
+  reuse("chosen tab", [scene.metric], () => {
+    const tab = strip.querySelector('[aria-pressed="true"], .chosen')?.getBoundingClientRect();
+    const { left, right } = strip.getBoundingClientRect();
+    if (tab) strip.scrollLeft += Math.min(tab.left - left, Math.max(0, tab.right - right));
+  });
 }
 
 /** @param {Profile} profile */
@@ -144,7 +154,7 @@ function collectedNotice(profile) {
   const cpu = profile.metric("cpu")?.column.self.subarray(0, profile.otherNode);
   const collected = cpu?.reduce((sum, value) => sum + value, 0) ?? run;
   if (!(collected < run) || profile.facts.has("filters") || profile.about.isDiff) return false;
-  return `${percent(collected, run, 1)} of the run was collected: ${grouped(collected)} of ${grouped(run)} instructions.`;
+  return `${percent(collected, run)} of the run was collected: ${grouped(collected)} of ${grouped(run)} instructions.`;
 }
 
 /** @param {Scene} scene */
@@ -154,8 +164,18 @@ function mergedNotice(scene) {
   const [merged] = tree.totalOnce(scene.width, (node) =>
     tree.frames[node] === profile.narrowFrame ? 0 : -1,
   );
-  const share = percent(merged, scene.whole(scene.width), 1);
+  const share = percent(merged, scene.whole(scene.width));
   return `To keep the page small, the ${grouped(profile.mergedStacks)} narrowest stacks are merged into [narrow] boxes, which hold ${share} of the ${metric.unit}. Totals are exact. Render with --focus to see more of one part.`;
+}
+
+/** @param {Scene} scene */
+function unlistedNotice({ metric, isNarrowed }) {
+  const { unlisted } = metric.column;
+  if (!unlisted) return false;
+  const rest = isNarrowed
+    ? "Some of the process's other bytes may belong to these stacks"
+    : `The other ${grouped(unlisted)} bytes are in [other stacks], and may belong to any function`;
+  return `This point lists only the stacks that held most. ${rest}, so amounts are lower bounds. The peak and the end have every stack.`;
 }
 
 /** @param {Scene} scene */
@@ -166,6 +186,7 @@ function showNotices(scene) {
     needsCare && `${metric.name}: ${metric.description}.`,
     collectedNotice(profile),
     mergedNotice(scene),
+    unlistedNotice(scene),
   ];
   fill(
     byId("notices"),
@@ -190,6 +211,7 @@ function showTotal(scene) {
   fill(
     byId("total"),
     earlier,
+    scene.isNarrowed && !!metric.column.unlisted && "at least ",
     element("b", {}, exactText(metric, read)),
     ` ${metric.unit}`,
     when,

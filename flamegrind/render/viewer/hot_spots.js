@@ -1,7 +1,11 @@
-// Finds what to fix first: the program's functions, each charged with the library code it calls.
+// Finds what to fix first. The page comes with the hot spots of the whole profile. Under the reader's
+// filters they are worked out here as query/hot_spots.h and transform/filter.h say, and a test holds
+// the two together.
+import { findOwners } from "./owners.js";
+import { Tree, keepsEverything } from "./tree.js";
 
-/** @import {Column, Metric, Place} from "./profile.js" */
-/** @import {Tree} from "./tree.js" */
+/** @import {PackedSpot} from "./data.js" */
+/** @import {Column, Metric, Place, Profile} from "./profile.js" */
 
 /**
  * @typedef {object} HotSpot
@@ -10,80 +14,145 @@
  * @property {number} before in a diff
  * @property {number} host for inlined code, the function of the program that has most of it, or 0
  * @property {number} callee the library function that has most of the amount, or 0
- * @property {Place | null} place of the call to that, or else of the function
+ * @property {Place | null} place with line 0 for cost that has no line
+ * @property {boolean} isExact otherwise the amount is a lower bound
+ * @property {boolean} isWholeFunction the page cannot tell its lines apart
  */
 
-/** @type {WeakMap<Tree, {owners: Int32Array, entries: Int32Array}>} */
-const knownOwners = new WeakMap();
+/** @typedef {Omit<PackedSpot, "metric">} Spot */
 
-/**
- * For each recorded node: the frame to charge, and the node by which that entered a library, or 0.
- * As in the text reports, the frame is the innermost of those that stand highest.
- * @param {Tree} tree
- */
-export function findOwners(tree) {
-  const known = knownOwners.get(tree);
-  if (known) return known;
-  const { size, parents, nodeFrames, frames } = tree.profile;
-  const standings = frames.map((frame) => frame.standing);
-  const [owners, entries] = [new Int32Array(size), new Int32Array(size)];
-  for (let node = 1; node < size; node++) {
-    const [parent, frame] = [parents[node], nodeFrames[node]];
-    if (standings[frame] >= standings[owners[parent]] && tree.isShown(node)) {
-      owners[node] = frame;
-    } else {
-      owners[node] = owners[parent];
-      entries[node] = entries[parent] || node;
+class SpotFinder {
+  /** @param {Tree} shown */
+  constructor(shown) {
+    const { profile, filters } = shown;
+    /** @type {Profile} */
+    this.profile = profile;
+    this.tree = new Tree(profile, { ...filters, foldsLibraries: false, keepsSites: true });
+    /** A diff has no lines, and a large page not all of them. */
+    this.isByLine = !!profile.lines && !profile.about.isDiff;
+    /** @type {Spot[]} */
+    this.spots = [];
+    /** @type {Map<number, number>} */
+    this.numbers = new Map();
+    this.numberOf(0, 0, 0);
+    this.ofNode = this.groupNodes();
+    this.isEverOwned = this.findOwnedFrames();
+  }
+
+  /**
+   * @param {number} frame
+   * @param {number} site
+   * @param {number} callee counts only without a line
+   */
+  numberOf(frame, site, callee) {
+    const { frames, sites } = this.profile;
+    if (!this.isByLine) site = callee = 0;
+    else if (sites[site]?.line) callee = 0;
+    else site = 0;
+    const key = (site ? frames.length + site : callee) * frames.length + frame;
+    if (!this.numbers.has(key))
+      this.numbers.set(key, this.spots.push({ frame, site, callee, amount: 0, before: 0 }) - 1);
+    return /** @type {number} */ (this.numbers.get(key));
+  }
+
+  groupNodes() {
+    const { size, frames, sites } = this.tree;
+    const { owners, entries } = findOwners(this.tree);
+    const ofNode = new Int32Array(size);
+    for (let node = 1; node < size; node++) {
+      const entry = entries[node];
+      ofNode[node] = this.numberOf(frames[owners[node]], sites[entry], frames[entry]);
     }
+    return ofNode;
   }
-  knownOwners.set(tree, { owners, entries });
-  return { owners, entries };
+
+  /** Costs by line are not kept by stack, so they can only split a function that owns all its cost. */
+  findOwnedFrames() {
+    const { size, frames, parents, targets } = this.tree;
+    const { entries } = findOwners(this.tree);
+    const isKept = new Uint8Array(size);
+    for (const node of targets) if (node > 0) isKept[node] = 1;
+    const isOwned = new Uint8Array(this.profile.frames.length);
+    for (let node = size - 1; node > 0; node--) {
+      isKept[parents[node]] |= isKept[node];
+      if (isKept[node] && entries[node]) isOwned[frames[node]] = 1;
+    }
+    return isOwned;
+  }
+
+  /**
+   * Triples of a function, a site and its own cost there. A frame that loses some of its stacks
+   * loses its lines, and a hidden frame's cost is on the line that calls it.
+   * @param {Column} column
+   */
+  *lineCosts({ self, byLine }) {
+    const { profile, tree } = this;
+    if (!byLine || !profile.lines) return;
+    const splitColumns = profile.metrics.flatMap(({ column }) => (column.byLine ? column : []));
+    const losesLines = new Uint8Array(profile.frames.length);
+    for (let node = 1; node < profile.otherNode; node++) {
+      if (tree.isShown(node)) continue;
+      if (splitColumns.some((column) => column.self[node])) losesLines[profile.nodeLooks[node]] = 1;
+      if (tree.targets[node] > 0)
+        yield [tree.frames[tree.targets[node]], tree.recordedSites[node], self[node]];
+    }
+    const { rows } = profile.lines;
+    for (let row = 0; row < byLine.length; row++)
+      if (!losesLines[rows[2 * row]])
+        yield [profile.frames[rows[2 * row]].function, rows[2 * row + 1], byLine[row]];
+  }
+
+  /**
+   * @param {Column} column
+   * @returns {number[]} by spot
+   */
+  costs(column) {
+    const costs = this.spots.map(() => 0);
+    this.tree.self(column).forEach((value, node) => (costs[this.ofNode[node]] += value));
+    for (const [frame, site, cost] of this.lineCosts(column)) {
+      const lineless = this.numberOf(frame, 0, 0);
+      const moved = this.isEverOwned[frame] ? 0 : Math.min(cost, costs[lineless] ?? 0);
+      if (!moved) continue;
+      const spot = this.numberOf(frame, site, 0);
+      costs[lineless] -= moved;
+      costs[spot] = (costs[spot] ?? 0) + moved;
+    }
+    return costs;
+  }
+
+  /** @param {Metric} metric */
+  rank({ column, before }) {
+    const [costs, earlier] = [this.costs(column), before ? this.costs(before) : []];
+    const size = (/** @type {Spot} */ spot) => Math.abs(spot.amount - spot.before);
+    return this.spots
+      .map((spot, id) => ({ ...spot, amount: costs[id] ?? 0, before: earlier[id] ?? 0 }))
+      .filter((spot) => spot.frame && size(spot))
+      .sort((a, b) => size(b) - size(a));
+  }
+
+  /**
+   * The library function that has more than half of a spot's cost, or 0.
+   * @param {Column} column
+   * @param {Spot} spot
+   * @param {boolean} isWholeFunction
+   */
+  mainCallee(column, { frame, site, callee, amount }, isWholeFunction) {
+    if (!site && !isWholeFunction) return callee;
+    const { size, frames, sites } = this.tree;
+    const { owners, entries } = findOwners(this.tree);
+    const self = this.tree.self(column);
+    const sums = new Float64Array(this.profile.frames.length);
+    for (let node = 1; node < size; node++) {
+      const entry = entries[node];
+      if (entry && frames[owners[node]] === frame && (!site || sites[entry] === site))
+        sums[frames[entry]] += self[node];
+    }
+    return Math.max(0, sums.findIndex((sum) => sum > amount / 2));
+  }
 }
 
-/**
- * @param {Tree} tree
- * @param {Column} column
- */
-function ownCosts(tree, column) {
-  const { profile, targets } = tree;
-  const { owners } = findOwners(tree);
-  const costs = new Float64Array(profile.frames.length);
-  for (let node = 1; node < profile.otherNode; node++)
-    if (targets[node] >= 0 && profile.nodeFrames[node] !== profile.narrowFrame)
-      costs[owners[node]] += column.self[node];
-  for (let node = profile.firstResidue + 1; tree.hasExactFrames && node < profile.size; node++)
-    if (!profile.frames[profile.nodeFrames[node]].isLibrary)
-      costs[profile.nodeFrames[node]] += column.self[node];
-  costs[0] = 0;
-  return costs;
-}
-
-/**
- * Adds the line that has most of a function's cost, if one has, and its dearest call.
- * @param {Tree} tree
- * @param {Column} column
- * @param {HotSpot} spot
- */
-function explainSpot(tree, column, spot) {
-  const { nodeFrames, nodeSites, sites, otherNode } = tree.profile;
-  const { owners, entries } = findOwners(tree);
-  /** @type {Map<number, Map<number, number>>} */
-  const bySite = new Map();
-  for (let node = 1; node < otherNode; node++) {
-    const entry = entries[node];
-    if (!entry || owners[node] !== spot.frame || tree.targets[node] < 0) continue;
-    const callees = bySite.get(nodeSites[entry]) ?? new Map();
-    callees.set(nodeFrames[entry], (callees.get(nodeFrames[entry]) ?? 0) + column.self[node]);
-    bySite.set(nodeSites[entry], callees);
-  }
-  for (const [site, callees] of bySite) {
-    const ranked = [...callees].sort((a, b) => b[1] - a[1]);
-    if (ranked.reduce((sum, [, cost]) => sum + cost, 0) <= spot.amount / 2) continue;
-    const callee = ranked[0][1] > spot.amount / 2 ? ranked[0][0] : 0;
-    return { ...spot, callee, place: sites[site] ?? spot.place };
-  }
-  return spot;
-}
+/** @type {WeakMap<Tree, SpotFinder>} */
+const knownFinders = new WeakMap();
 
 /**
  * An inlined name such as operator() says little without the function that it is in.
@@ -97,78 +166,44 @@ function findHost(tree, column, frame) {
   for (let each = 1; each < tree.size; each++)
     if (tree.frames[each] === frame && totals[each] > (node && totals[node])) node = each;
   for (; node; node = tree.parents[node]) {
-    const { isInlined, standing } = tree.profile.frames[tree.frames[node]];
-    if (!isInlined && standing >= tree.profile.frames[frame].standing) break;
+    const { isInlined, closeness } = tree.profile.frames[tree.looks[node]];
+    if (!isInlined && closeness >= tree.profile.frames[frame].closeness) break;
   }
   return tree.frames[node];
 }
 
 /**
- * The dearest functions, or in a diff those that changed most.
+ * The dearest lines, or in a diff the functions that changed most.
  * @param {Tree} tree
  * @param {Metric} metric
- * @param {number} count
+ * @param {number} count at most 10
  * @returns {HotSpot[]}
  */
-export function findHotSpots(tree, { column, before }, count) {
-  const costs = tree.remember(column, "own", () => ownCosts(tree, column));
-  const earlier = before && tree.remember(before, "own", () => ownCosts(tree, before));
-  const weights = costs.map((cost, frame) => Math.abs(cost - (earlier?.[frame] ?? 0)));
-  return [...weights.keys()]
-    .filter((frame) => weights[frame])
-    .sort((a, b) => weights[b] - weights[a])
-    .slice(0, count)
-    .map((frame) => {
-      const { place, isInlined } = tree.profile.frames[frame];
-      const spot = {
-        frame,
-        amount: costs[frame],
-        before: earlier?.[frame] ?? 0,
-        host: 0,
-        callee: 0,
-        place,
-      };
-      if (isInlined)
-        spot.host = findHost(tree, before ?? column, frame) || findHost(tree, column, frame);
-      return before ? spot : explainSpot(tree, column, spot);
-    });
-}
-
-/**
- * The bytes that each function holds at each point of the timeline, the greatest holders first.
- * @param {Tree} tree
- */
-export function findHolders(tree) {
-  const { timeline } = tree.profile;
-  const { owners } = findOwners(tree);
-  /** @type {Map<number, number[]>} */
-  const byFrame = new Map();
-  timeline.forEach(({ holdings }, point) => {
-    for (let i = 0; i < holdings.length; i += 2) {
-      const frame = tree.targets[holdings[i]] < 0 ? 0 : owners[holdings[i]];
-      if (!frame) continue;
-      const bytes = byFrame.get(frame) ?? timeline.map(() => 0);
-      bytes[point] += holdings[i + 1];
-      byFrame.set(frame, bytes);
-    }
+export function findHotSpots(tree, metric, count) {
+  const { profile, filters } = tree;
+  const { column, before } = metric;
+  const finder = knownFinders.get(tree) ?? new SpotFinder(tree);
+  knownFinders.set(tree, finder);
+  const isGiven =
+    metric.index >= 0 && !filters.collapsesRecursion && keepsEverything(finder.tree.filters);
+  const spots = isGiven
+    ? profile.hotSpots.filter((spot) => spot.metric === metric.index)
+    : finder.rank(metric);
+  const isWholeFunction = !!before || (!isGiven && !finder.isByLine);
+  return spots.slice(0, count).map((spot) => {
+    const { frame, site, amount } = spot;
+    const { place, isInlined } = profile.frames[frame];
+    const isAtStart = isWholeFunction || (column.countsEntries && !spot.callee);
+    const callee = before ? 0 : finder.mainCallee(column, spot, isWholeFunction);
+    return {
+      frame,
+      amount,
+      before: spot.before,
+      host: isInlined ? findHost(tree, before ?? column, frame) || findHost(tree, column, frame) : 0,
+      callee: filters.foldsLibraries && site ? 0 : callee,
+      place: profile.sites[site] ?? (isAtStart ? place : place && { ...place, line: 0 }),
+      isExact: isGiven || (!profile.mergedStacks && !column.unlisted),
+      isWholeFunction,
+    };
   });
-  return [...byFrame]
-    .map(([frame, bytes]) => ({ frame, bytes, most: bytes.reduce((a, b) => Math.max(a, b)) }))
-    .sort((a, b) => b.most - a.most);
-}
-
-/**
- * Whether the bytes rise in each quarter of the run.
- * @param {Tree} tree
- * @param {number} frame
- */
-export function keepsGrowing(tree, frame) {
-  const { timeline } = tree.profile;
-  const bytes = findHolders(tree).find((holder) => holder.frame === frame)?.bytes;
-  if (!bytes) return false;
-  const end = timeline[timeline.length - 1].instructions;
-  const levels = [1, 2, 3, 4].map(
-    (quarter) => bytes[timeline.findIndex((point) => point.instructions >= (end * quarter) / 4)],
-  );
-  return levels.every((level, i) => level > 1.1 * (levels[i - 1] ?? 0));
 }

@@ -1,6 +1,7 @@
 // The SVG's script: zoom and search. The image is complete without it.
-import { fitLabel, nameMatcher } from "./labels.js";
+import { fitCaption } from "./captions.js";
 import { grouped, percent } from "./numbers.js";
+import { matchNames } from "./search_pattern.js";
 
 /**
  * @typedef {object} ImageSettings
@@ -75,7 +76,7 @@ function zoomImage(target) {
     rectangle.setAttribute("width", width.toFixed(2));
     name.setAttribute("x", (x + settings.padding).toFixed(2));
     const room = Math.max(0, width - 2 * settings.padding);
-    name.textContent = fitLabel(settings.names[box.frame], room, textWidth);
+    name.textContent = fitCaption(settings.names[box.frame], room, textWidth);
   }
   part("reset").textContent = target.depth ? "Reset zoom" : "";
   placeBar();
@@ -114,7 +115,7 @@ function showStatus() {
   const start = settings.nameType && `${settings.nameType} `;
   const figures = tooltip.slice(forms[0].length);
   const nameRoom = Math.max(room - lengthIn(status, start + figures), room / 5);
-  const name = fitLabel(forms, nameRoom, (text) => lengthIn(status, text));
+  const name = fitCaption(forms, nameRoom, (text) => lengthIn(status, text));
   squeezeInto(status, start + name + figures, room);
 }
 
@@ -137,7 +138,7 @@ function placeBar() {
   }
   const note = part("omitted");
   const room = Math.max(0, end - settings.margin);
-  note.textContent = fitLabel([omissions], room, (text) => lengthIn(note, text));
+  note.textContent = fitCaption([omissions], room, (text) => lengthIn(note, text));
   showStatus();
 }
 
@@ -178,8 +179,12 @@ function describeMatches(boxes) {
 
 /** @param {string} query */
 function searchImage(query) {
-  const matches = settings.names.map(nameMatcher(query));
-  const isMatch = (/** @type {Drawn} */ box) => query !== "" && box.depth > 0 && matches[box.frame];
+  const { matches } = matchNames(
+    query,
+    settings.names.map((names) => ({ names })),
+  );
+  const isMatch = (/** @type {Drawn} */ box) =>
+    query !== "" && box.depth > 0 && matches[box.frame] !== "";
   for (const box of drawnBoxes) box.group.classList.toggle("match", isMatch(box));
   const matched = describeMatches(outermost(drawnBoxes.filter(isMatch)));
   const caveat = settings.hasOmitted ? ", not counting frames that are not drawn" : "";

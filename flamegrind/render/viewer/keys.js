@@ -11,7 +11,7 @@ import { SHAPES, toggleSort } from "./toolbar.js";
 
 /** @typedef {[string[], string, (which: number) => void]} Binding keys, help, and the action */
 
-const KEY_LABELS = new Map([
+const KEY_SIGNS = new Map([
   ["ArrowUp", "↑"],
   ["ArrowDown", "↓"],
   ["ArrowLeft", "←"],
@@ -90,7 +90,7 @@ function bindingsFor(controller, table) {
       [["Escape"], "Leave the search, clear it, reset the zoom", () => stepBack(controller)],
       [
         ["/"],
-        "Search by regex; Enter steps on",
+        "Search by name or regex; Enter steps on",
         () => /** @type {HTMLInputElement} */ (byId("search")).select(),
       ],
       [
@@ -98,7 +98,7 @@ function bindingsFor(controller, table) {
         "Next and previous match",
         (back) => controller.stepThroughMatches(back ? -1 : 1),
       ],
-      [["h"], "Highlight the hottest path", () => controller.toggleHotPath()],
+      [["h"], "Highlight the way to the top problem", () => controller.toggleHotPath()],
       [
         ["[", "]"],
         "Earlier and later on the heap's timeline",
@@ -193,7 +193,7 @@ export function startKeys(controller, table) {
     element(
       "dt",
       {},
-      keys.map((key) => element("kbd", {}, KEY_LABELS.get(key) ?? key)),
+      keys.map((key) => element("kbd", {}, KEY_SIGNS.get(key) ?? key)),
     ),
     element("dd", {}, help),
   ];

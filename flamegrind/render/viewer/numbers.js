@@ -54,28 +54,23 @@ export function briefWithUnit(stored, scale) {
 }
 
 /**
- * It never rounds something to nothing, or less than all to all.
+ * As base/percent.h writes it: it never rounds something to nothing, or less than all to all.
  * @param {number} part
  * @param {number} whole
- * @param {number} [digits]
  */
-export function percent(part, whole, digits = 2) {
-  const share = whole ? (100 * part) / whole : 0;
-  const least = 10 ** -digits;
-  if (share > 0 && share < least / 2) return `<${least.toFixed(digits)}%`;
-  if (share < 100 && share >= 100 - least / 2) return `>${(100 - least).toFixed(digits)}%`;
-  return `${share.toFixed(digits)}%`;
+export function percent(part, whole) {
+  const steps = whole ? Math.round((10000 * part) / whole) : 0;
+  if (part > 0 && part < whole && steps % 10000 === 0) return steps ? ">99.99%" : "<0.01%";
+  return `${(steps / 100).toFixed(2)}%`;
 }
 
 /**
  * Such as "−98.75%".
  * @param {number} before
  * @param {number} after
- * @param {number} [digits]
  */
-export function relativeChange(before, after, digits = 2) {
+export function relativeChange(before, after) {
   if (before === after) return "no change";
   if (!before) return "from 0";
-  const size = percent(Math.abs(after - before), before, digits);
-  return (after < before ? "−" : "+") + size.replace(">", "");
+  return (after < before ? "−" : "+") + percent(Math.abs(after - before), before).replace(">", "");
 }

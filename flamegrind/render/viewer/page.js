@@ -48,7 +48,7 @@ async function startPage() {
     (scene) => small.show(chosenPoint(scene) < 0),
     () => showSource(controller),
     (scene) =>
-      reuse("legend", [scene.tree, scene.metric, scene.state.color, scene.isDark], () =>
+      reuse("legend", [scene.drawnTree, scene.metric, scene.state.color, scene.isDark], () =>
         showLegend(scene),
       ),
     (scene) => table.show(scene),

@@ -1,14 +1,14 @@
 // Paints placed boxes on the canvas.
 import { statusOf } from "./amounts.js";
 import { boxColors } from "./coloring.js";
-import { fitLabel } from "./labels.js";
+import { fitCaption } from "./captions.js";
 
 /** @import {Box} from "./boxes.js" */
 /** @import {Placed} from "./layout.js" */
 /** @import {Scene} from "./scene.js" */
 
 export const ROW_HEIGHT = 20;
-const LABEL_PADDING = 4;
+const CAPTION_PADDING = 4;
 const FADED = 0.3;
 
 export class Painter {
@@ -83,7 +83,7 @@ export class Painter {
       if (status === "new") this.outline(area, 1, style.ink);
       context.globalAlpha = Math.min(1, strength + 0.25);
       context.fillStyle = isMatch ? style.matchInk : style.ink;
-      this.paintLabel(scene, box, area, status);
+      this.paintCaption(scene, box, area, status);
       context.globalAlpha = 1;
       if (box === scene.box || (!scene.box && box.depth && box.frame === scene.frame))
         this.outline(area, 2, style.ink);
@@ -160,17 +160,17 @@ export class Painter {
    * @param {number[]} area
    * @param {string} status
    */
-  paintLabel(scene, box, [left, top, width, height], status) {
-    const room = width - 2 * LABEL_PADDING;
+  paintCaption(scene, box, [left, top, width, height], status) {
+    const room = width - 2 * CAPTION_PADDING;
     if (room < 14) return;
-    const { isInlined, names } = scene.profile.frames[box.frame];
+    const { isInlined, names } = scene.profile.frames[box.look];
     this.setFont(
       `${isInlined ? "italic " : ""}${status === "new" ? "600 " : ""}${this.style.font}`,
     );
     const forms = box.nodes.length > 1 ? startUpNames(scene, box) : names;
     const marked = status === "new" ? forms.map((form) => `+ ${form}`) : forms;
-    const label = fitLabel(marked, room, (text) => this.widthOf(text));
-    this.context.fillText(label, left + LABEL_PADDING, top + height / 2 + 0.5);
+    const caption = fitCaption(marked, room, (text) => this.widthOf(text));
+    this.context.fillText(caption, left + CAPTION_PADDING, top + height / 2 + 0.5);
   }
 
   /** @param {string} font */
@@ -192,7 +192,7 @@ export class Painter {
  * @param {Box} box
  */
 export function startUpNames({ profile }, box) {
-  const names = box.frames.map((frame) => profile.frames[frame].shortName);
+  const names = box.looks.map((frame) => profile.frames[frame].shortName);
   return [
     `start-up: ${names.join(" › ")}`,
     `start-up: ${names[0]} … ${names.at(-1)} (${names.length} frames)`,

@@ -1,7 +1,7 @@
 // The profile as the rest of the page sees it: frames, recorded stacks and columns of values.
 import { expandSeries } from "./data.js";
 
-/** @import {About, MetricDefinition, PackedColumn, SourceFile, Stacks} from "./data.js" */
+/** @import {About, MetricDefinition, PackedColumn, PackedFrame, SourceFile, Stacks} from "./data.js" */
 
 /** @typedef {{file: string, line: number}} Place */
 
@@ -10,6 +10,8 @@ import { expandSeries } from "./data.js";
  * @property {Float64Array} self by recorded node
  * @property {Float64Array} [frameSelf] by frame: exact, even though stacks were merged
  * @property {Float64Array} [frameTotal]
+ * @property {Float64Array} [byLine] by row of the profile's lines
+ * @property {number} [unlisted] at a point of the timeline, the bytes of stacks too small to list
  * @property {Column} [high] halves whose sums are exact when the column's own are not
  * @property {Column} [low]
  * @property {boolean} [countsEntries] a hidden frame's values are dropped, not passed on
@@ -29,16 +31,22 @@ export function exactly(column, read) {
   return (BigInt(read(column.high)) << 32n) + BigInt(read(column.low));
 }
 
-/** How close code is to the reader, as in analyze/report/owner.h. */
-export const STANDING = { none: 0, runtime: 1, library: 2, own: 3 };
+/** How close code is to the reader, as in query/owner.h. */
+export const CLOSENESS = { none: 0, runtime: 1, library: 2, own: 3 };
 
 export class Frame {
   /**
-   * @param {Stacks["frames"][number]} row
+   * @param {PackedFrame} row
    * @param {Stacks} stacks
    * @param {About} about
    */
-  constructor([names, kind, category, standing, object, file, line, colors], stacks, about) {
+  constructor(row, stacks, about) {
+    const [names, kind, category, closeness, object, file, line, colors] = row;
+    /** The frame that stands for it in all sums: for an inlined one, where it is called. */
+    this.function = row[8];
+    this.suffix = row[9];
+    this.aliases = row[10];
+    this.typedNames = row[11];
     this.names = names;
     this.name = names[0];
     this.kind = kind;
@@ -48,8 +56,9 @@ export class Frame {
     this.place = file ? { file: stacks.files[file - 1], line } : null;
     this.colors = colors;
     this.isInlined = kind === "inlined";
+    this.isAlsoInlined = false;
     this.isSynthetic = this.category.name === "synthetic";
-    this.standing = standing;
+    this.closeness = closeness;
     /** Whether it serves the code that the profile is about. */
     this.isLibrary = false;
   }
@@ -76,9 +85,15 @@ export class Profile {
     this.mergedStacks = stacks.mergedStacks;
     this.frames = stacks.frames.map((row) => new Frame(row, stacks, about));
     // In an installed program nothing is the reader's own, and the program itself takes that place.
-    const highest = this.frames.reduce((most, { standing }) => Math.max(most, standing), 0);
+    const highest = this.frames.reduce((most, { closeness }) => Math.max(most, closeness), 0);
     for (const frame of this.frames)
-      frame.isLibrary = !frame.isSynthetic && frame.standing < highest;
+      frame.isLibrary = !frame.isSynthetic && frame.closeness < highest;
+    for (const frame of this.frames)
+      if (frame.isInlined) this.frames[frame.function].isAlsoInlined = true;
+    this.hotSpots = stacks.hotSpots;
+    this.lines = stacks.lines;
+    /** Whether the command line has left stacks out, which the timeline's totals still count. */
+    this.lacksStacks = /--(include|exclude|focus)=/.test(this.facts.get("filters") ?? "");
     this.narrowFrame = stacks.mergedStacks ? stacks.narrowFrame : -1;
     /** @type {(Place | null)[]} */
     this.sites = [null];
@@ -91,23 +106,29 @@ export class Profile {
     this.firstResidue = this.otherNode + 1;
     this.size = this.firstResidue + (stacks.mergedStacks ? stacks.frames.length : 0);
     this.parents = expandSeries(stacks.parentDistances, new Int32Array(this.size));
-    this.nodeFrames = expandSeries(stacks.nodeFrames, new Int32Array(this.size));
+    /** By node: the frame as it is drawn, inlined or not. `nodeFrames` has its function's. */
+    this.nodeLooks = expandSeries(stacks.nodeFrames, new Int32Array(this.size));
     this.nodeSites = expandSeries(stacks.nodeSites, new Int32Array(this.size));
     for (let node = 1; node < stacks.nodeCount; node++)
       this.parents[node] = node - this.parents[node];
     const [, ...likeRoot] = stacks.frames[0];
+    this.otherFrame = this.frames.length;
     this.frames.push(new Frame([["[other stacks]"], ...likeRoot], stacks, about));
-    this.nodeFrames[this.otherNode] = stacks.frames.length;
+    this.nodeLooks[this.otherNode] = this.frames[this.otherFrame].function = this.otherFrame;
     for (let node = this.firstResidue; node < this.size; node++) {
       this.parents[node] = node > this.firstResidue ? this.firstResidue : 0;
-      this.nodeFrames[node] = node - this.firstResidue || this.narrowFrame;
+      this.nodeLooks[node] = node - this.firstResidue || this.narrowFrame;
     }
+    this.nodeFrames = this.nodeLooks.map((look) => this.frames[look].function);
 
     /** @type {Metric[]} */
     this.metrics = about.metrics.map((definition, index) => {
       const [column, before] = [index, index + about.metrics.length].map(
         (at) => stacks.columns[at] && this.unpack(stacks.columns[at], definition.name === "calls"),
       );
+      const { rows = [], costs = [] } = stacks.lines ?? {};
+      if (costs[index]?.length)
+        column.byLine = expandSeries(costs[index], new Float64Array(rows.length / 2));
       return { ...definition, index, column, before };
     });
     this.graphMetrics = this.metrics.filter(
@@ -153,19 +174,51 @@ export class Profile {
   }
 
   /**
+   * The metric that has every stack of a point of the timeline, if there is one.
+   * @param {number} index
+   */
+  metricAt(index) {
+    if (this.timeline[index].isPeak) return this.metric("peak");
+    return index === this.timeline.length - 1 ? this.metric("live") : undefined;
+  }
+
+  /**
+   * Pairs of node and bytes.
+   * @param {number} index of the timeline
+   */
+  holdingsAt(index) {
+    const self = this.metricAt(index)?.column.self.subarray(0, this.otherNode);
+    if (!self) return this.timeline[index].holdings;
+    /** @type {number[]} */
+    const holdings = [];
+    self.forEach((bytes, node) => bytes && holdings.push(node, bytes));
+    return holdings;
+  }
+
+  /**
+   * The bytes of the stacks that a point is not exact for, since they were too small to record.
+   * @param {number} index
+   */
+  unlistedAt(index) {
+    const { holdings, live } = this.timeline[index];
+    const listed = holdings.reduce((sum, value, i) => sum + (i % 2) * value, 0);
+    return this.metricAt(index) ? 0 : Math.max(0, live - listed);
+  }
+
+  /**
    * What was live at a point of the timeline, as a metric.
    * @param {number} index
    * @returns {Metric}
    */
   liveAt(index) {
-    const { holdings, live, isPeak } = this.timeline[index];
-    const peak = this.metric("peak");
-    if (isPeak && peak) return peak;
+    const whole = this.metricAt(index);
+    if (whole) return whole;
+    const [{ holdings }, unlisted] = [this.timeline[index], this.unlistedAt(index)];
     const self = new Float64Array(this.size);
     for (let i = 0; i < holdings.length; i += 2) self[holdings[i]] += holdings[i + 1];
-    self[this.otherNode] = Math.max(0, live - self.reduce((sum, value) => sum + value, 0));
+    self[this.otherNode] = this.lacksStacks ? 0 : unlisted;
     const description = "Bytes live at the chosen point of the run";
     const definition = { name: "live", unit: "bytes", description, decimals: 0, flags: ["heap"] };
-    return { ...definition, index: -1, column: { self } };
+    return { ...definition, rateOf: [], rateWords: "", index: -1, column: { self, unlisted } };
   }
 }

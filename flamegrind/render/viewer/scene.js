@@ -1,5 +1,7 @@
 // What the reader's choices lead to: the tree, the boxes and the columns that every part shows.
 import { Box, CallerBox } from "./boxes.js";
+import { findHotSpots } from "./hot_spots.js";
+import { findOwners, ownedCosts } from "./owners.js";
 import { Search } from "./search.js";
 import { findStartUpRows } from "./start_up.js";
 import { Tree, keepsEverything } from "./tree.js";
@@ -49,6 +51,10 @@ export class Scene {
       ? reuse("point", [state.point], () => profile.liveAt(state.point - 1))
       : (profile.metric(state.metric) ?? profile.metrics[0]);
     const { column, before } = this.metric;
+    /** Whether the metric is the heap at one moment before the end, not a sum over the run. */
+    this.isMoment = this.metric.index < 0 || this.metric.name === "peak";
+    /** Whether the boxes are only some of the process's stacks. */
+    this.isNarrowed = state.focus > 0 || state.thread > 0 || profile.lacksStacks;
     /** @type {Column} */
     this.width = reuse("width", [column, state.shape], () =>
       before
@@ -67,6 +73,8 @@ export class Scene {
     /** Always top-down, whatever the boxes are. */
     this.tree = reuse("tree", [JSON.stringify(filters)], () => new Tree(profile, filters));
     this.root = this.isBottomUp ? this.bottomUpRoot() : this.topDownRoot();
+    /** The stacks that the boxes show. Bottom-up, those of a focus are its callers. */
+    this.drawnTree = this.isBottomUp && state.focus ? this.root.tree : this.tree;
     this.zoomed = this.nearestDrawn(this.root.find(state.zoom));
     const box = state.box && state.view !== "functions" ? this.root.find(state.box) : this.root;
     /** The chosen box, or null. */
@@ -74,7 +82,7 @@ export class Scene {
     /** The chosen frame, or 0. */
     this.frame = box.frame || state.function;
     this.search = reuse("search", [state.search, this.root, this.width], () =>
-      state.search ? new Search(state.search, this.tree, this.root, this.width) : null,
+      state.search ? new Search(state.search, this.drawnTree, this.root, this.width) : null,
     );
     this.hotPath = new Set(state.hot ? this.hottest().path : []);
   }
@@ -137,12 +145,43 @@ export class Scene {
     return children.reduce(wider, children[0]);
   }
 
-  /** Follows the widest child from the zoomed box, until a box's own cost is greater. */
+  /**
+   * Within the zoom, the node where the top problem's function costs most, or else any function.
+   * In a diff, its cost is its change.
+   */
+  hottestOwner() {
+    const { tree, metric, zoomed } = this;
+    const [spot] = findHotSpots(tree, metric, 1);
+    const costs = ownedCosts(tree, metric.column);
+    const earlier = metric.before && ownedCosts(tree, metric.before);
+    const size = (/** @type {number} */ node) => Math.abs(costs[node] - (earlier?.[node] ?? 0));
+    const [first, widths] = [tree.positions[zoomed.nodes[0]], tree.total(this.width)];
+    const inside = tree.order
+      .subarray(first, first + tree.sizes[zoomed.nodes[0]])
+      .filter((node) => size(node) > 0 && widths[node] > 0);
+    const ofSpot = inside.filter((node) => tree.frames[node] === spot?.frame);
+    return (ofSpot.length ? ofSpot : inside).reduce(
+      (best, node) => (size(node) > size(best) ? node : best),
+      0,
+    );
+  }
+
+  /**
+   * The end of the hot path. Top-down it leads to the top problem and on through the library code
+   * that this calls. Bottom-up it follows the widest callers.
+   */
   hottest() {
-    let box = this.zoomed;
-    for (let next; (next = this.widestChild(box)); box = next)
-      if (!this.isBottomUp && box.self(this.width) > next.total(this.width)) break;
-    return box;
+    const owner = this.isBottomUp ? 0 : this.hottestOwner();
+    let box = owner ? this.root.find(String(this.tree.origins[owner])) : this.zoomed;
+    const { owners } = findOwners(this.tree);
+    const widthOf = (/** @type {Box} */ each) => each.total(this.width);
+    for (;;) {
+      const [next] = this.drawnChildren(box)
+        .filter((child) => !owner || owners[child.nodes[0]] === owner)
+        .sort((a, b) => widthOf(b) - widthOf(a));
+      if (!next || (!this.isBottomUp && box.self(this.width) > widthOf(next))) return box;
+      box = next;
+    }
   }
 
   /** @param {Column} column */

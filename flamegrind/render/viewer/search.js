@@ -1,6 +1,6 @@
 // What a search matches: frames, their exact cost, and the boxes to step through.
 import { CallerBox } from "./boxes.js";
-import { nameMatcher } from "./labels.js";
+import { matchNames } from "./search_pattern.js";
 
 /** @import {Box} from "./boxes.js" */
 /** @import {Column} from "./profile.js" */
@@ -20,7 +20,7 @@ export function findBoxes(root, isMarked, width) {
   for (let box, pending = [root]; (box = pending.pop());) {
     for (const child of box.children) {
       if (!child.total(width)) continue;
-      if (child.frames.some((frame) => isMarked[frame])) found.push(child);
+      if (child.looks.some((frame) => isMarked[frame])) found.push(child);
       else if (child.total(width) > least && leadsToMark(child)) pending.push(child);
     }
   }
@@ -30,26 +30,31 @@ export function findBoxes(root, isMarked, width) {
 export class Search {
   /**
    * @param {string} query
-   * @param {Tree} tree top-down
+   * @param {Tree} tree top-down, with the stacks that the boxes show
    * @param {Box} root
    * @param {Column} width
    */
   constructor(query, tree, root, width) {
-    const matches = nameMatcher(query);
+    const { frames } = tree.profile;
+    const { matches, ignoresCase } = matchNames(query, frames.slice(1));
+    const isNamed = frames.map(() => false);
+    matches.forEach((match, i) => (isNamed[frames[i + 1].function] ||= match === "function"));
+    this.ignoresCase = ignoresCase;
     this.tree = tree;
     /** @type {Map<Column, number>} */
     this.totals = new Map();
-    this.isMatch = tree.profile.frames.map((frame, id) => id > 0 && matches(frame.names));
+    this.isMatch = frames.map((frame, id) => isNamed[frame.function] || matches[id - 1] === "frame");
     this.leadsToMatch = root.leadsTo(this.isMatch);
     this.boxes = findBoxes(root, this.isMatch, width);
-    this.matched = this.isMatch.flatMap((isMatch, id) => (isMatch ? [id] : []));
+    this.matched = isNamed.flatMap((isMatch, id) => (isMatch ? [id] : []));
     // Merged stacks may hide matches, except that one function's total is known anyway.
-    this.isExact = !tree.profile.mergedStacks || (tree.hasExactFrames && this.matched.length <= 1);
+    const isOne = this.matched.length === 1 && !matches.includes("frame");
+    this.isExact = !tree.profile.mergedStacks || (tree.hasExactFrames && isOne);
   }
 
   /** @param {Box} box */
   matches(box) {
-    return box.frames.some((frame) => this.isMatch[frame]);
+    return box.looks.some((frame) => this.isMatch[frame]);
   }
 
   /**
@@ -64,7 +69,7 @@ export class Search {
   /** @param {Column} column */
   measure(column) {
     const { tree, isMatch } = this;
-    const [inTree] = tree.totalOnce(column, (node) => (isMatch[tree.frames[node]] ? 0 : -1));
+    const [inTree] = tree.totalOnce(column, (node) => (isMatch[tree.looks[node]] ? 0 : -1));
     if (!tree.profile.mergedStacks) return inTree;
     const byFrame = tree.frameTotal(column);
     const known = this.matched.reduce((most, id) => Math.max(most, byFrame[id]), 0);

@@ -40,7 +40,9 @@ function sourceTable(source, metric, target) {
   const whole = metric.column.self.reduce((sum, value) => sum + value, 0);
   const costs = new Map();
   for (let i = 0; i < triples.length; i += 3) costs.set(triples[i], triples.slice(i + 1, i + 3));
-  const near = source.lines.filter(([line]) => Math.abs(line - target) <= LINES_EACH_SIDE);
+  const near = source.lines.filter(([line]) => !target || Math.abs(line - target) <= LINES_EACH_SIDE);
+  near.length = Math.min(near.length, 2 * LINES_EACH_SIDE + 1);
+  if (costs.has(0)) near.unshift([0, "(no line)"]);
   const rows = near.map(([line, text], i) => {
     const [self, total] = costs.get(line) ?? [0, 0];
     const afterGap = i > 0 && near[i - 1][0] < line - 1 ? ".after-gap" : "";
@@ -86,12 +88,16 @@ export function showSource(controller) {
     const heading = element(
       "header",
       {},
-      element("code", {}, place?.file ?? "This frame has no line information."),
+      element(
+        "code",
+        { title: place?.file },
+        element("bdi", {}, place?.file ?? "This frame has no line information."),
+      ),
       problem && element("span.problem", {}, problem),
-      element("span.muted", {}, `${metric.name}, in ${metric.unit}, over all stacks${caveat}`),
+      element("span.muted", {}, `${metric.name}, in ${metric.unit}, over all stacks${scene.metric.index < 0 ? ", at the end" : ""}${caveat}`),
       button(
         ".icon",
-        { "aria-label": "Close the source view" },
+        { "aria-label": "Close the source view", "data-key": "close source" },
         () => controller.toggle("source"),
         "×",
       ),
@@ -99,5 +105,9 @@ export function showSource(controller) {
     fill(pane, heading, lines);
     const target = lines.querySelector(".target");
     if (target instanceof HTMLElement) lines.scrollTop = target.offsetTop - lines.clientHeight / 3;
+  });
+  // In a narrow window the pane can be far from the link that opens it.
+  reuse("source in view", [pane.hidden, controller.sourceRequests], () => {
+    if (!pane.hidden) pane.scrollIntoView({ block: "nearest" });
   });
 }

@@ -1,5 +1,5 @@
 // Finds the frames that run before a program's or a thread's own code, to give them one row.
-import { STANDING } from "./profile.js";
+import { CLOSENESS } from "./profile.js";
 
 /** @import {Tree} from "./tree.js" */
 
@@ -32,9 +32,9 @@ function startUpRow(tree, first) {
   let entry = 0;
   for (let node, pending = [first]; (node = pending.pop());) {
     if (entry && weigh(node) <= weigh(entry)) continue;
-    const { standing } = tree.profile.frames[tree.frames[node]];
+    const { closeness } = tree.profile.frames[tree.frames[node]];
     if (isStartUp(tree, node, node === first)) pending = pending.concat(tree.children(node));
-    else if (standing >= STANDING.library) entry = node;
+    else if (closeness >= CLOSENESS.library) entry = node;
   }
   const row = [];
   for (let node = entry; node && node !== first;) row.push((node = tree.parents[node]));

@@ -68,6 +68,8 @@ export function fromFragment(fragment, profile) {
   const oneOf = (/** @type {string[]} */ choices) => (/** @type {string} */ text) =>
     choices.includes(text);
   const lastFrame = profile.frames.length - 1;
+  const isFunction = (/** @type {string} */ text) =>
+    profile.frames[Number(text)]?.function === Number(text);
   /** @type {Record<string, (text: string) => boolean>} */
   const checks = {
     metric: oneOf(profile.graphMetrics.map((metric) => metric.name)),
@@ -76,9 +78,9 @@ export function fromFragment(fragment, profile) {
     sort: oneOf(["name", "width"]),
     shape: oneOf(["both", "before", "after", "change"]),
     theme: oneOf(["light", "dark"]),
-    function: within(0, lastFrame),
+    function: isFunction,
     thread: within(-1, lastFrame),
-    focus: within(0, lastFrame),
+    focus: isFunction,
     hide: (text) => text.split(".").every(within(1, lastFrame)),
   };
   const entries = Object.entries(defaults).map(([key, value]) => {

@@ -1,7 +1,8 @@
 // The table of functions. A recursive function's cost is counted once.
-import { changeClass, changeText, exactText, statusOf } from "./amounts.js";
+import { changeClass, changeText, exactText, rateText, statusOf, unitTitle } from "./amounts.js";
 import { barStyle, baseName, button, byId, element, fill, swatch } from "./elements.js";
-import { fitLabel } from "./labels.js";
+import { fitCaption } from "./captions.js";
+import { keepingFocus } from "./keyboard_focus.js";
 import { percent, relativeChange, rounded } from "./numbers.js";
 import { reuse } from "./scene.js";
 
@@ -83,20 +84,41 @@ function costColumns(scene, heading) {
  * @param {Scene} scene
  * @returns {TableColumn[]}
  */
-function callColumns({ profile, tree, metric }) {
+function callColumns({ profile, tree, metric, isMoment }) {
   const calls = profile.metric("calls");
   if (!calls || calls.before || calls === metric) return [];
   const counts = tree.frameSelf(calls.column);
   const each = (/** @type {number} */ frame) =>
-    counts[frame] && tree.frameTotal(metric.column)[frame] / 10 ** metric.decimals / counts[frame];
+    counts[frame] && tree.calledTotal(metric.column)[frame] / 10 ** metric.decimals / counts[frame];
   /** @type {(key: string, heading: string, rank: (frame: number) => number) => TableColumn} */
   const known = (key, heading, rank) => ({
     key,
     heading,
-    rank,
-    cell: (frame) => element("td", {}, counts[frame] ? rounded(rank(frame)) : "–"),
+    rank: (frame) => rank(frame) || 0,
+    cell: (frame) =>
+      element("td", {}, counts[frame] && !Number.isNaN(rank(frame)) ? rounded(rank(frame)) : "–"),
   });
+  if (isMoment) return [known("calls", "Calls in the whole run", (frame) => counts[frame])];
   return [known("calls", "Calls", (frame) => counts[frame]), known("per-call", "Per call", each)];
+}
+
+/**
+ * For misses and the like: the function's total as a share of what it is a part of.
+ * @param {Scene} scene
+ * @returns {TableColumn[]}
+ */
+function rateColumns({ profile, tree, metric }) {
+  if (!metric.rateOf.length || metric.before) return [];
+  const text = (/** @type {number} */ frame) =>
+    rateText(profile, metric, (column) => tree.frameTotal(column)[frame]);
+  return [
+    {
+      key: "rate",
+      heading: `Total, of ${metric.rateWords}`,
+      rank: (frame) => Number(text(frame).replace(/[<>%]/g, "")),
+      cell: (frame) => element("td", {}, text(frame) || "–"),
+    },
+  ];
 }
 
 /**
@@ -106,8 +128,8 @@ function callColumns({ profile, tree, metric }) {
 function nameColumn({ profile, isDark }) {
   const cell = (/** @type {number} */ id) => {
     const { name, names, colors, isInlined, place, object } = profile.frames[id];
-    const label = fitLabel(names, 70 * 2, (text) => text.length * 2);
-    const code = element(isInlined ? "code.inlined" : "code", {}, label);
+    const caption = fitCaption(names, 70 * 2, (text) => text.length * 2);
+    const code = element(isInlined ? "code.inlined" : "code", {}, caption);
     const where = place ? `${baseName(place.file)}:${place.line}` : baseName(object);
     return element(
       "th",
@@ -152,6 +174,7 @@ export class FunctionTable {
       nameColumn(scene),
       ...costColumns(scene, "Self"),
       ...costColumns(scene, "Total"),
+      ...rateColumns(scene),
       ...callColumns(scene),
     ];
     const sorted =
@@ -169,11 +192,12 @@ export class FunctionTable {
       .sort((a, b) => ranks[b] - ranks[a] || totals[0][b] - totals[0][a]);
     this.limit = ROWS_AT_A_TIME;
     this.build();
+    reuse("table top", [tree, metric, search, state.order], () => (byId("functions").scrollTop = 0));
   }
 
   build() {
     const { controller } = this;
-    const { metric, tree } = controller.scene;
+    const { metric, tree, profile } = controller.scene;
     const rows = this.frames.slice(0, this.limit).map((frame) => {
       const row = element(
         "tr",
@@ -184,13 +208,15 @@ export class FunctionTable {
       row.addEventListener("dblclick", () => controller.reveal(frame));
       return row;
     });
-    const caveat = tree.hasExactFrames
-      ? ""
-      : " With these filters, the values leave out the merged stacks.";
+    const caveats = [
+      !tree.hasExactFrames && " With these filters, the values leave out the merged stacks.",
+      !!metric.column.unlisted && " They leave out the stacks too small for this point to list.",
+    ];
     const caption = element(
       "caption",
       {},
-      `${rounded(this.frames.length)} functions. Self and total are in ${metric.unit}.${caveat}`,
+      `${rounded(this.frames.length)} functions. Self and total: ${unitTitle(profile, metric)}.`,
+      caveats,
     );
     const head = element(
       "thead",
@@ -217,7 +243,7 @@ export class FunctionTable {
 
   extend() {
     this.limit += ROWS_AT_A_TIME;
-    this.build();
+    keepingFocus(() => this.build());
     this.controller.show();
   }
 
@@ -236,6 +262,6 @@ export class FunctionTable {
     const next = Math.max(0, this.frames.indexOf(this.controller.scene.frame) + step);
     if (next >= this.frames.length) return;
     while (next >= this.limit) this.extend();
-    this.controller.selectFunction(this.frames[next]);
+    this.controller.selectFunction(this.frames[next], "choosing");
   }
 }

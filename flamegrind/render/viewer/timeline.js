@@ -1,6 +1,6 @@
 // The heap over time, as a stacked chart. Choosing a point shows the graph of what was live then.
 import { button, byId, element, fill, frameName, shape, swatch } from "./elements.js";
-import { findHolders } from "./hot_spots.js";
+import { findHolders } from "./holders.js";
 import { brief, grouped } from "./numbers.js";
 import { reuse } from "./scene.js";
 
@@ -12,19 +12,28 @@ const BYTES = { unit: "bytes", decimals: 0 };
 const INSTRUCTIONS = { unit: "instructions", decimals: 0 };
 
 /**
+ * The bytes at each point: the process's, or those of the chosen thread or focus.
+ * @param {Scene} scene
+ */
+function levelsOf({ tree, profile, isNarrowed }) {
+  return isNarrowed ? findHolders(tree).sums : profile.timeline.map(({ live }) => live);
+}
+
+/**
  * The greatest holders, the longest-lasting lowest so that its shape is plain, and then the rest.
  * @param {Scene} scene
  */
-function findBands({ tree, profile: { timeline } }) {
+function findBands(scene) {
+  const levels = levelsOf(scene);
   const area = (/** @type {number[]} */ bytes) => bytes.reduce((sum, value) => sum + value, 0);
-  const highest = timeline.reduce((most, { live }) => Math.max(most, live), 0);
-  const bands = findHolders(tree)
-    .filter(({ most }) => most > highest / 100)
+  const highest = levels.reduce((most, level) => Math.max(most, level), 0);
+  const bands = findHolders(scene.tree)
+    .holders.filter(({ most }) => most > highest / 100)
     .slice(0, BANDS)
     .sort((a, b) => area(b.bytes) - area(a.bytes))
     .map(({ frame, bytes }, i) => ({ frame, bytes, color: `var(--band-${i})` }));
-  const rest = timeline.map(({ live }, point) =>
-    Math.max(0, live - area(bands.map(({ bytes }) => bytes[point]))),
+  const rest = levels.map((level, point) =>
+    Math.max(0, level - area(bands.map(({ bytes }) => bytes[point]))),
   );
   return [...bands, { frame: 0, bytes: rest, color: "var(--sliver)" }];
 }
@@ -90,7 +99,8 @@ export class Timeline {
     const { scene } = this.controller;
     const { timeline } = scene.profile;
     const bands = reuse("bands", [scene.tree], () => findBands(scene));
-    const most = timeline.reduce((highest, { live }) => Math.max(highest, live), 1);
+    const totals = levelsOf(scene);
+    const most = totals.reduce((highest, total) => Math.max(highest, total), 1);
     const floor = this.chart.clientHeight - this.margin.bottom;
     const yOf = (/** @type {number} */ bytes) => floor - (bytes / most) * (floor - this.margin.top);
     const xs = timeline.map((_, point) => this.xOf(point));
@@ -106,7 +116,7 @@ export class Timeline {
         fill: color,
       });
     });
-    const outline = timeline.map(({ live }, point) => `${xs[point]},${yOf(live)}`).join(" ");
+    const outline = totals.map((total, point) => `${xs[point]},${yOf(total)}`).join(" ");
     const cursors = [chosenPoint(scene), hovered].map(
       (point, i) =>
         point >= 0 &&
@@ -123,7 +133,8 @@ export class Timeline {
       cursors,
       this.peakMark(yOf),
     );
-    this.listBands(bands, hovered >= 0 ? hovered : chosenPoint(scene));
+    const listed = hovered >= 0 ? hovered : chosenPoint(scene);
+    reuse(this.section.id, [bands, listed], () => this.listBands(bands, listed));
   }
 
   /**
@@ -160,9 +171,12 @@ export class Timeline {
     const { timeline } = this.controller.profile;
     const peak = timeline.findIndex((point) => point.isPeak);
     if (peak < 0) return [];
-    const [x, y] = [this.xOf(peak), yOf(timeline[peak].live)];
+    const { scene } = this.controller;
+    const bytes = levelsOf(scene)[peak];
+    const [x, y] = [this.xOf(peak), yOf(bytes)];
+    const name = scene.isNarrowed ? "at the process's peak" : "peak";
     const isLeft = x < this.chart.clientWidth / 2;
-    const label = {
+    const attributes = {
       class: "peak",
       x: x + (isLeft ? 7 : -7),
       y: y - 4,
@@ -170,7 +184,7 @@ export class Timeline {
     };
     return [
       shape(this.chart, "circle", { class: "peak", cx: x, cy: y, r: 3.5 }),
-      shape(this.chart, "text", label, `peak: ${grouped(timeline[peak].live)} bytes`),
+      shape(this.chart, "text", attributes, `${name}: ${grouped(bytes)} bytes`),
     ];
   }
 
@@ -179,8 +193,8 @@ export class Timeline {
    * @param {number} chosen
    */
   listBands(bands, chosen) {
-    const { profile } = this.controller;
-
+    const { profile, scene } = this.controller;
+    const bound = (/** @type {number} */ point) => (profile.unlistedAt(point) ? "≥ " : "");
     const items = bands.map(({ frame, bytes, color }) => {
       const point =
         chosen >= 0
@@ -190,20 +204,22 @@ export class Timeline {
         swatch(color),
         frame ? frameName(profile.frames[frame]) : element("span", {}, "Everything else"),
       ];
-      const amount = element("span.figure", {}, brief(bytes[point], BYTES));
+      const sign = frame || scene.isNarrowed ? bound(point) : "";
+      const amount = element("span.figure", {}, sign + brief(bytes[point], BYTES));
       const reveal = () => this.controller.reveal(frame, { point: point + 1 });
       return element(
         "li",
         {},
         frame
-          ? button(".row", {}, reveal, content, amount)
+          ? button(".row", { "data-key": `holder ${frame}` }, reveal, content, amount)
           : element("div.row", {}, content, amount),
       );
     });
     const at = profile.timeline[chosen];
+    const [sign, where] = scene.isNarrowed ? [at && bound(chosen), " in these stacks"] : ["", ""];
     const caption = at
-      ? `${brief(at.live, BYTES)} live after ${brief(at.instructions, INSTRUCTIONS)} instructions`
-      : "The most that each held";
+      ? `${sign}${brief(levelsOf(scene)[chosen], BYTES)} live${where} after ${brief(at.instructions, INSTRUCTIONS)} instructions`
+      : `The most that each held${where}`;
     fill(this.list, element("li.muted", {}, caption), items.reverse());
   }
 }

@@ -25,31 +25,31 @@ export const SHAPES = /** @type {[string, string][]} */ ([
 ]);
 
 /**
- * @param {string} label
+ * @param {string} wording
  * @param {[string, string][]} options
  * @param {string} chosen
  * @param {(value: string) => void} choose
  */
-function segments(label, options, chosen, choose) {
+function segments(wording, options, chosen, choose) {
   const buttons = options.map(([value, text]) =>
     button(
       "",
-      { "aria-pressed": value === chosen, "data-key": `${label} ${value}` },
+      { "aria-pressed": value === chosen, "data-key": `${wording} ${value}` },
       () => choose(value),
       text,
     ),
   );
-  return element("div.segments", { role: "group", "aria-label": label, title: label }, buttons);
+  return element("div.segments", { role: "group", "aria-label": wording, title: wording }, buttons);
 }
 
 /**
- * @param {string} label
+ * @param {string} wording
  * @param {string} title
  * @param {boolean} isOn
  * @param {() => void} act
  */
-const toggleButton = (label, title, isOn, act) =>
-  button("", { "aria-pressed": isOn, title, "data-key": label }, act, label);
+const toggleButton = (wording, title, isOn, act) =>
+  button("", { "aria-pressed": isOn, title, "data-key": wording }, act, wording);
 
 /** @param {Controller} controller */
 function graphControls(controller) {
@@ -71,7 +71,7 @@ function graphControls(controller) {
         controller.scene.isByWidth,
         () => toggleSort(controller),
       ),
-      toggleButton("Hot path", "Highlight the hottest path (h)", state.hot, () =>
+      toggleButton("Hot path", "Highlight the way to the top problem (h)", state.hot, () =>
         controller.toggleHotPath(),
       ),
     ),
@@ -95,7 +95,7 @@ function threadChooser(controller) {
     kind === "thread" ? [[String(id), name.replace(/^\[(.*)\]$/, "$1")]] : [],
   );
   threads.sort((a, b) => order.compare(a[1], b[1]));
-  const choose = (/** @type {string} */ value) => controller.change({ thread: Number(value) });
+  const choose = (/** @type {string} */ value) => controller.setThread(Number(value));
   /** @type {[string, string][]} */
   const all = [
     ["0", "All threads"],
@@ -110,9 +110,16 @@ function threadChooser(controller) {
 /** @param {Controller} controller */
 function chips(controller) {
   const { state, scene, profile } = controller;
-  /** @type {(label: string, frame: number, undo: () => void) => Content} */
-  const chip = (label, frame, undo) =>
-    button(".chip", { title: "Undo" }, undo, `${label} `, frameName(profile.frames[frame]), " ×");
+  /** @type {(wording: string, frame: number, undo: () => void) => Content} */
+  const chip = (wording, frame, undo) =>
+    button(
+      ".chip",
+      { title: "Undo", "data-key": `${wording} ${frame}` },
+      undo,
+      `${wording} `,
+      frameName(profile.frames[frame]),
+      " ×",
+    );
   const { hidden } = scene.tree.filters;
   const unhide = (/** @type {number} */ frame) =>
     controller.change({ hide: hidden.filter((each) => each !== frame).join(".") });
@@ -120,6 +127,7 @@ function chips(controller) {
     state.focus > 0 && chip("Focus", state.focus, () => controller.change({ focus: 0 })),
     ...hidden.map((frame) => chip("Hidden", frame, () => unhide(frame))),
     scene.zoomed.depth > 0 &&
+      state.view !== "functions" &&
       chip("Zoom", scene.zoomed.frame, () => controller.change({ zoom: "" })),
   ];
 }
@@ -139,8 +147,8 @@ export function showToolbar(controller) {
     recursion: true,
   };
   const simplifiers = SIMPLIFIERS.map(
-    ([key, label, title]) =>
-      hasEffect[key] && toggleButton(label, title, !state[key], () => controller.toggle(key)),
+    ([key, wording, title]) =>
+      hasEffect[key] && toggleButton(wording, title, !state[key], () => controller.toggle(key)),
   );
   fill(
     byId("toolbar"),

@@ -11,6 +11,7 @@
  * @property {boolean} mergesInlined
  * @property {boolean} collapsesRecursion
  * @property {boolean} foldsLibraries
+ * @property {boolean} [keepsSites] stacks that differ in a call's line stay apart
  * @property {boolean} [endsAtFocus] the focus ends its stacks instead, to show its callers
  * @property {boolean} [splitsNarrow] merged stacks keep their leaves instead of their callers
  */
@@ -25,26 +26,31 @@ export function keepsEverything({ thread, focus, hidden, mergesInlined, foldsLib
   return !thread && !focus && !hidden.length && !mergesInlined && !foldsLibraries;
 }
 
-/** A hash table from a node and a frame to the node that a call to the frame leads to. */
+/** A hash table from a node, a frame and a site to the node that such a call leads to. */
 class CallTable {
   /** @param {number} most */
   constructor(most) {
     this.mask = 2 ** Math.ceil(Math.log2(most * 2)) - 1;
-    this.slots = new Int32Array(3 * (this.mask + 1));
+    this.slots = new Int32Array(4 * (this.mask + 1));
   }
 
   /**
    * The position of the answer in `slots`. It is 0 until the caller sets it.
    * @param {number} node
    * @param {number} frame
+   * @param {number} site
    */
-  find(node, frame) {
-    const hash = Math.imul(Math.imul(node, 0x9e3779b1) ^ frame, 0x85ebca6b);
+  find(node, frame, site) {
+    const { slots } = this;
+    const mixed = Math.imul(node, 0x9e3779b1) ^ Math.imul(site, 0xc2b2ae35) ^ frame;
+    const hash = Math.imul(mixed, 0x85ebca6b);
     for (let slot = (hash ^ (hash >>> 15)) & this.mask; ; slot = (slot + 1) & this.mask) {
-      const at = 3 * slot;
-      if (this.slots[at] && (this.slots[at + 1] !== node || this.slots[at + 2] !== frame)) continue;
-      this.slots[at + 1] = node;
-      this.slots[at + 2] = frame;
+      const at = 4 * slot;
+      const isOther = slots[at + 1] !== node || slots[at + 2] !== frame || slots[at + 3] !== site;
+      if (slots[at] && isOther) continue;
+      slots[at + 1] = node;
+      slots[at + 2] = frame;
+      slots[at + 3] = site;
       return at;
     }
   }
@@ -60,7 +66,13 @@ export class Tree {
     this.filters = filters;
     this.size = 1;
     this.parents = new Int32Array(profile.size);
+    /** By node: its function's frame, the frame as it is drawn, and the site of its call. */
     this.frames = new Int32Array(profile.size);
+    this.looks = new Int32Array(profile.size);
+    this.sites = new Int32Array(profile.size);
+    /** By recorded node: whether its frame stays, and the site in the nearest caller that does. */
+    this.keepsFrame = new Uint8Array(profile.size);
+    this.recordedSites = new Int32Array(profile.size);
     /** By node: the first recorded node that is this one, which names it in the URL. */
     this.origins = new Int32Array(profile.size);
     /** By recorded node: the node that it has become or merged into. */
@@ -77,13 +89,13 @@ export class Tree {
   }
 
   addStacks() {
-    const { profile, filters, homes } = this;
+    const { profile, filters, homes, keepsFrame, recordedSites } = this;
     const { thread, focus, endsAtFocus, foldsLibraries } = filters;
     const [IN_THREAD, IN_FOCUS, UNDER_OWN] = [1, 2, 4];
     const wanted = (thread > 0 ? IN_THREAD : 0) | (focus ? IN_FOCUS : 0);
     const isHidden = profile.frames.map(
-      (frame, id) =>
-        filters.hidden.includes(id) ||
+      (frame) =>
+        filters.hidden.includes(frame.function) ||
         (filters.mergesInlined && frame.isInlined) ||
         (thread === MERGED_THREADS && frame.kind === "thread"),
     );
@@ -93,11 +105,15 @@ export class Tree {
       const [parent, id] = [profile.parents[node], profile.nodeFrames[node]];
       const { isLibrary, isSynthetic } = profile.frames[id];
       const above = states[parent];
-      let isShown = !isHidden[id] && !(foldsLibraries && isLibrary && above & UNDER_OWN);
-      if (focus && !(above & IN_FOCUS)) isShown = id === focus || (isShown && !!endsAtFocus);
+      const isLeftOut = isHidden[profile.nodeLooks[node]];
+      let isShown = !isLeftOut && !(foldsLibraries && isLibrary && above & UNDER_OWN);
+      if (focus && !(above & IN_FOCUS))
+        isShown = id === focus ? !isLeftOut || !!endsAtFocus : isShown && !!endsAtFocus;
       else if (focus && endsAtFocus) isShown = false;
       states[node] = above | (id === thread ? IN_THREAD : 0) | (id === focus ? IN_FOCUS : 0);
       if (isShown && !isLibrary && !isSynthetic) states[node] |= UNDER_OWN;
+      keepsFrame[node] = Number(isShown);
+      recordedSites[node] = keepsFrame[parent] ? profile.nodeSites[node] : recordedSites[parent];
       homes[node] = isShown ? this.follow(calls, homes[parent], node) : homes[parent];
     }
     const targets = homes.slice();
@@ -118,8 +134,9 @@ export class Tree {
    * @param {number} recorded
    */
   follow(calls, caller, recorded) {
-    const frame = this.profile.nodeFrames[recorded];
-    const at = calls.find(caller, frame);
+    const [frame, look] = [this.profile.nodeFrames[recorded], this.profile.nodeLooks[recorded]];
+    const site = this.filters.keepsSites ? this.recordedSites[recorded] : 0;
+    const at = calls.find(caller, look, site);
     if (calls.slots[at]) return calls.slots[at];
     let node = this.filters.collapsesRecursion ? caller : 0;
     while (node && this.frames[node] !== frame) node = this.parents[node];
@@ -127,6 +144,8 @@ export class Tree {
       node = this.size++;
       this.parents[node] = caller;
       this.frames[node] = frame;
+      this.looks[node] = look;
+      this.sites[node] = site;
       this.origins[node] = recorded;
     }
     calls.slots[at] = node;
@@ -150,7 +169,7 @@ export class Tree {
    * @param {number} recorded
    */
   isShown(recorded) {
-    return this.frames[this.targets[recorded]] === this.profile.nodeFrames[recorded];
+    return this.targets[recorded] >= 0 && this.keepsFrame[recorded] > 0;
   }
 
   /** @param {number} node */
@@ -236,6 +255,23 @@ export class Tree {
       const sums = new Float64Array(this.profile.frames.length);
       this.self(column).forEach((value, node) => (sums[this.frames[node]] += value));
       return sums;
+    });
+  }
+
+  /**
+   * By frame: the total where it is called, without its inlined copies, which have no calls.
+   * @param {Column} column
+   */
+  calledTotal(column) {
+    const { frames, mergedStacks } = this.profile;
+    return this.remember(column, "calledTotal", () => {
+      const keyOf = (/** @type {number} */ node) =>
+        frames[this.looks[node]].isInlined ? -1 : this.frames[node];
+      const called = this.totalOnce(column, keyOf);
+      // Merged stacks do not say which part of a function was inlined.
+      return this.frameTotal(column).map((total, id) =>
+        !frames[id].isAlsoInlined ? total : mergedStacks ? NaN : called[id],
+      );
     });
   }
 

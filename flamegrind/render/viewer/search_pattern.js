@@ -1,0 +1,105 @@
+// What a search matches: the same as a filter on the command line. It follows profile/match.c and
+// transform/pattern.c, and a test holds them together. The page and the SVG share it.
+import { Expression } from "./expression.js";
+
+/**
+ * @typedef {object} Spellings
+ * @property {string[]} names the forms that boxes show, longest first
+ * @property {string[]} [aliases] other forms
+ * @property {string[]} [typedNames] the forms that start with a return type
+ * @property {string} [suffix] in folded text
+ */
+
+/** The stars that belong to names: f(char*), operator*, void (*)(), pkg.(*T).f and *const T. */
+const STARS_OF_NAMES =
+  /(?<=\boperator(->)?)\*+(?=$|[=(<])|(?<=[\w$>])(?<!\boperator(->)?)\*+(?=[,)>& ])|(?<= \()\*+(?=\))|(?<=\.\()\*+(?=\w)|(?<=[^*])\*+(?=const |mut )/g;
+
+const isGlob = (/** @type {string} */ pattern) => /[*?]/.test(pattern.replace(STARS_OF_NAMES, ""));
+
+/**
+ * @param {string} glob
+ * @param {string} text
+ */
+function matchesGlob(glob, text) {
+  let [at, afterStar, retry] = [0, -1, 0];
+  for (let i = 0; i < text.length; ) {
+    if (glob[at] === "*") {
+      afterStar = ++at;
+      retry = i;
+    } else if (glob[at] === "?" || glob[at] === text[i]) {
+      at++;
+      i++;
+    } else if (afterStar >= 0) {
+      at = afterStar;
+      i = ++retry;
+    } else {
+      return false;
+    }
+  }
+  return /^\**$/.test(glob.slice(at));
+}
+
+/**
+ * @param {string} pattern
+ * @returns {(spellings: Spellings) => boolean}
+ */
+function wholeNameTest(pattern) {
+  const hasWildcards = isGlob(pattern);
+  const mayHaveType = pattern[0] === "*" || pattern.includes(" ");
+  const matches = (/** @type {string} */ form) =>
+    hasWildcards ? matchesGlob(pattern, form) : form === pattern;
+  return ({ names, aliases = [], typedNames = [] }) =>
+    names[0] === pattern ||
+    names.some((form) => matches(form) && !typedNames.includes(form)) ||
+    aliases.some(matches) ||
+    (mayHaveType && typedNames.some(matches));
+}
+
+/**
+ * An operator or a name such as [unknown] is plain text, and so is what is no valid expression.
+ * @param {string} pattern
+ * @returns {(text: string) => boolean}
+ */
+function searchTest(pattern) {
+  const isOperator = /^([^*\\$]*:)?operator[-+*/%^&|~!=<>()[\],]+$/.test(pattern);
+  if (isOperator || /^\[[^[^-]{2,}\]$/.test(pattern)) return (text) => text.includes(pattern);
+  try {
+    const expression = new Expression(pattern);
+    return (text) => expression.isFoundIn(text);
+  } catch {
+    return (text) => text.includes(pattern);
+  }
+}
+
+/** @typedef {"" | "function" | "frame"} Match "frame" if only its suffix makes it one */
+
+/**
+ * @param {string} pattern
+ * @param {Spellings[]} all
+ * @returns {Match[]}
+ */
+function matchAsTyped(pattern, all) {
+  const named = all.map(wholeNameTest(pattern));
+  if (named.includes(true) && !(pattern.includes(".*") && isGlob(pattern)))
+    return named.map((isNamed) => (isNamed ? "function" : ""));
+  const isFoundIn = searchTest(pattern);
+  return all.map(({ names: [name], suffix }, i) => {
+    if (named[i] || isFoundIn(name)) return "function";
+    return suffix && (isFoundIn(name + suffix) || matchesGlob(pattern, name + suffix))
+      ? "frame"
+      : "";
+  });
+}
+
+/**
+ * Where the command line would find nothing, a pattern without capitals also finds names with them.
+ * @param {string} pattern
+ * @param {Spellings[]} all
+ */
+export function matchNames(pattern, all) {
+  const matches = matchAsTyped(pattern, all);
+  if (matches.some(Boolean) || /[A-Z]/.test(pattern.replace(/\\./g, "")))
+    return { matches, ignoresCase: false };
+  const lowered = all.map(({ names }) => ({ names: names.map((name) => name.toLowerCase()) }));
+  return { matches: matchAsTyped(pattern, lowered), ignoresCase: true };
+}
