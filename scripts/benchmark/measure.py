@@ -1,14 +1,13 @@
-"""Runs commands in turn, and takes the median of their CPU time and peak memory."""
+"""Runs commands side by side, and takes the median of their CPU time and peak memory."""
 
 import argparse
 import os
 import re
 import statistics
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
-from typing import NamedTuple
+
+from benchmark.turns import Cost, take_turns
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -17,6 +16,8 @@ TOOLS = {
     "native": [],
     "none": ["valgrind", "--tool=none"],
     "flamegrind": ["valgrind", "--tool=flamegrind"],
+    "flamegrind-vex": ["valgrind", "--tool=flamegrind", "--codegen=vex"],
+    "flamegrind-off": ["valgrind", "--tool=flamegrind", "--collect-atstart=no"],
     "cachegrind": ["valgrind", "--tool=cachegrind", "--cache-sim=no"],
     "dhat": ["valgrind", "--tool=dhat"],
     "massif": ["valgrind", "--tool=massif"],
@@ -24,15 +25,6 @@ TOOLS = {
     "callgrind-stacks": ["valgrind", "--tool=callgrind", "--separate-callers=100"],
     "heaptrack": ["heaptrack"],
 }
-
-
-class Failure(Exception):
-    """A command did not succeed, so its time means nothing."""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    mebibytes: float
 
 
 class Bench:
@@ -63,24 +55,12 @@ class Bench:
         words = [launcher if word == "valgrind" else word for word in TOOLS[tool]]
         return [*words, *(self.options.option if tool == "flamegrind" else []), *arguments]
 
-    def run(self, command: list[str]) -> Cost:
-        """Runs a command in an empty folder. The cost includes that of its children."""
-        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-            errors = Path(folder) / "errors"
-            with open(errors, "wb") as error_file:
-                process = subprocess.Popen(command, cwd=folder, env=self.environment,
-                                           stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
-                                           stderr=error_file)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode:
-                raise Failure(f"{' '.join(command)} ended with {process.returncode}:\n"
-                              + errors.read_text(errors="replace")[-2000:])
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    def run(self, command: list[str]) -> None:
+        take_turns({"": command}, {}, self.environment, self.scratch)
 
     def compare(self, commands: dict[str, list[str]], peers: tuple[str, ...] = (),
                 factor: int = 1) -> dict[str, Cost]:
-        """Runs the commands in turn, so that a change in the machine's speed touches them all.
+        """Runs the commands by turns, so that a change in the machine's speed touches them all.
 
         Those named in peers get the peers' repeats. The factor multiplies the repeats.
         """
@@ -89,9 +69,11 @@ class Bench:
             for name in commands
         }
         costs: dict[str, list[Cost]] = {name: [] for name in commands}
-        for turn in range(max(wanted.values())):
-            for name in (name for name in commands if turn < wanted[name]):
-                costs[name].append(self.run(commands[name]))
+        for repeat in range(max(wanted.values())):
+            chosen = {name: commands[name] for name in commands if repeat < wanted[name]}
+            expected = {name: costs[name][-1].seconds for name in chosen if repeat}
+            for name, cost in take_turns(chosen, expected, self.environment, self.scratch).items():
+                costs[name].append(cost)
         medians = {name: Cost(*map(statistics.median, zip(*runs))) for name, runs in costs.items()}
         progress = ", ".join(f"{name} {cost.seconds:.2f} s" for name, cost in medians.items())
         print(f"  {progress}", file=sys.stderr, flush=True)

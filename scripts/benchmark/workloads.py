@@ -1,16 +1,19 @@
 """The programs that are measured. Each is prepared in a folder and gives its command."""
 
+import platform
 import subprocess
 from pathlib import Path
 from typing import Callable
 
 SOURCES = Path(__file__).resolve().parents[2] / "tests" / "workloads"
+# Without fused multiply-add, which Valgrind 3.19 emulates so slowly that it would be all there is.
+WIDE_VECTORS = ["-mavx2"] if platform.machine() == "x86_64" else []
 
 
 def compiled(folder: Path, source: str, *compiler: str) -> list[str]:
     program = folder / Path(source).stem
     if not program.exists():
-        subprocess.run([*compiler, "-g", SOURCES / source, "-o", program], check=True)
+        subprocess.run([*compiler, "-g", SOURCES / source, "-o", program, "-lm"], check=True)
     return [str(program)]
 
 
@@ -38,5 +41,7 @@ WORKLOADS: dict[str, Callable[[Path], list[str]]] = {
     "churn": lambda folder: compiled(folder, "churn.cpp", "g++", "-O2"),
     "shop": lambda folder: compiled(folder, "shop_before.cpp", "g++", "-O2", "-pthread"),
     "calls": lambda folder: compiled(folder, "calls.c", "gcc", "-O1"),
+    "floats": lambda folder: compiled(folder, "floats.c", "gcc", "-O2"),
+    "vectors": lambda folder: compiled(folder, "vectors.c", "gcc", "-O3", *WIDE_VECTORS),
     "cc1plus": cc1plus,
 }
