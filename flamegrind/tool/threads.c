@@ -12,6 +12,7 @@ typedef struct {
     bool is_alive;
     bool is_entering_handler; // its registers will show where the handler is
     bool may_have_faulted;    // nothing else explains why it last left generated code
+    bool used_last_tick;      // so any signal may follow, and only its number tells a fault
     Addr block;               // from the cursor
     unsigned serial;          // Valgrind's ids are reused
     Int kernel_id;
@@ -94,6 +95,7 @@ static void stop_running(ThreadId tid, ULong blocks)
     read_cursor(tid);
     Int slice_left = (Int)fg_state.guest->host_EvC_COUNTER;
     threads[tid].may_have_faulted = slice_left > 0 || VG_(is_exiting)(tid);
+    threads[tid].used_last_tick = slice_left == 0;
     FG_HOOKS_CALL(end_timeslice, blocks);
 }
 
@@ -102,7 +104,7 @@ static void correct_for_fault(ThreadId tid)
     thread *self = &threads[tid];
     if (self->may_have_faulted)
         fg_faults_correct(&self->track, self->block, VG_(get_IP)(tid));
-    self->may_have_faulted = false;
+    self->may_have_faulted = self->used_last_tick = false;
 }
 
 static fg_function_id signal_frame(Int signal)
@@ -122,6 +124,8 @@ static void begin_signal(ThreadId tid, Int signal, Bool is_on_alternate_stack)
         read_cursor(tid);
     FG_HOOKS_CALL(interrupt, tid);
     thread *self = prepared(tid);
+    self->may_have_faulted |=
+        self->used_last_tick && (signal == VKI_SIGSEGV || signal == VKI_SIGILL);
     correct_for_fault(tid);
     Addr address = VG_(get_IP)(tid);
     fg_origin origin = fg_places_origin_at(address);
@@ -223,7 +227,7 @@ void fg_threads_at_last_exit(void (*callback)(void))
 
 void fg_threads_note_system_call(ThreadId tid)
 {
-    threads[tid].may_have_faulted = false;
+    threads[tid].may_have_faulted = threads[tid].used_last_tick = false;
 }
 
 static void keep_only(ThreadId survivor)
