@@ -11,6 +11,7 @@ include flamegrind/base/sources.am
 include flamegrind/profile/sources.am
 include flamegrind/track/sources.am
 include flamegrind/tool/sources.am
+include flamegrind/tool/codegen/sources.am
 include flamegrind/read/sources.am
 include flamegrind/transform/sources.am
 include flamegrind/symbolize/sources.am
@@ -41,12 +42,12 @@ link_tool = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) $(TOOL_LDFLAGS) $(no_dwarf
 
 pkglibexec_PROGRAMS += libexec/flamegrind/flamegrind-@VALGRIND_ARCH@-linux
 libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_SHORTNAME = tool
-libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_SOURCES = $(all_tool_sources)
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_SOURCES = $(all_tool_sources) $(codegen_sources)
 libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) $(PRIMARY_CPPFLAGS)
 libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_CFLAGS = $(AM_CFLAGS) $(PRIMARY_MACHINE)
 libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_LDADD = $(PRIMARY_LIBS)
 libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_DEPENDENCIES =
-libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_LINK = $(link_tool) $(PRIMARY_MACHINE)
+libexec_flamegrind_flamegrind_@VALGRIND_ARCH@_linux_LINK = $(link_tool) $(PRIMARY_MACHINE) $(codegen_wraps)
 
 if BUILD_X86
 pkglibexec_PROGRAMS += libexec/flamegrind/flamegrind-@SECONDARY_ARCH@-linux

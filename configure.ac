@@ -146,6 +146,7 @@ AS_IF([test $VALGRIND_ARCH = amd64 && test "$enable_x86" != no],
    AS_IF([test "$enable_x86,$build_x86" = yes,no],
      [FG_MISSING([the 32-bit libgcc or Valgrind archives], [gcc-multilib], [libgcc.i686])])])
 AM_CONDITIONAL([BUILD_X86], [test $build_x86 = yes])
+AM_CONDITIONAL([TOOL_IS_AMD64], [test $VALGRIND_ARCH = amd64])
 
 TOOL_LDFLAGS="$TOOL_LDFLAGS $load_flag"
 

@@ -19,9 +19,9 @@ ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), "
 COMPILERS = {"gcc": "g++", "clang": "clang++"}
 
 
-def target(build, compiler):
-    launcher, environment = [build.valgrind], {"VALGRIND_LIB": str(build.valgrind_lib)}
-    return Target(launcher, environment, ARCHITECTURE, compiler, COMPILERS[compiler])
+def target(build, compiler, **variables):
+    environment = {"VALGRIND_LIB": str(build.valgrind_lib), **variables}
+    return Target([build.valgrind], environment, ARCHITECTURE, compiler, COMPILERS[compiler])
 
 
 def parameter(case, compiler):
@@ -46,6 +46,15 @@ CASES = [
 @pytest.mark.parametrize("case, compiler", CASES)
 def test_case(build, tmp_path, case, compiler):
     assert case.faults(target(build, compiler), tmp_path) == []
+
+
+@pytest.mark.parametrize("case", [
+    case for case in all_cases()
+    if case.applies({"amd64", "gcc", "native"}) and case.variant == FIRST_VARIANTS[case.source]
+    if ARCHITECTURE == "amd64"
+], ids=lambda case: case.name)
+def test_case_with_the_code_generator_of_vex(build, tmp_path, case):
+    assert case.faults(target(build, "gcc", VALGRIND_OPTS="--codegen=vex"), tmp_path) == []
 
 
 @pytest.mark.parametrize("language", [0, 1], ids=["c", "cpp"])

@@ -48,12 +48,13 @@ def assert_consistent(profile):
 
 
 @pytest.mark.valgrind
+@pytest.mark.parametrize("codegen", ["auto", "vex"])
 @pytest.mark.parametrize("name", DETERMINISTIC)
-def test_instructions_equal_cachegrinds(valgrind, tmp_path, name):
+def test_instructions_equal_cachegrinds(valgrind, tmp_path, name, codegen):
     command = DETERMINISTIC[name]
     native = run(command, status=None, text=False)
     options = {"env": SEEDS, "text": False, "status": native.returncode}
-    assert valgrind(*command, **options).stdout == native.stdout != b""
+    assert valgrind(f"--codegen={codegen}", *command, **options).stdout == native.stdout != b""
     profile = only_profile(tmp_path)
     assert [profile.totals["cpu"]] == cachegrind_totals(valgrind, tmp_path, *command, **options)
     assert_consistent(profile)

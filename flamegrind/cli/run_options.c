@@ -27,6 +27,7 @@ const fg_command_option fg_run_tool_options[] = {
     {"LL", .value = "SIZE,WAYS,LINE", .help = "The simulated last-level cache."},
     {"branch-sim", .value = "yes|no", .help = "Simulate branch prediction."},
     {"syscalls", .value = "yes|no", .help = "Count system calls and the time spent in them."},
+    {"codegen", .value = "auto|vex", .help = "With vex, use Valgrind's slower code generator."},
     {"trace-children", .value = "yes|no", .help = "Also profile the programs that it starts."},
     {0},
 };

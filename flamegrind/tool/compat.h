@@ -65,6 +65,35 @@ static inline Word fg_syscall(UWord number, const UWord *arguments)
     return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
 }
 
+#if defined(VGA_amd64)
+// What the code generator relies on. It is used only with releases that it was tested on.
+extern Int VG_(clo_sanity_level);
+extern UChar VG_(clo_trace_flags);
+extern Bool VG_(clo_profyle_sbs);
+SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size); // it can be run
+void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+void VG_(disp_cp_xassisted)(void);
+ULong amd64g_calculate_rflags_all(ULong operation, ULong first, ULong second, ULong old_flags);
+
+// The linker sends Valgrind's calls of these to __wrap_NAME: see tool/codegen/sources.am.
+#define FG_WRAPPED(result, name, ...) result __real_##name(__VA_ARGS__), __wrap_##name(__VA_ARGS__)
+typedef IRSB *fg_vex_block;
+typedef IRExpr *fg_vex_specialiser(const HChar *function, IRExpr **arguments, IRStmt **before,
+                                   Int count);
+FG_WRAPPED(VexTranslateResult, LibVEX_Translate, VexTranslateArgs *request);
+FG_WRAPPED(fg_vex_block, do_minimal_initial_iropt_BB, IRSB *block);
+FG_WRAPPED(fg_vex_block, do_iropt_BB, IRSB *block, fg_vex_specialiser *specialise,
+           void *must_be_precise, VexRegisterUpdates precision, Addr guest, VexArch architecture);
+FG_WRAPPED(void, sanityCheckIRSB, const IRSB *block, const HChar *caller, Bool must_be_flat,
+           IRType guest_word);
+FG_WRAPPED(void, vgPlain_disp_run_translations, UWord *result, VexGuestArchState *guest, Addr code);
+FG_WRAPPED(Int, vgPlain_sigaction, Int signal, const vki_sigaction_toK_t *action,
+           vki_sigaction_fromK_t *former);
+
+// Iop_Clz64 and Iop_Ctz64, which are undefined for zero.
+#define FG_HAS_UNDEFINED_ZERO_COUNTS (__VALGRIND_MAJOR__ == 3 && __VALGRIND_MINOR__ < 26)
+#endif
+
 // Valid until the next call. Finishing does it again, with the same result on every Valgrind.
 static inline const char *fg_demangle(const char *symbol)
 {
