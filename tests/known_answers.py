@@ -14,6 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from support import run
 from support.recordings import Profile, profile_paths, read_stacks, total
 
 FOLDER = Path(__file__).resolve().parent / "cases"
@@ -30,6 +31,7 @@ class Target:
     cc: str = "gcc"  # a shell command, such as "gcc -m32"
     cxx: str = "g++"
     emulated: bool = False
+    namer: Path | None = None  # the flamegrind program, for a tool that has no companion
 
     def tags(self):
         compiler = "clang" if "clang" in self.cc else "gcc"
@@ -37,7 +39,7 @@ class Target:
 
     def run(self, arguments, folder, **options):
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        return subprocess.run(
+        ran = subprocess.run(
             [*self.launcher, "--tool=flamegrind", *map(str, arguments)],
             cwd=folder,
             env=os.environ | self.environment,
@@ -48,6 +50,13 @@ class Target:
             timeout=600,
             **options,
         )
+        for profile in profile_paths(folder) if self.namer else []:
+            run([self.namer, "symbolize", "-o", profile, profile])
+            for folded in profile.parent.glob(f"{profile.name}.*.folded"):
+                if folded.name.count(".") == profile.name.count(".") + 2:
+                    run([self.namer, "fold", f"--metric={folded.suffixes[-2][1:]}", "-o", folded,
+                         profile])
+        return ran
 
 
 def satisfied(condition, tags):
@@ -138,6 +147,7 @@ def target_parser(description):
     parser.add_argument("--valgrind-lib", default=os.environ.get("VALGRIND_LIB", ""))
     parser.add_argument("--launcher", default="valgrind", help="a command, split as a shell would")
     parser.add_argument("--architecture", choices=("amd64", "x86", "arm64"), default="amd64")
+    parser.add_argument("--namer", type=Path, help="the flamegrind program, for a cross-built tool")
     parser.add_argument("--cc", default="gcc", help="the C compiler; the C++ one follows from it")
     parser.add_argument("--keep", type=Path, help="leave programs and profiles in this folder")
     return parser

@@ -32,7 +32,7 @@ def x86(build):
 
 
 @pytest.fixture
-def arm64():
+def arm64(build):
     """qemu cannot follow the launcher's exec, so it starts the tool as the launcher would."""
     cross = Build(ARM64 / "objects")
     tool = cross.valgrind_lib / "flamegrind-arm64-linux"
@@ -40,6 +40,7 @@ def arm64():
         ["qemu-aarch64-static", "-cpu", "cortex-a53", "-L", ARM64 / "root", tool],
         {"VALGRIND_LIB": str(cross.valgrind_lib), "VALGRIND_LAUNCHER": str(cross.valgrind)},
         "arm64", str(ARM64 / "bin/gcc"), str(ARM64 / "bin/g++"), emulated=True,
+        namer=build.program,
     )
 
 

@@ -41,12 +41,13 @@ void fg_host_release(void *block)
         VG_(free)(block);
 }
 
-// Valgrind's allocator only unmaps an area of several megabytes once all of it is free.
+// Valgrind's allocator only unmaps an area of several megabytes once all of it is free. It fills
+// what is freed with junk, and keeps its links at the two ends.
 void fg_host_give_back(void *block, size_t size)
 {
-    enum { NOT_NEEDED = 4 }; // Linux's MADV_DONTNEED
-    Addr start = VG_PGROUNDUP(block), end = VG_PGROUNDDN((Addr)block + size);
+    enum { NOT_NEEDED = 4, LINKS = 64 }; // the first is Linux's MADV_DONTNEED
+    Addr start = VG_PGROUNDUP((Addr)block + LINKS), end = VG_PGROUNDDN((Addr)block + size - LINKS);
+    fg_host_release(block);
     if (start < end)
         FG_SYSCALL(madvise, start, end - start, NOT_NEEDED);
-    fg_host_release(block);
 }
