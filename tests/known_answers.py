@@ -162,6 +162,7 @@ def parsed_target(options):
         cc,
         re.sub(r"\bclang\b", "clang++", re.sub(r"\bgcc\b", "g++", cc, count=1), count=1),
         "qemu" in options.launcher,
+        options.namer and options.namer.resolve(),
     )
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -131,16 +132,26 @@ int main(void) { return !walk(turns); }
 """
 
 
-def test_cold_parts_rejoin_and_recursion_is_warned_of(build, flamegrind, compile_program, tmp_path):
+def test_cold_parts_rejoin_and_recursion_keeps_its_inlined_frames(build, flamegrind,
+                                                                  compile_program, tmp_path):
     whole = compile_program(COLD)
     assert "walk.cold" in run(["nm", whole]).stdout
     run(["strip", whole, "-o", tmp_path / "program"])
     profile = record(build, tmp_path / "program")
+    flamegrind("symbolize", f"--debug-dir={whole.parent}", "-o", "named", profile.path)
+    exact = own_stacks(build, record(build, Path(shutil.copy(whole, tmp_path)), name="exact").path)
+    assert "main;walk;step_[i];walk;rare" in exact
+    assert own_stacks(build, tmp_path / "named") == exact
+
+
+def test_calls_without_an_address_are_warned_of(build, flamegrind, compile_program, tmp_path):
+    whole = compile_program(COLD.replace("turns = 3", "turns = 16").replace(
+        "* turns", "* step(walk, n - 1) * turns"))
+    run(["strip", whole, "-o", tmp_path / "program"])
+    profile = record(build, tmp_path / "program", status=None)
+    assert profile.context_count() < 40000
     done = flamegrind("symbolize", f"--debug-dir={whole.parent}", "-o", "named", profile.path)
     assert "has no address, because it is recursive" in done.stderr
-    assert "main;walk;walk;rare" in own_stacks(build, tmp_path / "named")
-    exact = record(build, type(whole)(shutil.copy(whole, tmp_path)), name="exact")
-    assert "main;walk;step_[i];walk;rare" in own_stacks(build, exact.path)
 
 
 def test_runs_past_the_limit_stay_with_their_function_and_say_so(build, compile_program, tmp_path):
@@ -148,7 +159,7 @@ def test_runs_past_the_limit_stay_with_their_function_and_say_so(build, compile_
     source = ("static volatile int v; static inline __attribute__((always_inline)) void step(void)"
               f"{{ v += 2; }} void _start(void) {{ {many} __builtin_trap(); }}")
     program = compile_program(source, "-static", "-nostdlib")
-    profile = record(build, type(program)(shutil.copy(program, tmp_path)), "--max-contexts=20",
+    profile = record(build, Path(shutil.copy(program, tmp_path)), "--max-contexts=20",
                      status=None)
     assert re.match(r"\d+ instructions of inlined .* Raise --max-contexts", profile.warnings[-1])
     assert profile.totals["cpu"] == int(profile.facts["instructions-run"])

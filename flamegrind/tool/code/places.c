@@ -4,7 +4,7 @@
 #include "tool/options.h"
 #include "tool/state.h"
 
-enum { SPARE_CONTEXTS = 200000, SPARE_PAIRS = 500000 };
+enum { SPARE_CONTEXTS = 200000, SPARE_RECURSIONS = 20000, SPARE_PAIRS = 500000 };
 
 // Each object finds its routines' through `inlining`. Most have no inlined code, and share row 0.
 static FG_ARRAY(fg_inlined_ranges) inlining;
@@ -56,15 +56,13 @@ static void note_matches(uint64_t matches)
         contexts->selections.items[i].has_matched |= !!(matches & fg_pattern_bit(i));
 }
 
-static unsigned traits_without_debug_info(const fg_mapped_object *object)
+// Whether the inlined frames of an object without debug info are worth preparing for.
+static bool may_get_inlined_frames(const fg_mapped_object *object)
 {
     // Debug info is found by build id, unless it is in the object and nobody has read it.
     bool may_be_named = object->elf.build_id.count || fg_companion_absence();
-    bool is_wanted = fg_options.keeps_all_addresses || (may_be_named && !object->is_the_systems);
-    return is_wanted && VG_(clo_read_inline_info) &&
-                   fg_costs_has_spare_room(&fg_state.tracker->costs)
-               ? FG_PLACE_BY_STACK | FG_PLACE_SPARE
-               : 0;
+    return VG_(clo_read_inline_info) &&
+           (fg_options.keeps_all_addresses || (may_be_named && !object->is_the_systems));
 }
 
 fg_place fg_places_find(const fg_routine *routine, Addr address, unsigned length)
@@ -76,8 +74,9 @@ fg_place fg_places_find(const fg_routine *routine, Addr address, unsigned length
     const fg_inlined_ranges *ranges = ranges_of(routine);
     fg_inlined_range range = find_range(ranges, place.offset);
     note_matches(range.matches);
-    if (!ranges)
-        place.traits = traits_without_debug_info(routine->object);
+    if (!ranges && may_get_inlined_frames(routine->object) &&
+        fg_costs_has_spare_room(&fg_state.tracker->costs))
+        place.traits = FG_PLACE_BY_STACK | FG_PLACE_SPARE;
     else if (range.stand_in)
         place.traits = FG_PLACE_BY_STACK | (range.matches ? FG_PLACE_SELECTED : 0);
     return place;
@@ -99,6 +98,8 @@ fg_origin fg_places_origin(const fg_routine *routine, Addr address)
         fg_contexts_describe_site(&tracker->contexts, site.when_recursive, site);
     }
     origin.location = fg_symbols_location_at(tracker->symbols, (fg_location){0}, at);
+    if (!ranges && may_get_inlined_frames(routine->object))
+        site.when_recursive = origin.location;
     origin.is_selected = range.matches != 0;
     fg_contexts_describe_site(&tracker->contexts, origin.location, site);
     return origin;
@@ -114,7 +115,9 @@ fg_node *fg_places_leaf(fg_node *context, Addr address)
 {
     fg_tracker *tracker = fg_state.tracker;
     fg_origin origin = fg_places_origin_at(address);
-    if (!origin.location || !tracker->contexts.call_sites.items[origin.location].when_recursive)
+    fg_routine routine = fg_routines_find(address);
+    if (!origin.location ||
+        !find_range(ranges_of(&routine), address - routine.object->elf.bias).stand_in)
         return context;
     fg_function_id frames = fg_symbols_named(tracker->symbols, FG_INLINED_HERE, FG_KIND_SYNTHETIC);
     return fg_contexts_child(&tracker->contexts, fg_flow_caller(tracker, context, &origin),
@@ -126,6 +129,7 @@ static void start(void)
     bool keeps_all = fg_options.keeps_all_addresses;
     fg_state.tracker->contexts.spare_room = keeps_all ? UINT32_MAX : SPARE_CONTEXTS;
     fg_state.tracker->costs.max_spare_pairs = keeps_all ? UINT32_MAX : SPARE_PAIRS;
+    fg_state.tracker->contexts.recursion_room = keeps_all ? SPARE_CONTEXTS : SPARE_RECURSIONS;
     FG_RESIZE(&inlining, 1);
 }
 

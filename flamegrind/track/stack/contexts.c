@@ -139,6 +139,26 @@ static fg_node *truncated_leaf(fg_contexts *contexts, fg_node *parent, unsigned 
     return intern(contexts, parent, edge, flags | FG_NODE_TRUNCATED);
 }
 
+// The edge as it is stored, for a call that has no context yet under its own call site.
+static fg_edge choose_call_site(fg_contexts *contexts, const fg_node *parent, fg_edge edge,
+                                bool is_recursive)
+{
+    fg_call_site site = edge.call_site < contexts->call_sites.count
+                            ? contexts->call_sites.items[edge.call_site]
+                            : (fg_call_site){0};
+    if (is_recursive)
+        edge = (fg_edge){edge.function, site.when_recursive, edge.bits | FG_EDGE_RECURSIVE};
+    if (!site.is_spare || !edge.call_site ||
+        (is_recursive && fg_tree_find(&contexts->tree, row_of(parent, edge))))
+        return edge;
+    uint32_t *room = is_recursive ? &contexts->recursion_room : &contexts->spare_room;
+    if (*room)
+        --*room;
+    else
+        edge.call_site = 0;
+    return edge;
+}
+
 fg_node *fg_contexts_child(fg_contexts *contexts, fg_node *parent, fg_edge edge)
 {
     fg_context_id id = fg_tree_find(&contexts->tree, row_of(parent, edge));
@@ -151,15 +171,7 @@ fg_node *fg_contexts_child(fg_contexts *contexts, fg_node *parent, fg_edge edge)
         contexts->has_folded = true;
         return fg_contexts_node(contexts, id);
     }
-    fg_call_site site = edge.call_site < contexts->call_sites.count
-                            ? contexts->call_sites.items[edge.call_site]
-                            : (fg_call_site){0};
-    if (id)
-        edge = (fg_edge){edge.function, site.when_recursive, edge.bits | FG_EDGE_RECURSIVE};
-    else if (site.is_spare && contexts->spare_room)
-        contexts->spare_room--;
-    else if (site.is_spare)
-        edge.call_site = 0;
+    edge = choose_call_site(contexts, parent, edge, id != 0);
     bool selects = is_visible && contexts->selections.count && is_selected(contexts, edge.function);
     unsigned flags = selects ? FG_NODE_SELECTED : 0;
     if (contexts->tree.contexts.count > contexts->max_contexts &&

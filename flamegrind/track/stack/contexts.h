@@ -44,8 +44,8 @@ typedef struct {
 // What is known about the location of a call, besides its address.
 typedef struct {
     // What a recursive call has in its place: 0, or a stand-in for the inlined functions around it.
-    // With its own address, a function that calls itself in two places would make a context for
-    // each call.
+    // With its own address, a function that calls itself in two places makes a context for each
+    // call. So only a spare site has that here, and only while there is room.
     fg_location_id when_recursive;
     // Its object has no debug info, so the address only helps if the profile is named later.
     bool is_spare;
@@ -66,6 +66,7 @@ typedef struct {
     fg_tree tree;               // call sites are stored shifted, above their FG_EDGE bits
     FG_ARRAY(fg_node *) chunks; // the nodes, by id
     uint32_t max_depth, max_contexts;
+    uint32_t recursion_room;           // the same as the next, for recursive calls
     uint32_t spare_room;               // how many more contexts may have a spare call site
     FG_ARRAY(fg_call_site) call_sites; // by location
     uint32_t deepest;
