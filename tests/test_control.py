@@ -62,8 +62,8 @@ def test_collect_in(record, program):
                for stack in profile.stacks("cpu"))
     assert profile.warnings == []
     collected, whole = profile.totals["cpu"], int(profile.facts["instructions-run"])
-    assert f"{collected:,} instructions collected, {collected * 1000 // whole / 10}% of {whole:,}" \
-        in profiles["log"]
+    share = f"{collected / whole:.2%}"
+    assert f"{collected:,} instructions collected, {share} of {whole:,}" in profiles["log"]
 
 
 def test_collect_in_limits_the_heap_and_the_lines(record, program):

@@ -64,6 +64,16 @@ def test_pprof_totals_of_a_real_profile(export, shop_profile):
     assert dict(zip(names, sums)) == ParsedProfile(shop_profile.read_text()).totals
 
 
+def test_an_inlined_copy_is_the_same_function_in_every_export(export, tmp_path):
+    source = SmallProfile().add("main;app::f(int)", cpu=1).add("main;app::f_[i]", cpu=2)
+    path = source.write(tmp_path / "p")
+    assert re.search(r"^ +3 .*app::f\(int\)", pprof(export("pprof", source=path), "-top"), re.M)
+    assert re.search(r"^ *3 .*app::f\(int\)", annotate(export("callgrind", source=path)), re.M)
+    file = json.loads(export("speedscope", source=path).read_text())
+    assert {file["shared"]["frames"][event["frame"]]["name"]
+            for event in file["profiles"][0]["events"]} == {"main", "app::f(int)"}
+
+
 def test_pprof_refuses_what_it_cannot_hold(flamegrind, tmp_path):
     done = flamegrind("export", "--format=pprof", "-o", "out", "-", input=f"a {2**63}", status=2)
     assert "63 bits" in done.stderr and os.listdir(tmp_path) == []

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "export/export.h"
 #include "profile/known_metrics.h"
+#include "profile/sameness.h"
 #include "profile/walk.h"
 
 #include <ctype.h>
@@ -16,6 +17,7 @@ typedef enum { OBJECTS, FILES, FUNCTIONS, NAME_TABLES } name_table;
 typedef struct {
     const fg_profile *profile;
     const fg_symbols *symbols;
+    fg_function_id *same;
     fg_output *output;
     fg_chars text;
     bool *is_spelled[NAME_TABLES]; // by the id of a path, or of a function
@@ -142,10 +144,11 @@ static void write_own_costs(callgrind_writer *writer)
     uint64_t *left = fg_host_allocate(functions * count * sizeof *left);
     for (size_t i = 0; i < count; i++)
         for (size_t id = 1; id < profile->metrics.items[i].self.count; id++)
-            left[profile->tree.contexts.items[id].function * count + i] +=
+            left[writer->same[profile->tree.contexts.items[id].function] * count + i] +=
                 profile->metrics.items[i].self.items[id];
     for (size_t row = 0; row < profile->lines.count; row++) {
         fg_line line = profile->lines.items[row];
+        line.function = writer->same[line.function];
         for (size_t i = 0; i < count; i++) {
             uint64_t *rest = &left[line.function * count + i];
             writer->values[i] =
@@ -170,12 +173,12 @@ typedef struct {
 
 // Readers take a function's inclusive cost to be the sum over the calls to it. So that this counts
 // recursion once, a call to a function that is already on the stack carries no cost.
-static bool *find_outermost(const fg_profile *profile)
+static bool *find_outermost(const fg_profile *profile, const fg_function_id *same)
 {
     size_t count = profile->tree.contexts.count;
     uint32_t *functions = fg_host_allocate(count * sizeof *functions);
     for (size_t id = 0; id < count; id++)
-        functions[id] = profile->tree.contexts.items[id].function;
+        functions[id] = same[profile->tree.contexts.items[id].function];
     fg_walk walk = fg_walk_create(&profile->tree);
     bool *is_outermost = fg_walk_outermost(&walk, functions, profile->symbols->functions.count);
     FG_RELEASE(&walk);
@@ -183,7 +186,7 @@ static bool *find_outermost(const fg_profile *profile)
     return is_outermost;
 }
 
-static call_table sum_calls(const fg_profile *profile)
+static call_table sum_calls(const fg_profile *profile, const fg_function_id *same)
 {
     size_t count = profile->tree.contexts.count;
     const fg_metric *calls = fg_known_metrics_find(profile, FG_CALLS);
@@ -194,12 +197,13 @@ static call_table sum_calls(const fg_profile *profile)
         fg_context call = profile->tree.contexts.items[id];
         if (!call.parent)
             continue;
-        fg_context caller = {.function = profile->tree.contexts.items[call.parent].function};
+        fg_context caller = {.function = same[profile->tree.contexts.items[call.parent].function]};
+        call.function = same[call.function];
         call.parent = fg_tree_intern(&table.tree, caller);
         table.rows[id] = fg_tree_intern(&table.tree, call);
         fg_column_add(&table.calls, table.rows[id], calls ? fg_column_get(&calls->self, id) : 0);
     }
-    bool *is_outermost = find_outermost(profile);
+    bool *is_outermost = find_outermost(profile, same);
     for (size_t i = 0; i < profile->metrics.count; i++) {
         const fg_metric *metric = &profile->metrics.items[i];
         uint64_t *totals = fg_profile_totals(profile, metric);
@@ -232,7 +236,7 @@ static void write_call(callgrind_writer *writer, const call_table *table, size_t
 
 static void write_calls(callgrind_writer *writer)
 {
-    call_table table = sum_calls(writer->profile);
+    call_table table = sum_calls(writer->profile, writer->same);
     for (size_t row = 1; row < table.tree.contexts.count; row++)
         if (table.tree.contexts.items[row].parent)
             write_call(writer, &table, row);
@@ -248,6 +252,7 @@ bool fg_export_callgrind(const fg_profile *profile, fg_output *output, fg_messag
 {
     fg_export_warn_of_decimals(profile, messages);
     callgrind_writer writer = {.profile = profile, .symbols = profile->symbols, .output = output};
+    writer.same = fg_sameness_find(profile->symbols);
     writer.values = fg_host_allocate(profile->metrics.count * sizeof *writer.values);
     for (size_t i = 0; i < NAME_TABLES; i++)
         writer.is_spelled[i] =
@@ -258,6 +263,7 @@ bool fg_export_callgrind(const fg_profile *profile, fg_output *output, fg_messag
     write_calls(&writer);
     for (size_t i = 0; i < NAME_TABLES; i++)
         fg_host_release(writer.is_spelled[i]);
+    fg_host_release(writer.same);
     fg_host_release(writer.values);
     FG_RELEASE(&writer.text);
     return true;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "export/export.h"
 #include "export/protobuf.h"
+#include "profile/sameness.h"
 
 // The field numbers of each message.
 enum {
@@ -53,6 +54,7 @@ typedef struct {
     fg_context_id *callers; // by context: the location in its parent
 
     // A pprof function has one file, so there is one for each file that a function has lines in.
+    fg_function_id *same;
     fg_map function_ids;
     FG_ARRAY(function_in_file) functions; // by id - 1
 } pprof_writer;
@@ -147,9 +149,10 @@ static void add_line(pprof_writer *writer, fg_context location)
     fg_location line = writer->symbols->locations.items[location.call_site];
     if (!line.file)
         line = (fg_location){function->file, function->line};
-    uint64_t key = fg_map_pair(location.function, line.file);
+    fg_function_id same = writer->same[location.function];
+    uint64_t key = fg_map_pair(same, line.file);
     if (!fg_map_get(&writer->function_ids, key)) {
-        FG_PUSH(&writer->functions, (function_in_file){location.function, line.file});
+        FG_PUSH(&writer->functions, (function_in_file){same, line.file});
         fg_map_set(&writer->function_ids, key, (uint32_t)writer->functions.count);
     }
     fg_protobuf_number(&writer->part, LINE_FUNCTION, fg_map_get(&writer->function_ids, key));
@@ -254,6 +257,7 @@ static void release(pprof_writer *writer)
     fg_strings_release(&writer->strings);
     fg_tree_release(&writer->locations);
     fg_host_release(writer->callers);
+    fg_host_release(writer->same);
     fg_map_release(&writer->function_ids);
     FG_RELEASE(&writer->functions);
 }
@@ -268,6 +272,7 @@ bool fg_export_pprof(const fg_profile *profile, fg_output *output, fg_messages *
     fg_export_warn_of_decimals(profile, messages);
     pprof_writer writer = {.profile = profile, .symbols = profile->symbols, .output = output};
     writer.callers = fg_host_allocate(profile->tree.contexts.count * sizeof *writer.callers);
+    writer.same = fg_sameness_find(profile->symbols);
     fg_tree_init(&writer.locations);
     write_header(&writer);
     write_samples(&writer);

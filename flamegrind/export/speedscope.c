@@ -4,6 +4,7 @@
 #include "base/hosted/json.h"
 #include "base/text.h"
 #include "export/export.h"
+#include "profile/sameness.h"
 #include "profile/walk.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     fg_output *output;
     fg_chars text;
     fg_walk walk;
+    fg_function_id *same;
     bool has_events;
 } speedscope_writer;
 
@@ -49,8 +51,8 @@ static void write_event(speedscope_writer *writer, const char *type, fg_context_
                         uint64_t position, unsigned decimals)
 {
     write_string(writer, writer->has_events ? ",\n{\"type\":" : "\n{\"type\":", type);
-    write_number(writer, ",\"frame\":", writer->profile->tree.contexts.items[context].function - 1,
-                 0);
+    write_number(writer, ",\"frame\":",
+                 writer->same[writer->profile->tree.contexts.items[context].function] - 1, 0);
     write_number(writer, ",\"at\":", position, decimals);
     fg_output_char(writer->output, '}');
     writer->has_events = true;
@@ -97,6 +99,7 @@ bool fg_export_speedscope(const fg_profile *profile, fg_output *output, fg_messa
 {
     enum { DOUBLE_BITS = 53 };
     speedscope_writer writer = {profile, output, .walk = fg_walk_create(&profile->tree)};
+    writer.same = fg_sameness_find(profile->symbols);
     const char *command = fg_profile_fact(profile, "command");
     write_string(&writer, "{\"$schema\":", "https://www.speedscope.app/file-format-schema.json");
     write_string(&writer, ",\"exporter\":", "flamegrind@" PACKAGE_VERSION);
@@ -116,6 +119,7 @@ bool fg_export_speedscope(const fg_profile *profile, fg_output *output, fg_messa
         write_metric(&writer, metric);
     }
     fg_output_text(output, "]}\n");
+    fg_host_release(writer.same);
     FG_RELEASE(&writer.walk);
     FG_RELEASE(&writer.text);
     return true;

@@ -1,10 +1,11 @@
 #include "profile/review.h"
 
+#include "base/percent.h"
 #include "base/text.h"
 #include "profile/known_metrics.h"
 #include "profile/wrappers.h"
 
-#define NO_SYMBOLS "% of the instructions have no symbols, most of them in "
+#define NO_SYMBOLS " of the instructions have no symbols, most of them in "
 
 // Generated code has no object, and no symbols to be had.
 static void review_names(fg_profile *profile, const fg_column *cpu)
@@ -24,10 +25,9 @@ static void review_names(fg_profile *profile, const fg_column *cpu)
     FG_RELEASE(&by_object);
     if (unnamed <= total / 2)
         return;
-    char percent[FG_NUMBER_SIZE];
-    fg_text_number(percent, unnamed * 100 / total, 0);
+    fg_percent share = fg_percent_share(unnamed, total);
     fg_chars text = {0};
-    FG_APPEND(&text, percent, NO_SYMBOLS,
+    FG_APPEND(&text, share.text, NO_SYMBOLS,
               fg_symbols_text(symbols, symbols->objects.items[worst].path),
               ". Build it with -g and do not strip it,",
               " or get its debug symbols and run 'flamegrind symbolize'.");

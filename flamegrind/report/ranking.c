@@ -285,7 +285,15 @@ void fg_ranking_write(fg_document *document, fg_places *places, fg_groups *group
     else
         rank(&table, &from, orders[from.sort], groups->rows.count, ranking);
     uint32_t first = table.ids.count ? table.ids.items[0] : 0;
+    bool has_lineless = false;
+    for (size_t i = 0; by == FG_BY_HOT_SPOT && i < table.ids.count; i++)
+        has_lineless |= !groups->rows.items[table.ids.items[i]].location;
     fg_document_table(document, &table);
+    if (has_lineless && fg_profile_fact(document->profile, "partial-lines") &&
+        !(from.metric->flags & FG_METRIC_HEAP))
+        fg_document_say(document, FG_PROSE_LEGEND,
+                        "Lines are not recorded by stack, so a function that the filters keep only "
+                        "in part has no lines of its own here.");
     if (by == FG_BY_HOT_SPOT && (from.metric->flags & FG_METRIC_HEAP) && !document->is_compact)
         point_past_wrapper(document, groups->rows.items[first].function);
     fg_churn_release(&from.churn);

@@ -3,27 +3,6 @@
 const readline = require("readline");
 const { chromium } = require("playwright-core");
 
-// Runs in the page. It notes each box that the canvas is given, so that tests see what users see.
-function watchCanvas() {
-  const proto = CanvasRenderingContext2D.prototype;
-  const watch = (name, note) => {
-    const original = proto[name];
-    proto[name] = function (...values) {
-      note(this, values);
-      return original.apply(this, values);
-    };
-  };
-  const last = () => window.painted.at(-1);
-  watch("scale", () => (window.painted = []));
-  for (const name of ["roundRect", "fillRect"])
-    watch(name, ({ fillStyle, globalAlpha }, [x, y, width]) =>
-      window.painted.push({ x, y, width, color: fillStyle, alpha: globalAlpha, label: "" }),
-    );
-  watch("fillText", ({ font }, [label]) => Object.assign(last(), { label, font }));
-  watch("strokeRect", () => (last().outlined = true));
-  watch("clip", () => (last().hatched = true));
-}
-
 let page;
 let density;
 let address;
@@ -40,7 +19,7 @@ async function newPage(browser, deviceScaleFactor) {
   page.on("request", (request) => {
     if (request.url() !== address) problems.push(`request: ${request.url()}`);
   });
-  await page.addInitScript(watchCanvas);
+  await page.addInitScript({ path: require.resolve("./watch_canvas.js") });
 }
 
 // A new tab costs more than most tests, so one is kept. The query makes each opening a fresh load.

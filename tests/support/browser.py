@@ -43,12 +43,12 @@ class Browser:
 
     def check(self):
         """No console message, uncaught error or request for anything else is allowed."""
-        assert not self.is_open or call("problems") == []
+        assert not self.is_open or self.call("problems") == []
 
     def open(self, name, fragment="", width=1400, height=900, **options):
         self.check()
         options["viewport"] = {"width": width, "height": height}
-        call("open", (self.folder / name).as_uri(), fragment, options)
+        self.call("open", (self.folder / name).as_uri(), fragment, options)
         self.is_open = True
         if name.endswith(".html"):
             self.wait_for("window.painted || /could not/.test(document.body.innerText)")
@@ -61,7 +61,7 @@ class Browser:
         return self.open(to, **options)
 
     def evaluate(self, expression):
-        return call("evaluate", expression)
+        return self.call("evaluate", expression)
 
     def wait_for(self, condition):
         # Playwright's own way to wait needs eval, which the page's security policy forbids.
@@ -93,17 +93,17 @@ class Browser:
 
     def press(self, *keys):
         for key in keys:
-            call("keyboard.press", key)
+            self.call("keyboard.press", key)
 
     def click(self, selector):
-        call("click", selector)
+        self.call("click", selector)
 
     def click_button(self, text):
         self.click(f"button:text-is({json.dumps(text)}):visible")
 
     def search(self, query):
         self.press("/")
-        call("keyboard.insertText", query)
+        self.call("keyboard.insertText", query)
 
     def boxes(self, label=""):
         """The boxes on the canvas whose labels contain a text, from the root outwards."""
@@ -126,7 +126,7 @@ class Browser:
     def point_at(self, action, label, which):
         box = self.box(label, which)
         (corner,) = self.each("#canvas", "e.getBoundingClientRect().toJSON()")
-        call(action, corner["x"] + box.x + box.width / 2, corner["y"] + box.y + 10)
+        self.call(action, corner["x"] + box.x + box.width / 2, corner["y"] + box.y + 10)
 
     def hover_box(self, label, which=0):
         self.point_at("mouse.move", label, which)

@@ -9,6 +9,8 @@ METRICS = {
     "cpu": ("instructions", "", "Instructions executed"),
     "calls": ("calls", "", "Calls"),
     "d1-misses": ("misses", "", "Misses"),
+    "reads": ("reads", "", "Reads"),
+    "writes": ("writes", "", "Writes"),
     "cycles": ("estimated cycles", "estimate", "An estimate: instructions + 10 x misses"),
     "wait": ("nanoseconds", "unrepeatable", "Waits on other threads are distorted"),
     "lifetime": ("instructions", "detail,heap", "Lifetimes"),

@@ -34,6 +34,7 @@ export function changeText(metric, read) {
 export function unitTitle({ graphMetrics }, metric) {
   const { name, unit, index } = metric;
   if (index < 0) return `${unit} live then`;
+  if (name.endsWith(unit)) return name;
   const isShared = graphMetrics.some((other) => other !== metric && other.unit === unit);
   return isShared || (metric.flags.includes("heap") && name !== unit) ? `${name} (${unit})` : unit;
 }

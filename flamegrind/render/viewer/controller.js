@@ -194,10 +194,13 @@ export class Controller {
     this.change({ theme: this.scene.isDark ? "light" : "dark" });
   }
 
-  /** @param {Place} place */
-  showSource(place) {
+  /**
+   * @param {Place} place
+   * @param {Partial<State>} changes
+   */
+  showSource(place, changes) {
     this.sourceRequests++;
-    this.change({ source: true, line: `${place.line}:${place.file}` });
+    this.change({ ...changes, source: true, line: `${place.line}:${place.file}` });
   }
 
   /** @param {number} index of the timeline */

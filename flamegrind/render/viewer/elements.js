@@ -2,6 +2,7 @@
 
 /** @import {Controller} from "./controller.js" */
 /** @import {Frame, Place} from "./profile.js" */
+/** @import {State} from "./state.js" */
 
 /** @typedef {Node | string | number | null | undefined | boolean} Content only text, nodes and numbers but 0 show */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
@@ -101,13 +102,14 @@ export const frameName = (/** @type {Frame} */ frame) =>
  * A file and line, which opens the source view if the page has that file.
  * @param {Controller} controller
  * @param {Place} place
+ * @param {Partial<State>} [changes] that go with it
  */
-export function placeLink(controller, place) {
+export function placeLink(controller, place, changes = {}) {
   const line = place.line ? `:${place.line}` : " (no line)";
   const [title, text] = [place.file + line, baseName(place.file) + line];
   if (!controller.profile.sources.has(place.file)) return element("span.place", { title }, text);
-  const attributes = { title, "data-key": title };
-  return button(".link.place", attributes, () => controller.showSource(place), text);
+  const attributes = { title, "data-key": `${changes.metric} ${title}` };
+  return button(".link.place", attributes, () => controller.showSource(place, changes), text);
 }
 
 /**

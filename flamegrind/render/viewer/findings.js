@@ -22,17 +22,22 @@ const FINDINGS = new Map([
   ["wait", { heading: "Longest in system calls", verb: "waits", count: 1 }],
 ]);
 
+/** What shows a metric. One of the timeline is shown already. */
+const changesFor = (/** @type {Metric} */ metric) =>
+  metric.index < 0 ? {} : { metric: metric.name, point: 0 };
+
 /**
  * @param {Controller} controller
  * @param {Metric} metric
  * @param {HotSpot} spot
  */
-function whereIn(controller, metric, { frame, callee, place, isWholeFunction }) {
+function whereIn(controller, metric, { frame, callee, place, isWholeFunction, hasLostLines }) {
   const { profile, scene } = controller;
   const isGrowing = metric === profile.metric("live") && keepsGrowing(scene.tree, frame);
   const parts = [
     callee > 0 && ["mostly in ", frameName(profile.frames[callee]), " "],
-    place && [isWholeFunction ? "on all its lines, from " : "at ", placeLink(controller, place)],
+    place && [isWholeFunction ? "on all its lines, from " : "at ", placeLink(controller, place, changesFor(metric))],
+    hasLostLines && place && ", as lines are not recorded by stack",
     isGrowing && [place || callee ? "; it " : "It ", element("b", {}, "grows all through the run")],
   ];
   return parts.flatMap((part) => part || []);
@@ -123,7 +128,7 @@ function findingItem(controller, metric, spot) {
       style: barStyle(Math.abs(amount - before), whole),
       title: `${grouped(amount, metric.decimals)} ${metric.unit}`,
     },
-    () => controller.reveal(frame, metric.index < 0 ? {} : { metric: metric.name, point: 0 }),
+    () => controller.reveal(frame, changesFor(metric)),
     frameName(controller.profile.frames[frame]),
     figures.map((figure) =>
       element(`span.figure${metric.before ? changeClass(before, amount) : ""}`, {}, figure),

@@ -88,7 +88,7 @@ function showSearch(scene) {
     byId("matched"),
     isFound
       ? [!isExact && "at least ", element("b", {}, share), ` ${amount} ${metric.unit}`]
-      : isExact || !search.matched.length
+      : isExact || (!search.matched.length && !scene.profile.mergedStacks)
         ? "No match"
         : "No match in the larger stacks",
     isFound && search.ignoresCase && element("span.muted", {}, ", ignoring case"),

@@ -17,6 +17,7 @@ import { Tree, keepsEverything } from "./tree.js";
  * @property {Place | null} place with line 0 for cost that has no line
  * @property {boolean} isExact otherwise the amount is a lower bound
  * @property {boolean} isWholeFunction the page cannot tell its lines apart
+ * @property {boolean} hasLostLines the filters keep only some of its function's stacks
  */
 
 /** @typedef {Omit<PackedSpot, "metric">} Spot */
@@ -37,6 +38,7 @@ class SpotFinder {
     this.numberOf(0, 0, 0);
     this.ofNode = this.groupNodes();
     this.isEverOwned = this.findOwnedFrames();
+    this.losesLines = this.findPartialFrames();
   }
 
   /**
@@ -80,22 +82,28 @@ class SpotFinder {
     return isOwned;
   }
 
+  /** Nor can they split a frame that loses some of its cost to the filters. */
+  findPartialFrames() {
+    const { profile, tree } = this;
+    const splitColumns = profile.metrics.flatMap(({ column }) => (column.byLine ? column : []));
+    const isPartial = new Uint8Array(profile.frames.length);
+    for (let node = 1; node < profile.otherNode; node++)
+      if (!tree.isShown(node) && splitColumns.some((column) => column.self[node]))
+        isPartial[profile.nodeLooks[node]] = 1;
+    return isPartial;
+  }
+
   /**
-   * Triples of a function, a site and its own cost there. A frame that loses some of its stacks
-   * loses its lines, and a hidden frame's cost is on the line that calls it.
+   * Triples of a function, a site and its own cost there. A hidden frame's cost is on the line that
+   * calls it.
    * @param {Column} column
    */
   *lineCosts({ self, byLine }) {
-    const { profile, tree } = this;
+    const { profile, tree, losesLines } = this;
     if (!byLine || !profile.lines) return;
-    const splitColumns = profile.metrics.flatMap(({ column }) => (column.byLine ? column : []));
-    const losesLines = new Uint8Array(profile.frames.length);
-    for (let node = 1; node < profile.otherNode; node++) {
-      if (tree.isShown(node)) continue;
-      if (splitColumns.some((column) => column.self[node])) losesLines[profile.nodeLooks[node]] = 1;
-      if (tree.targets[node] > 0)
+    for (let node = 1; node < profile.otherNode; node++)
+      if (!tree.isShown(node) && tree.targets[node] > 0)
         yield [tree.frames[tree.targets[node]], tree.recordedSites[node], self[node]];
-    }
     const { rows } = profile.lines;
     for (let row = 0; row < byLine.length; row++)
       if (!losesLines[rows[2 * row]])
@@ -204,6 +212,7 @@ export function findHotSpots(tree, metric, count) {
       place: profile.sites[site] ?? (isAtStart ? place : place && { ...place, line: 0 }),
       isExact: isGiven || (!profile.mergedStacks && !column.unlisted),
       isWholeFunction,
+      hasLostLines: !site && !callee && !!column.byLine && finder.losesLines[frame] > 0,
     };
   });
 }

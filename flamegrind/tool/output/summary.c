@@ -1,5 +1,6 @@
 #include "tool/output/summary.h"
 
+#include "base/percent.h"
 #include "base/text.h"
 #include "profile/deliver.h"
 #include "tool/compat.h"
@@ -40,9 +41,8 @@ void fg_summary_print_totals(const fg_profile *profile)
         fg_text_grouped_number(number, total, 0);
         VG_(umsg)("%-8s %17s %s", definition->name, number, definition->unit);
         if (shown[i] == FG_CPU && total != run) {
-            ULong tenths = total * 1000 / run;
             fg_text_grouped_number(number, run, 0);
-            VG_(umsg)(" collected, %llu.%llu%% of %s", tenths / 10, tenths % 10, number);
+            VG_(umsg)(" collected, %s of %s", fg_percent_share(total, run).text, number);
         }
         VG_(umsg)("\n");
     }
