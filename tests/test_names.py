@@ -2,6 +2,7 @@
 
 import collections
 import os
+import random
 import re
 import shutil
 
@@ -192,3 +193,26 @@ def test_valgrinds_own_options_for_names_still_work(build, tmp_path):
     build_game(tmp_path, f"{SEPARATE}; mkdir extra; mv game.debug extra")
     found = record(build, game, f"--extra-debuginfo-path={tmp_path / 'extra'}")
     assert EXACT.items() <= own_stacks(build, found.path).items()
+
+
+@pytest.mark.parametrize("command", ["g++ -g1", "clang++ -gline-tables-only"])
+def test_inlined_functions_have_a_file_with_line_tables_alone(build, tmp_path, command):
+    game = build_game(tmp_path, f"{command} -O2 $SOURCES -o game")
+    counts = Addresses(record(build, game), game).inlined_self_counts()
+    assert {file for file, _ in counts} == {"game.h", "main.cpp", "draw.cpp"}
+
+
+def test_damaged_debug_info_never_costs_the_profile(build, flamegrind, tmp_path):
+    game = build_game(tmp_path, f"{BUILDS['gcc']}; cp game whole; strip game")
+    profile, whole = record(build, game), (tmp_path / "whole").read_bytes()
+    sections = re.findall(r"\.debug_\w+ +PROGBITS +\w+ (\w+) (\w+)",
+                          run(["readelf", "-SW", tmp_path / "whole"]).stdout)
+    generator = random.Random(1)
+    for _ in range(60):
+        damaged = bytearray(whole)
+        start, size = (int(number, 16) for number in generator.choice(sections))
+        for _ in range(1 + size // 200):
+            damaged[start + generator.randrange(size)] = generator.randrange(256)
+        (tmp_path / "whole").write_bytes(damaged)
+        flamegrind("symbolize", "--debug-dir=whole", "-o", "named", profile.path)
+        assert Profile(tmp_path / "named").totals == profile.totals

@@ -61,6 +61,33 @@ static fg_function describe(fg_frames *frames, Dwarf_Die *die)
     return function;
 }
 
+// The line, in an inlined function, of the first code that a call of it has.
+static fg_location find_first_line(fg_frames *frames, fg_scope_id scope, Dwarf_Die *die)
+{
+    Dwarf_Addr base, start, end;
+    if (dwarf_ranges(die, 0, &base, &start, &end) <= 0)
+        return (fg_location){0};
+    fg_scope_id inner = fg_scopes_find(&frames->info->index, start, &end);
+    if (inner == scope)
+        return fg_frames_line(frames, start);
+    const fg_scope *scopes = frames->info->index.scopes.items;
+    while (inner && scopes[inner].outer != scope)
+        inner = scopes[inner].outer;
+    return inner ? fg_frames_call_line(frames, inner) : (fg_location){0};
+}
+
+// What the compiler wrote itself, such as a lambda's operator, may have only its class's line. Go,
+// and debug info that was cut down to line tables, have no declarations.
+static fg_location find_declaration(fg_frames *frames, fg_scope_id scope, Dwarf_Die die)
+{
+    fg_location found = locate_scope(frames, scope, DW_AT_decl_file, DW_AT_decl_line);
+    Dwarf_Die container = die, unit;
+    if (!found.file && fg_declarations_go_outward(&frames->info->index, &container))
+        found = locate(frames, &unit, fg_declarations_file(&container, DW_AT_decl_file, &unit),
+                       fg_declarations_line(&container, DW_AT_decl_line));
+    return found.file ? found : find_first_line(frames, scope, &die);
+}
+
 fg_function_id fg_frames_inlined(fg_frames *frames, fg_scope_id scope)
 {
     Dwarf_Die die = frames->info->index.scopes.items[scope].die;
@@ -69,15 +96,7 @@ fg_function_id fg_frames_inlined(fg_frames *frames, fg_scope_id scope)
     if (id)
         return id;
     fg_function function = describe(frames, &die);
-    fg_location declared = locate_scope(frames, scope, DW_AT_decl_file, DW_AT_decl_line);
-    // What the compiler wrote itself, such as a lambda's operator, may have only its class's line.
-    if (!declared.file) {
-        Dwarf_Die container = die, unit;
-        if (fg_declarations_go_outward(&frames->info->index, &container))
-            declared =
-                locate(frames, &unit, fg_declarations_file(&container, DW_AT_decl_file, &unit),
-                       fg_declarations_line(&container, DW_AT_decl_line));
-    }
+    fg_location declared = find_declaration(frames, scope, die);
     function.file = declared.file;
     function.line = declared.line;
     id = fg_symbols_function(frames->symbols, function);
