@@ -152,3 +152,12 @@ def test_speedscope_totals_of_a_real_profile(export, flamegrind, shop_profile):
 def test_fractions_are_scaled_with_a_warning(flamegrind, form):
     done = flamegrind("export", f"--format={form}", "-o", "out", "-", input="a 0.25\n")
     assert "multiplied by 10^2" in done.stderr
+
+
+@pytest.mark.parametrize("format_", ["callgrind", "pprof"])
+def test_a_function_is_one_whether_inlined_or_called(export, tmp_path, format_):
+    source = tmp_path / "both"
+    source.write_text(make_profile({"main;sum_[i]@2": [30], "main;sum@3": [30], "main": [40]}))
+    path = export(format_, source=source)
+    text = pprof(path, "-top") if format_ == "pprof" else run(["callgrind_annotate", path]).stdout
+    assert re.findall(r"^ *(\d+) .*sum", text, re.M) == ["60"]
