@@ -178,7 +178,8 @@ static fg_symbolize_result review_objects(const fg_naming *naming)
         const fg_named_object *object = &naming->objects[id];
         if (!object->info)
             continue;
-        result.named += object->frames.info != NULL;
+        result.named +=
+            object->frames.files.count != 0; // not if it only covers code that never ran
         result.left += !object->frames.info;
         if (fg_debug_info_explain(object->info, &text))
             fg_profile_warn(naming->profile, text.items);
