@@ -34,22 +34,18 @@ def print_ratios(results: Results, base: str) -> None:
     print_table([f"CPU time over {base}", *results, "geometric mean"], rows)
 
 
-def memory(cost: Cost) -> str:
-    companion = f" + {cost.orphan_mebibytes:.0f}" if cost.orphan_mebibytes else ""
-    return f"{cost.mebibytes:.0f}{companion}"
-
-
 def print_memory(results: Results) -> None:
-    rows = [[tool, *(memory(costs[tool]) if tool in costs else "-" for costs in results.values())]
+    rows = [[tool, *(f"{costs[tool].mebibytes:.0f}" if tool in costs else "-"
+                     for costs in results.values())]
             for tool in next(iter(results.values()))]
-    print_table(["Peak MiB, and the companion's", *results], rows)
+    print_table(["Peak memory, MiB", *results], rows)
 
 
 def print_costs(costs: dict[str, Cost]) -> None:
     """One row a command, with its time over that of the first."""
     base = next(iter(costs.values()))
-    rows = [[name, f"{cost.seconds:.2f}", f"{cost.seconds / base.seconds:.2f}", memory(cost)]
-            for name, cost in costs.items()]
+    rows = [[name, f"{cost.seconds:.2f}", f"{cost.seconds / base.seconds:.2f}",
+             f"{cost.mebibytes:.0f}"] for name, cost in costs.items()]
     print_table(["", "CPU seconds", "over the first row", "peak MiB"], rows)
 
 

@@ -4,6 +4,7 @@ A shared machine's speed drifts by a fifth within seconds, which commands that r
 other would see differently.
 """
 
+import contextlib
 import ctypes
 import json
 import os
@@ -24,8 +25,16 @@ class Failure(Exception):
 
 class Cost(NamedTuple):
     seconds: float
-    mebibytes: float  # the peak of the command's largest process
-    orphan_mebibytes: float  # that of the largest that it disowned, such as Flamegrind's companion
+    mebibytes: float  # the most that its processes held together, Flamegrind's companion included
+
+
+def descendants_mebibytes(pid: int) -> float:
+    total = 0.0
+    with contextlib.suppress(OSError):  # a process has just ended
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            pages = int(Path(f"/proc/{child}/statm").read_text().split()[1])
+            total += pages * os.sysconf("SC_PAGESIZE") / 2**20 + descendants_mebibytes(int(child))
+    return total
 
 
 def supervise(command: list[str], environment: dict[str, str], folder: str) -> list[float]:
@@ -41,8 +50,8 @@ def supervise(command: list[str], environment: dict[str, str], folder: str) -> l
             usages.append(os.wait4(-1, 0)[2])
     except ChildProcessError:
         return [os.waitstatus_to_exitcode(status),
-                sum(usage.ru_utime + usage.ru_stime for usage in usages), own.ru_maxrss / 1024,
-                max((usage.ru_maxrss for usage in usages[1:]), default=0) / 1024]
+                sum(usage.ru_utime + usage.ru_stime for usage in usages),
+                max(usage.ru_maxrss for usage in usages) / 1024]
 
 
 class Contender:
@@ -50,6 +59,7 @@ class Contender:
 
     def __init__(self, command: list[str], environment: dict[str, str], scratch: Path) -> None:
         self.command = command
+        self.mebibytes = 0.0
         self.folder = tempfile.TemporaryDirectory(dir=scratch)
         self.result, writing_end = os.pipe()
         self.pid = os.fork()
@@ -72,14 +82,15 @@ class Contender:
         has_finished = bool(select.select([self.result], [], [], seconds)[0])
         if not has_finished:
             os.killpg(self.pid, signal.SIGSTOP)
+            self.mebibytes = max(self.mebibytes, descendants_mebibytes(self.pid))
         return has_finished
 
     def cost(self) -> Cost:
-        status, *cost = json.loads(os.read(self.result, 4096) or "[127]")
+        status, seconds, largest = json.loads(os.read(self.result, 4096) or "[127, 0, 0]")
         if status:
             errors = (Path(self.folder.name) / "errors").read_text(errors="replace")
             raise Failure(f"{' '.join(self.command)} ended with {status}:\n{errors[-2000:]}")
-        return Cost(*cost)
+        return Cost(seconds, max(largest, self.mebibytes))
 
     def close(self) -> None:
         os.killpg(self.pid, signal.SIGKILL)
