@@ -33,16 +33,17 @@ static const char *read_name(Addr address)
 }
 
 // Until collection is first stopped, lines are counted in a cheaper way that cannot leave any out.
-static void prepare_to_mute(void)
+static void prepare_to_switch(bool may_mute, bool may_unmute)
 {
-    if (fg_segments_count_by_context())
+    bool is_change = may_mute && fg_segments_count_by_context();
+    is_change |= may_unmute && fg_segments_set_idle(false);
+    if (is_change)
         VG_(discard_translations_safely)(VKI_PAGE_SIZE, ~(SizeT)0 - VKI_PAGE_SIZE, "flamegrind");
 }
 
 static void set_collecting(bool is_on)
 {
-    if (!is_on)
-        prepare_to_mute();
+    prepare_to_switch(!is_on, is_on);
     fg_threads_mute_all(!is_on);
     fg_waits_flush();
 }
@@ -122,7 +123,7 @@ static bool run_request(fg_thread *thread, UWord request, Addr text)
         set_collecting(false);
         return true;
     case VG_USERREQ__TOGGLE_COLLECT: // Callgrind toggles one thread
-        prepare_to_mute();
+        prepare_to_switch(true, true);
         fg_tracker_mute(fg_state.tracker, thread, !thread->is_muted);
         return true;
     case FLAMEGRIND_REQUEST_RESET:

@@ -125,8 +125,9 @@ static void configure_translation(void)
         VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdUnwindregsAtMemAccess;
     if (VG_(clo_px_file_backed) == VexRegUpdSpAtMemAccess)
         VG_(clo_px_file_backed) = VexRegUpdUnwindregsAtMemAccess;
-    if (fg_options.collect_in.count || !fg_options.collect_at_start)
+    if (fg_options.collect_in.count)
         fg_segments_count_by_context();
+    fg_segments_set_idle(!fg_options.collect_at_start);
 }
 
 static void start(void)

@@ -13,7 +13,7 @@ typedef struct {
 static slot slots[1 << 16], evicted[1 << 15];
 
 FG_CHECK_SLOTS(slots);
-static bool is_by_context;
+static bool is_by_context, is_idle;
 static fg_segment_id latest;
 
 static struct {
@@ -59,6 +59,8 @@ void fg_segments_count(fg_segment_counting counting, const fg_node *context, uin
 void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount)
 {
     segment.totals[metric] += amount;
+    if (is_idle)
+        return;
     segment.needs_context |= place.function && (place.traits & FG_PLACE_BY_STACK || is_by_context);
     fg_costs_extend(&segment.shares, place, metric, amount);
 }
@@ -120,6 +122,13 @@ bool fg_segments_count_by_context(void)
 {
     bool is_change = !is_by_context;
     is_by_context = true;
+    return is_change;
+}
+
+bool fg_segments_set_idle(bool is_wanted)
+{
+    bool is_change = is_idle != is_wanted;
+    is_idle = is_wanted;
     return is_change;
 }
 

@@ -30,6 +30,9 @@ fg_segment_id fg_segments_latest(void);
 // Returns false if they did already.
 bool fg_segments_count_by_context(void);
 
+// Until collection first starts, no segment needs a counter. It returns the same.
+bool fg_segments_set_idle(bool is_wanted);
+
 extern const fg_hooks fg_segments_hooks;
 
 #endif
