@@ -152,12 +152,18 @@ static void wrap(long count)
     printf("%ld\n", sum);
 }
 
+static void do_nothing(int signal)
+{
+    (void)signal;
+}
+
 static void debug(long count)
 {
     long sum = 0;
+    signal(SIGUSR1, do_nothing);
     for (long i = 0; i < count; i++) {
         if (i == count - 3)
-            raise(SIGINT);
+            raise(SIGUSR1); // the debugger stops here
         sum += triple(i);
     }
     printf("%ld\n", sum);

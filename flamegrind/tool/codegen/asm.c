@@ -187,6 +187,17 @@ void fg_asm_arithmetic(unsigned size, unsigned operation, fg_operand to, fg_oper
     }
 }
 
+bool fg_asm_increment(Addr address)
+{
+    enum { INC_RELATIVE = 0x05ff48, LENGTH = 7 };
+    int64_t distance = (int64_t)(address - (Addr)fg_asm_cursor - LENGTH);
+    if (!fg_asm_fits(distance))
+        return false;
+    fg_asm_bytes(3, INC_RELATIVE);
+    displacement(distance);
+    return true;
+}
+
 void fg_asm_test(unsigned size, fg_operand a, fg_operand b)
 {
     if (b.kind == FG_IMMEDIATE) {

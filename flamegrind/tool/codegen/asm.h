@@ -131,6 +131,9 @@ void fg_asm_store_vector(unsigned size, fg_operand to, fg_register from);
 
 // At most one operand is in memory.
 void fg_asm_arithmetic(unsigned size, unsigned operation, fg_operand to, fg_operand from);
+// Adds 1 to the eight bytes at an address. Does nothing, and returns false, if that is out of
+// reach.
+bool fg_asm_increment(Addr address);
 void fg_asm_test(unsigned size, fg_operand a, fg_operand b);
 void fg_asm_shift(unsigned size, unsigned operation, fg_register to, unsigned count);
 void fg_asm_set_if(unsigned condition, fg_register to); // to 0 or 1, by way of RAX

@@ -159,6 +159,28 @@ void fg_calls_pure(fg_code_step *step)
     take_result(step);
 }
 
+// Code that may change starts each block with this, so it is worth doing without a call:
+// result = the words are as they are now ? their checksum now : checksum(words);
+void fg_calls_checksum(fg_code_step *step)
+{
+    uint64_t words[FG_MAX_CHECKED_WORDS];
+    fg_copy(words, (const void *)step->operands[1]->number, step->code * sizeof *words);
+    uint64_t checksum = ((uint64_t(*)(const uint64_t *, size_t))step->number)(words, step->code);
+    fg_registers_claim(FG_RCX);
+    fg_asm_load(8, FG_RAX, fg_asm_number(step->operands[1]->number));
+    for (unsigned i = 0; i < step->code; i++) {
+        fg_asm_load(8, FG_RCX, fg_asm_number((int64_t)words[i]));
+        fg_asm_arithmetic(8, FG_CMP, fg_asm_memory(FG_RAX, 8 * i), fg_asm_register(FG_RCX));
+        fg_asm_jump(FG_IF_NOT_EQUAL, fg_code_cache_other_cursor());
+    }
+    fg_asm_load(8, FG_RAX, fg_asm_number((int64_t)checksum));
+    fg_code_cache_switch();
+    call(step, pure_stub);
+    fg_asm_jump(FG_ALWAYS, fg_code_cache_other_cursor());
+    fg_code_cache_switch();
+    take_result(step);
+}
+
 void fg_calls_condition(fg_code_step *step)
 {
     compute_arguments(step);

@@ -11,6 +11,7 @@ void fg_calls_init(void);
 void fg_calls_plain(const void *function);
 
 void fg_calls_pure(fg_code_step *step);
+void fg_calls_checksum(fg_code_step *step);
 void fg_calls_condition(fg_code_step *step);
 void fg_calls_helper(fg_code_step *step);
 

@@ -97,6 +97,7 @@ static void (*const emitters[])(fg_code_step *) = {
     [FG_STEP_GET] = get,
     [FG_STEP_MULTIPLY] = fg_integers_multiply_or_divide,
     [FG_STEP_CALL] = fg_calls_pure,
+    [FG_STEP_CHECKSUM] = fg_calls_checksum,
     [FG_STEP_CONDITION] = fg_calls_condition,
     [FG_STEP_GET_VECTOR] = fg_vectors_read,
     [FG_STEP_VECTOR] = fg_vectors_instruction,

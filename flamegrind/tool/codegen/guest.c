@@ -32,6 +32,23 @@ void fg_guest_after_helper(fg_helper_reach reach)
     fg_fill(&known.words[FG_CURSOR_OFFSET(clock) / 8], 0, sizeof(fg_cursor));
 }
 
+bool fg_guest_is_x87(Int offset)
+{
+    return offset >= FG_GUEST_OFFSET(FPREG) && offset < FG_GUEST_OFFSET(FPROUND);
+}
+
+fg_code_step *fg_guest_x87_address(Int offset, unsigned size, fg_code_step *index)
+{
+    fg_code_step *state = fg_steps_add(FG_STEP_STATE, 8, NULL, NULL);
+    state->is_computed = true;
+    state->held_in = FG_RBP;
+    index = index ? fg_steps_arithmetic(4, FG_AND, index, fg_steps_constant(7)) : NULL;
+    fg_code_step *address = fg_steps_add(FG_STEP_ADDRESS, 8, state, index);
+    address->code = (uint8_t)__builtin_ctz(size);
+    address->number = offset - FG_STATE_BIAS;
+    return address;
+}
+
 static bool is_in_vectors(Int offset)
 {
     return offset >= FIRST_VECTOR && offset < FIRST_VECTOR + 32 * VECTOR_COUNT;
@@ -147,7 +164,7 @@ void fg_guest_put(Int offset, unsigned size, fg_code_step *value)
         put_vector(offset, size, value);
         return;
     }
-    if (size < 8)
+    if (size < 8 && offset != FG_GUEST_OFFSET(FTOP)) // only padding follows that
         value = fg_steps_replace(get_word(offset), offset % 8, size, value);
     known.words[offset / 8] = value;
     // These only prepare for a fault, and fault_sites.c supplies them when there is one.

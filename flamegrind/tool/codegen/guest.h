@@ -12,6 +12,9 @@
 // The guest's registers and the cursor after them.
 enum { FG_GUEST_WORDS = (sizeof(VexGuestArchState) + sizeof(fg_cursor)) / 8 };
 
+// RBP is this far into the state, so that a byte's displacement reaches more of it.
+enum { FG_STATE_BIAS = 128 };
+
 // VEX does not compute the flags, but records the latest operation that set them and its operands.
 // Each of these is followed by the same operation on two, four and eight bytes.
 enum {
@@ -42,6 +45,11 @@ bool fg_guest_can_access(Int offset, unsigned size, bool is_vector);
 // NULL for the instruction pointer, unless the block has set it.
 fg_code_step *fg_guest_get(Int offset, unsigned size, bool is_vector);
 void fg_guest_put(Int offset, unsigned size, fg_code_step *value);
+
+// The x87's registers and tags are picked by a number that is only known at run time, so they are
+// loaded and stored like memory. This gives the address of an element of eight.
+bool fg_guest_is_x87(Int offset);
+fg_code_step *fg_guest_x87_address(Int offset, unsigned size, fg_code_step *index);
 
 void fg_guest_after_helper(fg_helper_reach reach);
 

@@ -307,6 +307,18 @@ static bool is_same_value(const fg_code_step *a, const fg_code_step *b)
            (a && b && fg_steps_is_constant(a) && fg_steps_is_constant(b) && a->number == b->number);
 }
 
+// The instrumentation's counters are out of the reach of a displacement, but usually near the code.
+static bool increment_counter(const fg_code_step *store)
+{
+    const fg_code_step *base = store->operands[0], *sum = store->operands[2];
+    if (store->size != 8 || !base || !fg_steps_is_constant(base) || store->operands[1] ||
+        sum->code != FG_ADD || !fg_steps_is_constant(sum->operands[1]) ||
+        sum->operands[1]->number != 1)
+        return false;
+    fg_fault_sites_add(store->instruction);
+    return fg_asm_increment((Addr)base->number + (Addr)store->number);
+}
+
 static bool update_memory(fg_code_step *store)
 {
     fg_code_step *value = store->operands[2], *old = value->operands[0];
@@ -316,6 +328,8 @@ static bool update_memory(fg_code_step *store)
         !is_same_value(old->operands[0], store->operands[0]) ||
         !is_same_value(old->operands[1], store->operands[1]))
         return false;
+    if (increment_counter(store))
+        return true;
     fg_integers_compute(value->operands[1]);
     compute_address(store);
     fg_operand amount = register_or_number(value->operands[1], store->size);

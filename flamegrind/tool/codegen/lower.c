@@ -91,9 +91,28 @@ static fg_parts apply(IROp operation, unsigned count, IRExpr *const *atoms)
     return fg_operations_apply(operation, operands, count);
 }
 
+static fg_code_step *load(IRType type, fg_code_step *address)
+{
+    fg_step_kind kind = is_vector(type) ? FG_STEP_LOAD_VECTOR : FG_STEP_LOAD;
+    fg_code_step *step = fg_steps_access(kind, size_of(type), address);
+    step->is_vector = is_vector(type);
+    step->bits = step->is_vector ? 64 : 8 * step->size;
+    return step;
+}
+
+static void store(fg_code_step *address, const IRExpr *data)
+{
+    IRType type = type_of(data);
+    fg_code_step *value = value_of(data);
+    fg_step_kind kind = is_vector(type) ? FG_STEP_STORE_VECTOR : FG_STEP_STORE;
+    fg_steps_add_operand(fg_steps_access(kind, size_of(type), address), value);
+}
+
 static fg_code_step *get(Int offset, IRType type)
 {
     unsigned size = size_of(type);
+    if (fg_guest_is_x87(offset))
+        return load(type, fg_guest_x87_address(offset, size, NULL));
     bool can_access = fg_guest_can_access(offset, size, is_vector(type));
     fg_code_step *value = can_access ? fg_guest_get(offset, size, is_vector(type)) : NULL;
     return value ? value : give_up();
@@ -103,26 +122,21 @@ static void put(Int offset, const IRExpr *data)
 {
     IRType type = type_of(data);
     unsigned size = size_of(type);
-    is_understood &= fg_guest_can_access(offset, size, is_vector(type));
-    if (is_understood)
+    if (fg_guest_is_x87(offset))
+        store(fg_guest_x87_address(offset, size, NULL), data);
+    else if (is_understood && fg_guest_can_access(offset, size, is_vector(type)))
         fg_guest_put(offset, size, value_of(data));
+    else
+        is_understood = false;
 }
 
-static fg_code_step *load(IRType type, const IRExpr *address)
+static fg_code_step *element_of(const IRRegArray *array, const IRExpr *index, Int bias)
 {
-    fg_step_kind kind = is_vector(type) ? FG_STEP_LOAD_VECTOR : FG_STEP_LOAD;
-    fg_code_step *step = fg_steps_access(kind, size_of(type), value_of(address));
-    step->is_vector = is_vector(type);
-    step->bits = step->is_vector ? 64 : 8 * step->size;
-    return step;
-}
-
-static void store(const IRExpr *address, const IRExpr *data)
-{
-    IRType type = type_of(data);
-    fg_code_step *value = value_of(data);
-    fg_step_kind kind = is_vector(type) ? FG_STEP_STORE_VECTOR : FG_STEP_STORE;
-    fg_steps_add_operand(fg_steps_access(kind, size_of(type), value_of(address)), value);
+    is_understood &= fg_guest_is_x87(array->base) && array->nElems == 8;
+    fg_code_step *number = value_of(index);
+    if (bias)
+        number = fg_steps_arithmetic(4, FG_ADD, number, fg_steps_constant((uint32_t)bias));
+    return fg_guest_x87_address(array->base, size_of(array->elemTy), number);
 }
 
 static fg_code_step *choose(const IRExpr *choice)
@@ -175,6 +189,29 @@ static fg_code_step *call_as_instruction(const IRCallee *callee, IRExpr **argume
     return fg_lanes_extract(fg_lanes_instruction(FG_66 | FG_0F | opcode, a, b, 0), 0, 8, true);
 }
 
+// How many words the function adds up, if it is one of VEX's checksums. Otherwise 0.
+static uint64_t checked_words(const char *name, IRExpr **arguments)
+{
+    static const char family[] = "genericg_compute_checksum_8al";
+    if (VG_(strncmp)(name, family, sizeof family - 1) || arguments[0]->tag != Iex_Const)
+        return 0;
+    if (name[sizeof family - 1] == '_')
+        return (uint64_t)VG_(strtoll10)(name + sizeof family, NULL);
+    return arguments[1]->tag == Iex_Const ? arguments[1]->Iex.Const.con->Ico.U64 : 0;
+}
+
+static fg_code_step *call_other(const IRCallee *callee, IRExpr **arguments)
+{
+    fg_code_step *step = call_as_instruction(callee, arguments);
+    if (step)
+        return step;
+    uint64_t words = checked_words(callee->name, arguments);
+    bool is_short_checksum = words && words <= FG_MAX_CHECKED_WORDS;
+    step = call(is_short_checksum ? FG_STEP_CHECKSUM : FG_STEP_CALL, NULL, callee, arguments);
+    step->code = (uint8_t)words;
+    return step;
+}
+
 static fg_code_step *call_pure(const IRCallee *callee, IRExpr **arguments, IRType result)
 {
     unsigned condition = FG_IF_BELOW;
@@ -183,8 +220,7 @@ static fg_code_step *call_pure(const IRCallee *callee, IRExpr **arguments, IRTyp
         condition = (unsigned)(*arguments++)->Iex.Const.con->Ico.U64;
     } else if (!fg_text_equal(callee->name, "amd64g_calculate_rflags_c")) {
         is_understood &= is_integer(result);
-        fg_code_step *step = call_as_instruction(callee, arguments);
-        return step ? step : call(FG_STEP_CALL, NULL, callee, arguments);
+        return call_other(callee, arguments);
     }
     fg_code_step *step = call(FG_STEP_CONDITION, NULL, callee, arguments);
     step->code = (uint8_t)condition;
@@ -200,7 +236,12 @@ static fg_parts evaluate(const IRExpr *value)
     case Iex_Get:
         return (fg_parts){get(value->Iex.Get.offset, value->Iex.Get.ty), NULL};
     case Iex_Load:
-        return (fg_parts){load(value->Iex.Load.ty, value->Iex.Load.addr), NULL};
+        return (fg_parts){load(value->Iex.Load.ty, value_of(value->Iex.Load.addr)), NULL};
+    case Iex_GetI:
+        return (fg_parts){
+            load(value->Iex.GetI.descr->elemTy,
+                 element_of(value->Iex.GetI.descr, value->Iex.GetI.ix, value->Iex.GetI.bias)),
+            NULL};
     case Iex_Unop:
         return apply(value->Iex.Unop.op, 1, &value->Iex.Unop.arg);
     case Iex_Binop:
@@ -274,6 +315,7 @@ static void begin_instruction(Addr address, unsigned length)
 
 static void lower_statement(const IRStmt *statement)
 {
+    const IRPutI *element = statement->Ist.PutI.details;
     switch (statement->tag) {
     case Ist_NoOp:
     case Ist_AbiHint:
@@ -288,7 +330,10 @@ static void lower_statement(const IRStmt *statement)
         put(statement->Ist.Put.offset, statement->Ist.Put.data);
         break;
     case Ist_Store:
-        store(statement->Ist.Store.addr, statement->Ist.Store.data);
+        store(value_of(statement->Ist.Store.addr), statement->Ist.Store.data);
+        break;
+    case Ist_PutI:
+        store(element_of(element->descr, element->ix, element->bias), element->data);
         break;
     case Ist_CAS:
         compare_and_swap(statement->Ist.CAS.details);

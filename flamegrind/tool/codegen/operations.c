@@ -20,14 +20,16 @@ typedef enum {
     MULTIPLY, // to twice the size; code says whether it is signed
     DIVIDE,
     COUNT_ZEROS,
-    // One instruction, whose encoding is the code. A rounding mode before the operands is one that
-    // VEX ignores, unless the encoding has FG_ROUNDS.
+    // Mostly one instruction, whose encoding is the code. A rounding mode before the operands is
+    // one that VEX ignores, unless the encoding has FG_ROUNDS.
     UNARY,
     SCALAR, // the other lanes are the operand's
     BINARY,
     REVERSED,
-    IN_WORD, // on 64-bit vectors, which VEX holds as integers
+    IN_WORD,    // on 64-bit vectors, which VEX holds as integers
+    PICK_BYTES, // of two such: each digit of the code says which, counting from the second's lowest
     SHIFT_LANES,
+    SHIFT_SIGNED, // on lanes of a size that no instruction has
     MULTIPLY_ADD,
     FROM_INTEGER,
     // Others on vectors
@@ -155,12 +157,19 @@ static const row rows[Iop_LAST - Iop_INVALID] = {
     VECTOR(Add32x2, IN_WORD, PACKED | 0xfe), VECTOR(Sub8x8, IN_WORD, PACKED | 0xf8),
     VECTOR(Sub16x4, IN_WORD, PACKED | 0xf9), VECTOR(Sub32x2, IN_WORD, PACKED | 0xfa),
     VECTOR(CmpGT8Sx8, IN_WORD, PACKED | 0x64), VECTOR(CmpGT16Sx4, IN_WORD, PACKED | 0x65),
-    VECTOR(CmpGT32Sx2, IN_WORD, PACKED | 0x66),
+    VECTOR(CmpGT32Sx2, IN_WORD, PACKED | 0x66), VECTOR(Mul32x2, IN_WORD, PACKED_38 | 0x40),
+    VECTOR(QAdd16Sx4, IN_WORD, PACKED | 0xed), VECTOR(QSub16Sx4, IN_WORD, PACKED | 0xe9),
+    VECTOR(CatEvenLanes16x4, PICK_BYTES, 0xdc985410), VECTOR(CatOddLanes16x4, PICK_BYTES, 0xfeba7632),
+    VECTOR(InterleaveLO16x4, PICK_BYTES, 0xba329810), VECTOR(InterleaveHI16x4, PICK_BYTES, 0xfe76dc54),
+    VECTOR(InterleaveLO32x2, PICK_BYTES, 0xba983210), VECTOR(InterleaveHI32x2, PICK_BYTES, 0xfedc7654),
+    ROW(SarN16x4, SHIFT_LANES, 4, PACKED | 0xe1, 0x71), ROW(SarN32x2, SHIFT_LANES, 4, PACKED | 0xe2, 0x72),
+    ROW(ShrN32x2, SHIFT_LANES, 2, PACKED | 0xd2, 0x72), INTEGER(SarN8x8, SHIFT_SIGNED, 1, 0),
+    INTEGER(SarN8x16, SHIFT_SIGNED, 1, 0), INTEGER(SarN64x2, SHIFT_SIGNED, 8, 0),
 
     FLOATS(Add, 0x58), FLOATS(Mul, 0x59), FLOATS(Sub, 0x5c),
     FLOATS(Min, 0x5d), FLOATS(Div, 0x5e), FLOATS(Max, 0x5f),
     VECTOR(AddF64, BINARY, SD | 0x58), VECTOR(MulF64, BINARY, SD | 0x59),
-    VECTOR(SubF64, BINARY, SD | 0x5c), VECTOR(DivF64, BINARY, SD | 0x5e),
+    VECTOR(SubF64, BINARY, SD | 0x5c), VECTOR(DivF64, BINARY, SD | 0x5e), VECTOR(SqrtF64, SCALAR, SD | 0x51),
     COMPARISONS(CmpEQ, 0), COMPARISONS(CmpLT, 1), COMPARISONS(CmpLE, 2), COMPARISONS(CmpUN, 3),
     BOTH(Sqrt32Fx4, Sqrt32Fx8, UNARY, PS | 0x51), VECTOR(Sqrt32F0x4, SCALAR, SS | 0x51),
     BOTH(Sqrt64Fx2, Sqrt64Fx4, UNARY, PD | 0x51), VECTOR(Sqrt64F0x2, SCALAR, SD | 0x51),
@@ -195,9 +204,14 @@ static const row rows[Iop_LAST - Iop_INVALID] = {
 };
 // clang-format on
 
+static const row *row_of(IROp operation)
+{
+    return &rows[operation - Iop_INVALID];
+}
+
 bool fg_operations_is_known(IROp operation)
 {
-    return operation < Iop_LAST && rows[operation - Iop_INVALID].form != UNKNOWN;
+    return operation < Iop_LAST && row_of(operation)->form != UNKNOWN;
 }
 
 static fg_parts with_second_result(fg_code_step *first, bool is_signed)
@@ -292,9 +306,38 @@ static fg_code_step *shift_lanes(const row *how, fg_code_step *vector, fg_code_s
     return step;
 }
 
+static fg_code_step *shift_signed(const row *how, fg_code_step *vector, fg_code_step *count)
+{
+    fg_code_step *halves[2];
+    for (unsigned i = 0; i < 2 && how->size == 8; i++)
+        halves[i] = fg_steps_shift(8, FG_SAR, fg_lanes_extract(vector, 8 * i, 8, true), count);
+    if (how->size == 8)
+        return fg_lanes_from_words(halves[1], halves[0]);
+    // Each byte is shifted as the high half of a word.
+    count = fg_steps_is_constant(count)
+                ? fg_steps_constant((uint64_t)count->number + 8)
+                : fg_steps_arithmetic(4, FG_ADD, count, fg_steps_constant(8));
+    for (unsigned i = 0; i < 2; i++) {
+        unsigned spread = row_of(i ? Iop_InterleaveHI8x16 : Iop_InterleaveLO8x16)->code;
+        halves[i] = shift_lanes(row_of(Iop_SarN16x8),
+                                fg_lanes_instruction(spread, vector, vector, 0), count);
+    }
+    return fg_lanes_instruction(row_of(Iop_QNarrowBin16Sto8Sx16)->code, halves[0], halves[1], 0);
+}
+
+static fg_code_step *pick_bytes(uint32_t digits, fg_code_step *high, fg_code_step *low)
+{
+    uint64_t indexes = 0;
+    for (unsigned i = 0; i < 8; i++)
+        indexes |= (uint64_t)(digits >> 4 * i & 15) << 8 * i;
+    fg_code_step *both = fg_lanes_from_words(high, low);
+    return fg_lanes_instruction(row_of(Iop_PermOrZero8x16)->code, both,
+                                fg_lanes_from_integer(8, fg_steps_constant(indexes)), 0);
+}
+
 // `a` and `b` are the last two operands.
-static fg_code_step *one_instruction(const row *how, const fg_parts *operands, fg_code_step *a,
-                                     fg_code_step *b)
+static fg_code_step *with_instructions(const row *how, const fg_parts *operands, fg_code_step *a,
+                                       fg_code_step *b)
 {
     fg_code_step *step;
     switch (how->form) {
@@ -312,8 +355,13 @@ static fg_code_step *one_instruction(const row *how, const fg_parts *operands, f
         step = fg_lanes_from_integer(8, a);
         step = fg_lanes_instruction(how->code, step, fg_lanes_from_integer(8, b), 0);
         return fg_lanes_extract(step, 0, 8, true);
+    case PICK_BYTES:
+        return fg_lanes_extract(pick_bytes(how->code, a, b), 0, 8, true);
     case SHIFT_LANES:
-        return shift_lanes(how, a, b);
+    case SHIFT_SIGNED:
+        step = a->is_vector ? a : fg_lanes_from_integer(8, a);
+        step = (how->form == SHIFT_LANES ? shift_lanes : shift_signed)(how, step, b);
+        return a->is_vector ? step : fg_lanes_extract(step, 0, 8, true);
     case MULTIPLY_ADD:
         step = fg_lanes_instruction(how->code | FG_ACCUMULATES, a, b, 0);
         fg_steps_add_operand(step, operands[1].low);
@@ -357,12 +405,12 @@ static fg_code_step *on_vectors(const row *how, const fg_parts *operands, unsign
 
 fg_parts fg_operations_apply(IROp operation, const fg_parts *operands, unsigned count)
 {
-    const row *how = &rows[operation - Iop_INVALID];
+    const row *how = row_of(operation);
     fg_code_step *last = operands[count - 1].low, *before = operands[count > 1 ? count - 2 : 0].low;
     if (how->form >= COMPARE_FLOATS)
         return (fg_parts){on_vectors(how, operands, count), NULL};
     if (how->form >= UNARY)
-        return (fg_parts){one_instruction(how, operands, before, last), NULL};
+        return (fg_parts){with_instructions(how, operands, before, last), NULL};
     if (how->form == MULTIPLY)
         return multiply(how, before, last);
     if (how->form == DIVIDE)

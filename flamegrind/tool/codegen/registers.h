@@ -19,9 +19,6 @@ typedef struct {
 enum { FG_PIN_COUNT = 9 };
 extern const fg_pin fg_registers_pins[FG_PIN_COUNT];
 
-// RBP is this far into the state, so that a byte's displacement reaches more of it.
-enum { FG_STATE_BIAS = 128 };
-
 static inline fg_operand fg_registers_state(int64_t offset)
 {
     return fg_asm_memory(FG_RBP, offset - FG_STATE_BIAS);

@@ -100,8 +100,9 @@ static bool add_term(address_parts *parts, fg_code_step *term, unsigned depth)
         if (is_operation(term, FG_STEP_ARITHMETIC, 8, FG_ADD) && add_term(parts, a, depth - 1) &&
             add_term(parts, b, depth - 1))
             return true;
-        if (term->kind == FG_STEP_ADDRESS && term->size == 8 && add_index(parts, b, term->code) &&
-            add_offset(parts, term->number) && (!a || add_term(parts, a, 0)))
+        if (term->kind == FG_STEP_ADDRESS && term->size == 8 &&
+            (!b || add_index(parts, b, term->code)) && add_offset(parts, term->number) &&
+            (!a || add_term(parts, a, 0)))
             return true;
         *parts = before;
     }

@@ -27,10 +27,12 @@ typedef enum {
     FG_LAST_DEFERRED_STEP = FG_STEP_COUNT_ZEROS,
 
     // These are computed in their place, if anything needs them.
+    FG_STEP_STATE,         // RBP
     FG_STEP_GET,           // the word of the guest's state at offset number
     FG_STEP_MULTIPLY,      // the low half of the product; code says whether it is signed
     FG_STEP_SECOND_RESULT, // of the step before: the high half, or the remainder
     FG_STEP_CALL,          // of the pure function at number
+    FG_STEP_CHECKSUM,      // such a call, of VEX's checksum of `code` words of the guest's code
     FG_STEP_CONDITION,     // whether condition code holds of the flags that the operands describe
     FG_STEP_GET_VECTOR,
     FG_STEP_VECTOR,         // one instruction: see lanes.h
@@ -55,7 +57,7 @@ typedef enum {
 // What a helper may change in the guest's state. Any helper may read the registers.
 typedef enum { FG_REACHES_CURSOR, FG_REACHES_EVERYTHING } fg_helper_reach;
 
-enum { FG_MAX_STEPS = 4096, FG_MAX_OPERANDS = 7, FG_NOWHERE = -1 };
+enum { FG_MAX_STEPS = 4096, FG_MAX_OPERANDS = 7, FG_MAX_CHECKED_WORDS = 32, FG_NOWHERE = -1 };
 
 typedef struct fg_code_step {
     uint8_t kind, size, code;

@@ -127,13 +127,14 @@ static const family vectors[] = {
 static const family x87[] = {
     {0, 0, 0, "d8/0 d8/1 d8/2 d8/4 d8/6 dc/0 dc/1 dc/5 dc/7 de/0 de/1 de/4 d9/0 dd/2 dd/3"},
     {0, 0, MEMORY, "dd/0 d9/3 db/0 db/3 df/5 df/7 db/5 db/7"},
-    {0, 0, REGISTER, "d9/1 d9/5 db/5 db/6 df/5 da/0 da/1 db/2"},
-    {0, 1, 0, "6f 7f fc fd ef f5 f6"}, // MMX
+    {0, 0, REGISTER, "d9/1 d9/4 d9/5 d9/7 db/5 db/6 df/5 da/0 da/1 db/2"},
+    {0, 1, 0, "6f 7f fc fd fe f8 f9 fa ef f5 f6 61 62 64 65 66 69 6a d2 e1 e2 e9 ed"}, // MMX
 };
 
 static sequence *out;
 static uint64_t state;
 static unsigned favourites[3], share_of_vectors;
+static bool has_x87;
 
 void seed_random(uint64_t seed)
 {
@@ -442,7 +443,9 @@ static void emit_items(unsigned count, unsigned depth)
         else if (choice < 21)
             emit_string_instruction();
         else if (choice < 22 + share_of_vectors / 32)
-            one_in(2) ? EMIT_FROM(x87) : emit_multiply_add();
+            emit_multiply_add();
+        else if (choice < 22 + share_of_vectors && has_x87 && one_in(2))
+            EMIT_FROM(x87);
         else if (choice < 22 + share_of_vectors)
             EMIT_FROM(vectors);
         else
@@ -458,6 +461,7 @@ void make_sequence(sequence *made)
     out->size = 0;
     for (unsigned i = 0; i < 3; i++)
         favourites[i] = any_register();
+    has_x87 = one_in(4);
     share_of_vectors = shares[random_below(4)];
     emit_items(2 + random_below(one_in(8) ? 40 : 12), 2);
     // Flags that are then overwritten let a generator leave out the ones before.
