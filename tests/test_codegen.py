@@ -98,8 +98,8 @@ def test_demanding_code(valgrind, demanding, codegen, arguments, output):
 
 
 def test_code_that_is_rewritten_holds_steady_memory(valgrind, demanding):
-    output = valgrind(demanding, "rewrite", 160000).stdout
-    assert int(re.match(r"0 wrong, grew by (-?\d+) MiB", output)[1]) <= 4
+    output = valgrind(demanding, "rewrite", 100000).stdout
+    assert int(re.match(r"0 wrong, grew by (-?\d+) MiB", output)[1]) <= 1
 
 
 def test_a_debugger_can_break_step_and_set_registers(build, demanding, tmp_path):

@@ -71,7 +71,6 @@ extern Int VG_(clo_sanity_level);
 extern UChar VG_(clo_trace_flags);
 extern Bool VG_(clo_profyle_sbs);
 SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size); // it can be run
-void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 void VG_(disp_cp_xassisted)(void);
 ULong amd64g_calculate_rflags_all(ULong operation, ULong first, ULong second, ULong old_flags);
 
@@ -87,6 +86,12 @@ FG_WRAPPED(fg_vex_block, do_iropt_BB, IRSB *block, fg_vex_specialiser *specialis
 FG_WRAPPED(void, sanityCheckIRSB, const IRSB *block, const HChar *caller, Bool must_be_flat,
            IRType guest_word);
 FG_WRAPPED(void, vgPlain_disp_run_translations, UWord *result, VexGuestArchState *guest, Addr code);
+FG_WRAPPED(void, vgPlain_add_to_transtab, const VexGuestExtents *extents, Addr guest, Addr code,
+           UInt size, Bool checks_itself, Int counter_offset, UInt instructions);
+FG_WRAPPED(Bool, vgPlain_search_transtab, Addr *code, void *sector, void *entry, Addr guest,
+           Bool caches);
+FG_WRAPPED(void, vgPlain_discard_translations, Addr start, ULong size, const HChar *who);
+FG_WRAPPED(void, vgPlain_discard_translations_safely, Addr start, SizeT size, const HChar *who);
 FG_WRAPPED(Int, vgPlain_sigaction, Int signal, const vki_sigaction_toK_t *action,
            vki_sigaction_fromK_t *former);
 

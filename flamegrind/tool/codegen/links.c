@@ -63,14 +63,13 @@ static bool run_on(const link *taken)
     return true;
 }
 
-uint8_t *fg_links_begin_block(Addr guest)
+void fg_links_begin_block(Addr guest)
 {
     if (waiting && waiting->target == guest && !run_on(waiting))
         fg_asm_aim(fg_code_cache_code(waiting->jump_end), fg_asm_cursor);
     fg_links_forget_all();
     latest.code = fg_asm_cursor;
     fg_code_cache_add(guest, latest.code);
-    return latest.code;
 }
 
 void fg_links_end_block(void)

@@ -8,8 +8,8 @@
 // Emits the shared stub.
 void fg_links_init(void);
 
-// Begin returns where the block's code starts, which can be in place of the last jump to it.
-uint8_t *fg_links_begin_block(Addr guest);
+// Adds the block to the cache. Its code can start in place of the last jump to it.
+void fg_links_begin_block(Addr guest);
 void fg_links_end_block(void);
 
 // The condition can be FG_ALWAYS.

@@ -22,7 +22,7 @@ static const char one_byte[] = "SSSSSS..SSSSSS.."
                                "p.......pp......"
                                "........SS......"
                                "11111111vvvvvvvv"
-                               ".g....bz.p......"
+                               ".g....gg.p......"
                                ".g.g............"
                                "........JJ.j...."
                                "......gg.......g";
@@ -67,6 +67,9 @@ static char effect_of_group(uint8_t opcode, const uint8_t *modrm, bool is_wide)
     switch (opcode) {
     case 0xc1: // a shift by zero sets nothing
         return member >= 4 && *modrm >= 0xc0 && modrm[1] & (is_wide ? 63 : 31) ? 'S' : '.';
+    case 0xc6: // the other member starts a transaction, or aborts one
+    case 0xc7:
+        return member ? '.' : opcode == 0xc6 ? 'b' : 'z';
     case 0xd1:
         return member >= 4 ? 'S' : '.';
     case 0xd3:

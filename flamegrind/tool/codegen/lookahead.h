@@ -4,8 +4,8 @@
 
 #include "tool/compat.h"
 
-// Code that an answer relies on is added to the block's extents, so that Valgrind discards the
-// block with it. With NULL, there is no looking ahead.
+// Code that an answer relies on is added to the block's extents, so that the block is discarded
+// with it. With NULL, there is no looking ahead.
 void fg_lookahead_begin_block(VexGuestExtents *extents);
 
 // Whether the code at `target` is sure to set all the flags before it reads any.

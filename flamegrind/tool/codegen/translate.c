@@ -4,18 +4,13 @@
 #include "tool/codegen/code_cache.h"
 #include "tool/codegen/dispatch.h"
 #include "tool/codegen/emit.h"
+#include "tool/codegen/extents.h"
 #include "tool/codegen/fault_sites.h"
 #include "tool/codegen/flatten.h"
 #include "tool/codegen/links.h"
 #include "tool/codegen/liveness.h"
 #include "tool/codegen/lookahead.h"
 #include "tool/codegen/lower.h"
-
-// What Valgrind keeps as a block's code. The mark is UD2, which VEX's code never starts with.
-typedef struct {
-    uint32_t mark, position;
-} forwarding_note;
-enum { NOTE_MARK = 0x0b0f };
 
 static bool is_active, flattens;
 
@@ -28,12 +23,6 @@ static struct {
     void *when_emitted[5];
 } current;
 
-static void discard(Addr guest, VexGuestExtents extents)
-{
-    (void)extents;
-    fg_links_discard(guest);
-}
-
 void fg_translate_take_over(bool keeps_optimiser)
 {
     is_active = true;
@@ -43,7 +32,6 @@ void fg_translate_take_over(bool keeps_optimiser)
     fg_dispatch_init();
     fg_links_init();
     fg_code_cache_end_permanent_code();
-    VG_(needs_superblock_discards)(discard);
 }
 
 // No thread is in generated code during a translation.
@@ -53,7 +41,7 @@ static void start_afresh(void)
     fg_links_forget_all();
     fg_dispatch_forget_all();
     fg_fault_sites_clear();
-    VG_(discard_translations)(1, ~(ULong)1, "flamegrind");
+    fg_extents_clear();
 }
 
 // Valgrind says here which registers must be exact at a fault, and whether the code may change.
@@ -116,19 +104,52 @@ VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *request)
     request->needs_self_check = note_demands;
     request->instrument2 = generate;
 
-    forwarding_note note = {NOTE_MARK, fg_code_cache_position(fg_links_begin_block(current.guest))};
+    fg_links_begin_block(current.guest);
     VexTranslateResult result = run_vex();
     fg_links_end_block();
-    fg_copy(request->host_bytes, &note, sizeof note);
-    *request->host_bytes_used = sizeof note;
+    fg_extents_add(current.guest, request->guest_extents);
+    *request->host_bytes_used = 1; // Valgrind insists on some
     return result;
+}
+
+// Valgrind's table of translations stays empty, since it could not reclaim their memory with ours.
+void __wrap_vgPlain_add_to_transtab(const VexGuestExtents *extents, Addr guest, Addr code,
+                                    UInt size, Bool checks_itself, Int counter_offset,
+                                    UInt instructions)
+{
+    if (!is_active)
+        __real_vgPlain_add_to_transtab(extents, guest, code, size, checks_itself, counter_offset,
+                                       instructions);
+}
+
+// The sector and entry are only asked for by VEX's chaining, which never happens.
+Bool __wrap_vgPlain_search_transtab(Addr *code, void *sector, void *entry, Addr guest, Bool caches)
+{
+    if (!is_active)
+        return __real_vgPlain_search_transtab(code, sector, entry, guest, caches);
+    tl_assert(!sector && !entry);
+    const uint8_t *found = fg_code_cache_find(guest);
+    if (code)
+        *code = (Addr)found;
+    return found != NULL;
+}
+
+void __wrap_vgPlain_discard_translations(Addr start, ULong size, const HChar *who)
+{
+    fg_extents_remove(start, size, fg_links_discard);
+    __real_vgPlain_discard_translations(start, size, who);
+}
+
+void __wrap_vgPlain_discard_translations_safely(Addr start, SizeT size, const HChar *who)
+{
+    fg_extents_remove(start, size, fg_links_discard);
+    __real_vgPlain_discard_translations_safely(start, size, who);
 }
 
 void __wrap_vgPlain_disp_run_translations(UWord *result, VexGuestArchState *guest, Addr code)
 {
-    const forwarding_note *note = (const forwarding_note *)code;
-    if (note->mark == NOTE_MARK)
-        fg_dispatch_run(result, guest, fg_code_cache_code(note->position));
+    if (fg_code_cache_is_in_main_area(code))
+        fg_dispatch_run(result, guest, (const uint8_t *)code);
     else
         __real_vgPlain_disp_run_translations(result, guest, code);
 }

@@ -1,6 +1,5 @@
 // Takes translation and dispatch over from Valgrind, by wrapping its functions at link time.
-// Valgrind still decides when a block is translated and discarded, but what it keeps as the block's
-// code is only a note of where ours is.
+// Valgrind still decides when a block is translated, and when it is discarded.
 #ifndef FG_TOOL_CODEGEN_TRANSLATE_H
 #define FG_TOOL_CODEGEN_TRANSLATE_H
 
