@@ -18,22 +18,19 @@ typedef struct {
 
 typedef struct {
     const fg_profile *profile;
-    const fg_metric *metric;
     fg_function_id *same;
     fg_walk walk;
-    fg_location_id *sites; // by context: its call site, or else line 0 of its caller's file
+    fg_location_id *no_line; // by function: line 0 of its file
+    fg_location_id *sites;   // by context: its call site, or else line 0 of its caller's file
+
+    // The rest is for one metric.
+    const fg_metric *metric;
     FG_ARRAY(own_cost) own;
     uint32_t *first_own; // by location: a position in `own` + 1
     uint64_t *spent;     // by function: its self cost in the walk so far
     bool *is_shared;     // by location: several functions have a cost there
     fg_line_costs costs;
 } measurer;
-
-static fg_location_id no_line(const measurer *state, fg_function_id function)
-{
-    fg_symbols *symbols = state->profile->symbols;
-    return fg_symbols_location(symbols, symbols->functions.items[function].file, 0);
-}
 
 // Nothing calls a signal or a label, and a recursion is charged to the line that entered it.
 static void find_sites(measurer *state)
@@ -51,7 +48,7 @@ static void find_sites(measurer *state)
         bool is_code = kind != FG_KIND_SYNTHETIC && kind != FG_KIND_LABEL;
         state->sites[id] = context.call_site;
         if (!context.call_site && is_code && is_outermost[id])
-            state->sites[id] = no_line(state, keys[context.parent]);
+            state->sites[id] = state->no_line[keys[context.parent]];
     }
     fg_host_release(is_outermost);
     fg_host_release(keys);
@@ -75,8 +72,8 @@ static void find_own_costs(measurer *state)
         FG_PUSH(&state->own, (own_cost){.line = line, .cost = cost});
     }
     for (fg_function_id id = 1; id < count; id++)
-        if (rests[id] && no_line(state, id))
-            FG_PUSH(&state->own, (own_cost){.line = {id, no_line(state, id)}, .cost = rests[id]});
+        if (rests[id] && state->no_line[id])
+            FG_PUSH(&state->own, (own_cost){.line = {id, state->no_line[id]}, .cost = rests[id]});
     fg_host_release(rests);
 }
 
@@ -159,57 +156,59 @@ static void add_events(measurer *state)
     }
 }
 
-// The locations are all there once the sites and the own costs are found.
-static void allocate(measurer *state)
+static fg_line_costs measure(measurer state, const fg_metric *metric)
 {
-    const fg_symbols *symbols = state->profile->symbols;
+    const fg_symbols *symbols = state.profile->symbols;
     size_t count = symbols->locations.count;
-    state->costs = (fg_line_costs){fg_host_allocate(count * sizeof(uint64_t)),
-                                   fg_host_allocate(count * sizeof(uint64_t)),
-                                   fg_host_allocate(count * sizeof(fg_function_id)), count,
-                                   fg_column_sum(&state->metric->self)};
-    state->is_shared = fg_host_allocate(count * sizeof *state->is_shared);
-    state->spent = fg_host_allocate(symbols->functions.count * sizeof *state->spent);
-    state->first_own = fg_host_allocate(count * sizeof *state->first_own);
-    for (size_t i = 0; i < state->own.count; i++) {
-        uint32_t *first = &state->first_own[state->own.items[i].line.location];
-        state->own.items[i].next = *first;
+    fg_line_costs costs = {
+        fg_host_allocate(count * sizeof(uint64_t)), fg_host_allocate(count * sizeof(uint64_t)),
+        fg_host_allocate(count * sizeof(fg_function_id)), count, fg_column_sum(&metric->self)};
+    state.metric = metric;
+    state.costs = costs;
+    state.is_shared = fg_host_allocate(count * sizeof *state.is_shared);
+    state.spent = fg_host_allocate(symbols->functions.count * sizeof *state.spent);
+    state.first_own = fg_host_allocate(count * sizeof *state.first_own);
+    find_own_costs(&state);
+    for (size_t i = 0; i < state.own.count; i++) {
+        uint32_t *first = &state.first_own[state.own.items[i].line.location];
+        state.own.items[i].next = *first;
         *first = (uint32_t)i + 1;
     }
-}
-
-fg_line_costs fg_lines_measure(const fg_profile *profile, const fg_metric *metric)
-{
-    measurer state = {.profile = profile,
-                      .metric = metric,
-                      .same = fg_sameness_find(profile->symbols),
-                      .walk = fg_walk_create(&profile->tree)};
-    // Every metric's arrays are as long, whichever of them is measured first.
-    for (fg_function_id id = 1; id < profile->symbols->functions.count; id++)
-        no_line(&state, id);
-    find_sites(&state);
-    find_own_costs(&state);
-    allocate(&state);
     add_callees(&state);
     if (metric->by_line.count)
         add_own_code(&state);
     else
         add_events(&state);
-    fg_line_costs costs = state.costs;
     costs.self[0] = costs.inclusive[0] = 0;
-    for (size_t id = 1; id < costs.count; id++) {
+    for (size_t id = 1; id < count; id++) {
         costs.inclusive[id] = FG_MAX(costs.inclusive[id], costs.self[id]);
-        if (state.is_shared[id] && !profile->symbols->locations.items[id].line)
+        if (state.is_shared[id] && !symbols->locations.items[id].line)
             costs.functions[id] = 0;
     }
-    fg_host_release(state.same);
-    fg_host_release(state.sites);
     fg_host_release(state.first_own);
     fg_host_release(state.spent);
     fg_host_release(state.is_shared);
-    FG_RELEASE(&state.walk);
     FG_RELEASE(&state.own);
     return costs;
+}
+
+void fg_lines_measure(const fg_profile *profile, const fg_metric *const *metrics, size_t count,
+                      fg_line_costs *costs)
+{
+    fg_symbols *symbols = profile->symbols;
+    measurer shared = {.profile = profile,
+                       .same = fg_sameness_find(symbols),
+                       .walk = fg_walk_create(&profile->tree)};
+    shared.no_line = fg_host_allocate(symbols->functions.count * sizeof *shared.no_line);
+    for (fg_function_id id = 1; id < symbols->functions.count; id++)
+        shared.no_line[id] = fg_symbols_location(symbols, symbols->functions.items[id].file, 0);
+    find_sites(&shared);
+    for (size_t i = 0; i < count; i++)
+        costs[i] = metrics[i] ? measure(shared, metrics[i]) : (fg_line_costs){0};
+    fg_host_release(shared.same);
+    fg_host_release(shared.no_line);
+    fg_host_release(shared.sites);
+    FG_RELEASE(&shared.walk);
 }
 
 void fg_lines_release(fg_line_costs *costs)

@@ -17,7 +17,9 @@ typedef struct {
     uint64_t total; // of the metric, with or without lines
 } fg_line_costs;
 
-fg_line_costs fg_lines_measure(const fg_profile *profile, const fg_metric *metric);
+// Fills in the costs of each metric. Those of a NULL one are empty.
+void fg_lines_measure(const fg_profile *profile, const fg_metric *const *metrics, size_t count,
+                      fg_line_costs *costs);
 void fg_lines_release(fg_line_costs *costs);
 
 // The locations that have a cost in any of `costs`, ordered by file id and then by line.

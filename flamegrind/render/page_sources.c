@@ -146,15 +146,13 @@ static bool write_file(writer *page, const costed_file *file)
 static void measure(writer *page)
 {
     const fg_profile *profile = page->drawing->profile;
-    FG_ARRAY(fg_line_costs) measured = {0};
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        if (profile->metrics.items[i].flags & FG_METRIC_DETAIL)
-            continue;
-        page->costs[i] = fg_lines_measure(profile, &profile->metrics.items[i]);
-        FG_PUSH(&measured, page->costs[i]);
-    }
-    page->locations = fg_lines_in_order(page->symbols, measured.items, measured.count);
-    FG_RELEASE(&measured);
+    size_t count = profile->metrics.count;
+    FG_ARRAY(const fg_metric *) metrics = {0};
+    for (const fg_metric *metric = profile->metrics.items; metrics.count < count; metric++)
+        FG_PUSH(&metrics, metric->flags & FG_METRIC_DETAIL ? NULL : metric);
+    fg_lines_measure(profile, metrics.items, count, page->costs);
+    page->locations = fg_lines_in_order(page->symbols, page->costs, count);
+    FG_RELEASE(&metrics);
     group_by_file(page);
 }
 

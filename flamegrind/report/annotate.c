@@ -263,9 +263,7 @@ bool fg_annotate_write(fg_document *document, const fg_annotate_options *options
         .symbols = profile->symbols,
         .places = {.symbols = profile->symbols, .search = options->search},
         .metrics = {options->metric, bytes && bytes->name != options->metric->name ? bytes : NULL}};
-    from.costs[CHOSEN] = fg_lines_measure(profile, options->metric);
-    if (from.metrics[BYTES])
-        from.costs[BYTES] = fg_lines_measure(profile, bytes);
+    fg_lines_measure(profile, from.metrics, METRICS, from.costs);
     from.costly = fg_lines_in_order(profile->symbols, from.costs, METRICS);
     from.first_costly = fg_host_allocate(profile->symbols->files.count * sizeof(uint32_t));
     fg_groups spots = fg_hot_spots_find(profile, document->closeness);

@@ -314,7 +314,8 @@ void fg_ranking_warn_of_partial_lines(fg_document *document, const fg_metric *me
 void fg_ranking_write_lines(fg_document *document, fg_places *places, fg_ranking ranking)
 {
     view from = view_of(document, places, FG_BY_LINE, ranking);
-    fg_line_costs costs = fg_lines_measure(document->profile, ranking.metric);
+    fg_line_costs costs;
+    fg_lines_measure(document->profile, &ranking.metric, 1, &costs);
     from.self = costs.self;
     from.total = costs.inclusive;
     from.line_functions = costs.functions;

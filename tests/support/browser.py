@@ -43,7 +43,8 @@ class Browser:
 
     def check(self):
         """No console message, uncaught error or request for anything else is allowed."""
-        assert not self.is_open or self.call("problems") == []
+        problems = self.call("problems") if self.is_open else []
+        assert not problems, problems
 
     def open(self, name, fragment="", width=1400, height=900, **options):
         self.check()

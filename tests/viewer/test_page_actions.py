@@ -14,7 +14,6 @@ OWN = ["app::a(int)", "app::a_[i]", "app::b()", "c", "d_[i]"]
 LIBRARY = {"std::sort()": "function", "std::sort_[i]": "inlined", "std::swap_[i]": "inlined"}
 THREADS = ["[thread 1 main]", "[thread 2 io]"]
 SEARCHES = ["app::a", "sort", "app::*", "^c|swap", "mem", "b()", "[thread 2 io]"]
-VIEWS = ["top-down", "bottom-up", "functions"]
 KEYS = [*"12233irmffxxuhnwv", "ArrowUp", "Backspace", "Escape", "Escape"]
 
 
@@ -29,7 +28,8 @@ def random_profile(chance):
         frames = ["main", *chance.choices(OWN + list(LIBRARY), k=chance.randint(0, 5))]
         frames = [frame + chance.choice(["", ":1", ":2", ":2", ":3"]) for frame in frames]
         leaf = chance.choice([[], [], ["memcpy"], ["malloc"]])
-        profile.add(";".join([chance.choice(THREADS), *frames, *leaf]), cpu=chance.randint(1, 10**9),
+        profile.add(";".join([chance.choice(THREADS), *frames, *leaf]),
+                    cpu=chance.randint(1, 10**9),
                     alloc=chance.randint(1, 10**9) * ("malloc" in leaf))
     return profile
 
@@ -155,7 +155,8 @@ def test_any_actions_leave_the_figures_of_the_command_line(browser, flamegrind, 
         chance = random.Random(seed)
         random_profile(chance).write(tmp_path / "p")
         flamegrind("render", "-o", "p.html", "p")
-        page = browser.open("p.html", f"#view={VIEWS[seed % 3]}")
+        page = browser.open("p.html")
+        page.press("123"[seed % 3])
         for _ in range(14):
             print("seed", seed, act(page, chance))
             comparison.check()
