@@ -78,6 +78,13 @@ def test_a_bare_name_is_resolved_by_its_caller(flamegrind, tmp_path):
     flamegrind("check", "--limit=cpu@Audio::update=25%", *files, status=1)
 
 
+def test_a_rust_closure_is_known_under_both_its_names(flamegrind, tmp_path):
+    old = SmallProfile().add("app::run;{closure#0}_[i]", cpu=10)
+    new = SmallProfile().add("app::run;app::run::{{closure}}_[i]", cpu=11)
+    assert ("app::run::{{closure}}", 10, 11) in changes(
+        flamegrind, old.write(tmp_path / "old"), new.write(tmp_path / "new"))
+
+
 def test_a_bare_name_with_code_from_two_files_is_one_function(flamegrind, tmp_path):
     old = SmallProfile().declare("part", "update", "inlined", "/src/macros.h")
     old.add("main;update_[i]", cpu=10).add("main;part", cpu=5)

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { CHART_HEIGHT = 6, WIDEST_CHART = 66, LABEL_WIDTH = 12, SPARK_WIDTH = 16 };
+enum { CHART_HEIGHT = 6, WIDEST_CHART = 66, AXIS_WIDTH = 12, SPARK_WIDTH = 16 };
 
 typedef struct {
     const fg_document *document;
@@ -49,21 +49,21 @@ static uint64_t sample(const fg_groups *spots, uint32_t spot, uint64_t *columns,
 
 static void append_axis(const fg_style *style, uint64_t duration, size_t width, fg_chars *out)
 {
-    fg_chars_format(out, "%*s %s", LABEL_WIDTH, "0", style->has_unicode ? "└" : "+");
+    fg_chars_format(out, "%*s %s", AXIS_WIDTH, "0", style->has_unicode ? "└" : "+");
     for (size_t column = 0; column < width; column++)
         fg_chars_append_text(out, style->has_unicode ? "─" : "-");
-    fg_chars_format(out, "\n%*s instructions\n", (int)(LABEL_WIDTH + 2 + width - 13),
+    fg_chars_format(out, "\n%*s instructions\n", (int)(AXIS_WIDTH + 2 + width - 13),
                     fg_numbers_amount(NULL, duration).text);
 }
 
 static void write_chart(fg_document *document, const fg_groups *spots)
 {
     const fg_style *style = &document->style;
-    size_t width = FG_MIN(style->width - LABEL_WIDTH - 2, (size_t)WIDEST_CHART);
+    size_t width = FG_MIN(style->width - AXIS_WIDTH - 2, (size_t)WIDEST_CHART);
     uint64_t columns[WIDEST_CHART], highest = sample(spots, 0, columns, width);
     fg_chars chart = {0};
     for (unsigned level = CHART_HEIGHT; level--;) {
-        fg_chars_format(&chart, "%*s %s", LABEL_WIDTH,
+        fg_chars_format(&chart, "%*s %s", AXIS_WIDTH,
                         level == CHART_HEIGHT - 1 ? fg_numbers_bytes(highest).text : "",
                         style->has_unicode ? "│" : "|");
         for (size_t column = 0; column < width; column++) {

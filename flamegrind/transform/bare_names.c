@@ -38,6 +38,11 @@ typedef struct {
 
 static fg_string_id key_of(resolver *state, fg_span name, const char *file)
 {
+    // Rust's debug info calls a closure {closure#0}, and its symbol {{closure}}.
+    if (fg_span_starts_with(name, "{closure") || fg_span_starts_with(name, "{{closure")) {
+        static const char closure[] = "{closure}";
+        name = (fg_span){closure, closure + sizeof closure - 1};
+    }
     fg_chars text = {0};
     fg_chars_format(&text, "%.*s\n%s", (int)fg_span_length(name), name.start, file);
     fg_string_id id = fg_strings_intern(&state->keys, text.items, text.count);

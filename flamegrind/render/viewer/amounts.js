@@ -130,7 +130,11 @@ export function describeSums(scene, sums, isInZoom = false) {
   }
   const wholes = [scene.whole(column), ...(isInZoom ? [zoomed.total(column)] : [])];
   return amountTable(
-    ["", column.unlisted ? `${title}, at least` : title, ...["of all", "of zoom"].slice(0, wholes.length)],
+    [
+      "",
+      column.unlisted ? `${title}, at least` : title,
+      ...["of all", "of zoom"].slice(0, wholes.length),
+    ],
     sums.map(([name, read]) => [
       name,
       exactText(metric, read),

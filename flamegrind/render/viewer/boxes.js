@@ -149,8 +149,8 @@ export class CallerBox extends Box {
   }
 
   /**
-   * Callers that the filters have taken out are passed over. Without its first function, though, the
-   * box would be about something else.
+   * Callers that the filters have taken out are passed over. Without its first function, though,
+   * the box would be about something else.
    * @param {string} address
    * @returns {Box}
    */

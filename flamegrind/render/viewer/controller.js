@@ -106,7 +106,8 @@ export class Controller {
       return isBottomUp ? undefined : counterpartIn(next, old);
     };
     const [newBox, newZoom] = [follow(box), follow(zoomed)];
-    const holdsBox = newZoom && (!newBox || newBox.path.includes(newZoom) || newZoom.path.includes(newBox));
+    const holdsBox =
+      newZoom && (!newBox || newBox.path.includes(newZoom) || newZoom.path.includes(newBox));
     const isThread = this.profile.frames[frame].kind === "thread";
     this.change({
       thread,

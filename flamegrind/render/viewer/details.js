@@ -72,7 +72,12 @@ function identity(controller) {
   return element(
     "section",
     { id: "identity" },
-    button(".link.back", { "data-key": "overview" }, () => controller.selectFunction(0), "‹ Overview"),
+    button(
+      ".link.back",
+      { "data-key": "overview" },
+      () => controller.selectFunction(0),
+      "‹ Overview",
+    ),
     element(
       "h2",
       {},
@@ -201,7 +206,8 @@ function functionSection(scene) {
 function neighbourSection(controller, heading) {
   const { scene } = controller;
   const { frame, metric, profile } = scene;
-  const isOfCallers = isCallerOfFocus(scene) || (heading === "Callers" && frame === scene.state.focus);
+  const isOfCallers =
+    isCallerOfFocus(scene) || (heading === "Callers" && frame === scene.state.focus);
   const tree = isOfCallers ? scene.drawnTree : scene.tree;
   const { frames, parents } = tree;
   /** @type {(node: number) => number} */

@@ -2,8 +2,8 @@
 // text. The browser's own have another syntax, and take exponential time for such as (.*)*x.
 //
 // An expression becomes a graph of steps: ab*c is a → fork(b → back to the fork, c → done). A
-// search follows all ways through it at once. Each set of steps that it reaches remembers where each
-// character leads, so most characters cost one look-up.
+// search follows all ways through it at once. Each set of steps that it reaches remembers where
+// each character leads, so most characters cost one look-up.
 
 /**
  * One with neither test is a fork. `around` is what lies on each side: "" at an end of the text.
@@ -20,6 +20,10 @@
 const MOST_STEPS = 2000;
 const MOST_REACHED = 5000;
 const DONE = 0;
+
+/** A set in brackets, whose first member can be ], a count in braces, or one character. */
+const EXPRESSION_TOKEN =
+  /\[(?:\^|(?!\^))(?:\[:\w*:\]|.)(?:\[:\w*:\]|(?!\[:\w*:\])[^\]])*\]|\{\d*,?\d*\}|\\.|./gsu;
 
 const isWordCharacter = (/** @type {string} */ character) => /\w/.test(character);
 
@@ -71,8 +75,7 @@ export class Expression {
    * @param {string} text
    */
   constructor(text) {
-    const token = /\[(?:\^.|[^^])(?<!\[\[)(?:\[:\w*:\]|[^\]])*\]|\[(?:\[:\w*:\]|[^\]])+\]|\{\d*,?\d*\}|\\.|./gsu;
-    this.tokens = [...(text.replace(/^$/, "()").match(token) ?? [])].reverse();
+    this.tokens = [...(text.match(EXPRESSION_TOKEN) ?? [])].reverse();
     /** @type {ExpressionStep[]} */
     this.steps = [{ next: [] }];
     this.first = this.readChoice(false)(DONE);
@@ -93,13 +96,15 @@ export class Expression {
   readChoice(isInGroup) {
     /** @type {Piece[][]} */
     const choices = [[]];
-    for (let token; (token = this.tokens.pop()) !== (isInGroup ? ")" : undefined); ) {
+    for (let token; (token = this.tokens.pop()) !== (isInGroup ? ")" : undefined);) {
       if (token === undefined) throw new SyntaxError("a group is not closed");
       if (token === "|") choices.unshift([]);
       else choices[0].push(this.readPiece(token));
     }
     return (next) =>
-      this.add({ next: choices.map((pieces) => pieces.reduceRight((to, piece) => piece(to), next)) });
+      this.add({
+        next: choices.map((pieces) => pieces.reduceRight((to, piece) => piece(to), next)),
+      });
   }
 
   /**

@@ -36,7 +36,10 @@ function whereIn(controller, metric, { frame, callee, place, isWholeFunction, ha
   const isGrowing = metric === profile.metric("live") && keepsGrowing(scene.tree, frame);
   const parts = [
     callee > 0 && ["mostly in ", frameName(profile.frames[callee]), " "],
-    place && [isWholeFunction ? "on all its lines, from " : "at ", placeLink(controller, place, changesFor(metric))],
+    place && [
+      isWholeFunction ? "on all its lines, from " : "at ",
+      placeLink(controller, place, changesFor(metric)),
+    ],
     hasLostLines && place && ", as lines are not recorded by stack",
     isGrowing && [place || callee ? "; it " : "It ", element("b", {}, "grows all through the run")],
   ];
@@ -71,7 +74,12 @@ function sentenceFor(controller, metric, spot) {
   const where = whereIn(controller, metric, spot);
   return [
     `${verb} ${spot.isExact ? "" : "at least "}`,
-    element("b", {}, briefWithUnit(amount, metric), ` (${share}${isPlain ? "" : ` of ${metric.name}`})`),
+    element(
+      "b",
+      {},
+      briefWithUnit(amount, metric),
+      ` (${share}${isPlain ? "" : ` of ${metric.name}`})`,
+    ),
     where.length > 0 && (spot.callee ? ", " : " "),
     ...where,
   ];

@@ -36,7 +36,9 @@ export class ViewHistory {
    * @param {string} run changes of one run, such as the letters of a search, are one step
    */
   record(last, state, run) {
-    const [from, to] = [last, state].map((each) => toFragment({ ...each, theme: "" }, this.defaults));
+    const [from, to] = [last, state].map((each) =>
+      toFragment({ ...each, theme: "" }, this.defaults),
+    );
     const isStep = from !== to && (!run || run !== this.lastRun);
     if (isStep && !history.state) this.write("replaceState", last);
     this.write(isStep ? "pushState" : "replaceState", state);

@@ -1,6 +1,6 @@
-// Finds what to fix first. The page comes with the hot spots of the whole profile. Under the reader's
-// filters they are worked out here as query/hot_spots.h and transform/filter.h say, and a test holds
-// the two together.
+// Finds what to fix first. The page comes with the hot spots of the whole profile. Under the
+// reader's filters they are worked out here as query/hot_spots.h and transform/filter.h say, and a
+// test holds the two together.
 import { findOwners } from "./owners.js";
 import { Tree, keepsEverything } from "./tree.js";
 
@@ -68,7 +68,7 @@ class SpotFinder {
     return ofNode;
   }
 
-  /** Costs by line are not kept by stack, so they can only split a function that owns all its cost. */
+  /** Costs by line are not kept by stack, so they split only a function that owns all its cost. */
   findOwnedFrames() {
     const { size, frames, parents, targets } = this.tree;
     const { entries } = findOwners(this.tree);
@@ -155,7 +155,10 @@ class SpotFinder {
       if (entry && frames[owners[node]] === frame && (!site || sites[entry] === site))
         sums[frames[entry]] += self[node];
     }
-    return Math.max(0, sums.findIndex((sum) => sum > amount / 2));
+    return Math.max(
+      0,
+      sums.findIndex((sum) => sum > amount / 2),
+    );
   }
 }
 
@@ -207,7 +210,9 @@ export function findHotSpots(tree, metric, count) {
       frame,
       amount,
       before: spot.before,
-      host: isInlined ? findHost(tree, before ?? column, frame) || findHost(tree, column, frame) : 0,
+      host: isInlined
+        ? findHost(tree, before ?? column, frame) || findHost(tree, column, frame)
+        : 0,
       callee: filters.foldsLibraries && site ? 0 : callee,
       place: profile.sites[site] ?? (isAtStart ? place : place && { ...place, line: 0 }),
       isExact: isGiven || (!profile.mergedStacks && !column.unlisted),

@@ -1,7 +1,8 @@
 // The profile as the rest of the page sees it: frames, recorded stacks and columns of values.
 import { expandSeries } from "./data.js";
 
-/** @import {About, MetricDefinition, PackedColumn, PackedFrame, SourceFile, Stacks} from "./data.js" */
+/** @import {About, MetricDefinition, SourceFile, Stacks} from "./data.js" */
+/** @import {PackedColumn, PackedFrame} from "./data.js" */
 
 /** @typedef {{file: string, line: number}} Place */
 

@@ -43,7 +43,9 @@ export class Search {
     this.tree = tree;
     /** @type {Map<Column, number>} */
     this.totals = new Map();
-    this.isMatch = frames.map((frame, id) => isNamed[frame.function] || matches[id - 1] === "frame");
+    this.isMatch = frames.map(
+      (frame, id) => isNamed[frame.function] || matches[id - 1] === "frame",
+    );
     this.leadsToMatch = root.leadsTo(this.isMatch);
     this.boxes = findBoxes(root, this.isMatch, width);
     this.matched = isNamed.flatMap((isMatch, id) => (isMatch ? [id] : []));

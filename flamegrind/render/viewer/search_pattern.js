@@ -10,9 +10,19 @@ import { Expression } from "./expression.js";
  * @property {string} [suffix] in folded text
  */
 
-/** The stars that belong to names: f(char*), operator*, void (*)(), pkg.(*T).f and *const T. */
-const STARS_OF_NAMES =
-  /(?<=\boperator(->)?)\*+(?=$|[=(<])|(?<=[\w$>])(?<!\boperator(->)?)\*+(?=[,)>& ])|(?<= \()\*+(?=\))|(?<=\.\()\*+(?=\w)|(?<=[^*])\*+(?=const |mut )/g;
+/** The stars that belong to names. */
+const STARS_OF_NAMES = new RegExp(
+  [
+    /(?<=\boperator(->)?)\*+(?=$|[=(<])/, // operator*
+    /(?<=[\w$>])(?<!\boperator(->)?)\*+(?=[,)>& ])/, // f(char*)
+    /(?<= \()\*+(?=\))/, // void (*)()
+    /(?<=\.\()\*+(?=\w)/, // pkg.(*T).f
+    /(?<=[^*])\*+(?=const |mut )/, // <*const T>::f
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
 
 const isGlob = (/** @type {string} */ pattern) => /[*?]/.test(pattern.replace(STARS_OF_NAMES, ""));
 
@@ -22,7 +32,7 @@ const isGlob = (/** @type {string} */ pattern) => /[*?]/.test(pattern.replace(ST
  */
 function matchesGlob(glob, text) {
   let [at, afterStar, retry] = [0, -1, 0];
-  for (let i = 0; i < text.length; ) {
+  for (let i = 0; i < text.length;) {
     if (glob[at] === "*") {
       afterStar = ++at;
       retry = i;

@@ -40,7 +40,9 @@ function sourceTable(source, metric, target) {
   const whole = metric.column.self.reduce((sum, value) => sum + value, 0);
   const costs = new Map();
   for (let i = 0; i < triples.length; i += 3) costs.set(triples[i], triples.slice(i + 1, i + 3));
-  const near = source.lines.filter(([line]) => !target || Math.abs(line - target) <= LINES_EACH_SIDE);
+  const near = source.lines.filter(
+    ([line]) => !target || Math.abs(line - target) <= LINES_EACH_SIDE,
+  );
   near.length = Math.min(near.length, 2 * LINES_EACH_SIDE + 1);
   if (costs.has(0)) near.unshift([0, "(no line)"]);
   const rows = near.map(([line, text], i) => {
@@ -94,7 +96,11 @@ export function showSource(controller) {
         element("bdi", {}, place?.file ?? "This frame has no line information."),
       ),
       problem && element("span.problem", {}, problem),
-      element("span.muted", {}, `${metric.name}, in ${metric.unit}, over all stacks${scene.metric.index < 0 ? ", at the end" : ""}${caveat}`),
+      element(
+        "span.muted",
+        {},
+        `${metric.name}, in ${metric.unit}, over all stacks${scene.metric.index < 0 ? ", at the end" : ""}${caveat}`,
+      ),
       button(
         ".icon",
         { "aria-label": "Close the source view", "data-key": "close source" },

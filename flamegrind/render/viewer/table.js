@@ -192,7 +192,11 @@ export class FunctionTable {
       .sort((a, b) => ranks[b] - ranks[a] || totals[0][b] - totals[0][a]);
     this.limit = ROWS_AT_A_TIME;
     this.build();
-    reuse("table top", [tree, metric, search, state.order], () => (byId("functions").scrollTop = 0));
+    reuse(
+      "table top",
+      [tree, metric, search, state.order],
+      () => (byId("functions").scrollTop = 0),
+    );
   }
 
   build() {
