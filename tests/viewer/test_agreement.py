@@ -10,14 +10,14 @@ from support.figures import page_functions, page_spots, reported_functions, repo
 from support.reports import as_json, as_text, picked, section
 
 FAULTS = ROOT / "tests" / "faults"
-# Source, compiler, arguments, and what the top hot spot is known to be.
+# Source, compiler if not the usual one, arguments, and what the top hot spot is known to be.
 PROGRAMS = {
-    "by line": (FAULTS / "name_hot_spots_agree.c", "gcc", [], ("single", 2_000_001)),
-    "inlined and called": (FAULTS / "name_inlined_and_called.c", "gcc", [],
+    "by line": (FAULTS / "name_hot_spots_agree.c", None, [], ("single", 2_000_001)),
+    "inlined and called": (FAULTS / "name_inlined_and_called.c", None, [],
                            ("checksum", 12_000_002)),
-    "own namespace": (FAULTS / "name_own_namespace.cpp", "g++", [],
+    "own namespace": (FAULTS / "name_own_namespace.cpp", None, [],
                       ("core::simulate()", 6_000_001)),
-    "shop": (WORKLOADS / "shop_before.cpp", "g++", [20, 0], None),
+    "shop": (WORKLOADS / "shop_before.cpp", None, [20, 0], None),
     "shop by clang": (WORKLOADS / "shop_after.cpp", "clang++", [20, 0], None),
 }
 

@@ -44,7 +44,8 @@ PATTERNS = [
     "parse", "pars", "^app::parse", "app::parse(char*)", "app::*", "*const*", "app::A* std::copy*",
     "copy<app::A*>", "shop::report", "report[abi:cxx11]", "[unknown]", r"_\[i\]", "read_[k]",
     "*_[j]", "HashMap.put", "java.*", "main.(*Tree).Walk", "B::e", "lib.so+0x10", "parse(char",
-    "(.*)*x", "a{2}b", "a{,1}b-", "^[[:lower:]]+$", "[]]$", "[^]]x", "[[]u", "[^a-z:]{3}", r"\<all\>|\bput",
+    "(.*)*x", "a{2}b", "a{,1}b-", "^[[:lower:]]+$", "[]]$", "[^]]x", "[[]u",
+    "[^a-z:]{3}", r"\<all\>|\bput",
     r"\w\W\w\s", r"\d", "x)", "(|a)ab", "a**b", "+", "a{", "[[:nothing:]]", "[z-a]", "[", "?ix",
 ]
 
