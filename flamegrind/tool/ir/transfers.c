@@ -85,7 +85,12 @@ static void follow(uint64_t key, Addr target)
 // Undoes a transfer that was taken from another's slot.
 static void redo_indirect(uint64_t key, Addr target)
 {
-    find_slot(key, target)->repeats--;
+    slot *taken = find_slot(key, target);
+    // What hand_over will need was last used long ago, and can load while the context is found.
+    if (--taken->repeats) {
+        __builtin_prefetch(taken->context, 1);
+        __builtin_prefetch(site_of(taken->key));
+    }
     fg_state_cursor()->top -= site_of(key)->is_call;
     follow(key, target);
 }
