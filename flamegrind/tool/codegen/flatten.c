@@ -3,15 +3,42 @@
 #include "tool/codegen/guest.h"
 #include "tool/codegen/operations.h"
 
-enum { MAX_TEMPORARIES = 4096, INTEGER_WORDS = FG_GUEST_OFFSET(YMM0) / 8 };
+enum { MAX_TEMPORARIES = 4096, MAX_INSTRUCTIONS = 100, INTEGER_WORDS = FG_GUEST_OFFSET(YMM0) / 8 };
 
 static IRSB *out;
 static fg_vex_specialiser *specialiser;
-static bool is_unusual;
+static bool is_unusual = true;
 static IRExpr *atoms[MAX_TEMPORARIES]; // what each temporary stands for
 static IRExpr *words[INTEGER_WORDS];   // what each register holds, if that is known
 
+// Instructions that can fault. The flags are read at or after the first `confirmed` of them, and
+// have not been read or set since the others.
+static struct {
+    Addr items[MAX_INSTRUCTIONS];
+    unsigned count, confirmed;
+} faulting;
+static Addr current_instruction;
+static bool has_read_flags; // in that instruction
+
 static IRExpr *flatten(IRExpr *tree);
+
+static void note_fault(void)
+{
+    if (!faulting.count || faulting.items[faulting.count - 1] != current_instruction) {
+        tl_assert(faulting.count < MAX_INSTRUCTIONS);
+        faulting.items[faulting.count++] = current_instruction;
+    }
+    if (has_read_flags)
+        faulting.confirmed = faulting.count;
+}
+
+bool fg_flatten_needs_flags_at(Addr instruction)
+{
+    for (unsigned i = 0; i < faulting.confirmed; i++)
+        if (faulting.items[i] == instruction)
+            return true;
+    return is_unusual;
+}
 
 static IRExpr *give_up(void)
 {
@@ -142,6 +169,10 @@ static IRExpr *get(IRExpr *tree)
     static const IROp narrowings[] = {Iop_64to8, Iop_64to16, Iop_64to32};
     Int offset = tree->Iex.Get.offset;
     IRType type = tree->Iex.Get.ty;
+    if (fg_guest_is_flags(offset)) {
+        has_read_flags = true;
+        faulting.confirmed = faulting.count;
+    }
     if (offset % 8 || offset / 8 >= INTEGER_WORDS || type < Ity_I8 || type > Ity_I64)
         return assign(type, tree);
     IRExpr **word = &words[offset / 8];
@@ -196,11 +227,14 @@ static IRExpr *flatten(IRExpr *tree)
     case Iex_Get:
         return get(tree);
     case Iex_Load:
+        note_fault();
         first = flatten(tree->Iex.Load.addr);
         return assign(tree->Iex.Load.ty, IRExpr_Load(Iend_LE, tree->Iex.Load.ty, first));
     case Iex_Unop:
         return unary(tree->Iex.Unop.op, flatten(tree->Iex.Unop.arg));
     case Iex_Binop:
+        if (fg_operations_can_fault(tree->Iex.Binop.op))
+            note_fault();
         first = flatten(tree->Iex.Binop.arg1);
         return binary(tree->Iex.Binop.op, first, flatten(tree->Iex.Binop.arg2));
     case Iex_Triop:
@@ -217,6 +251,8 @@ static IRExpr *flatten(IRExpr *tree)
 
 static void put(Int offset, IRExpr *value)
 {
+    if (offset == FG_GUEST_OFFSET(CC_OP))
+        faulting.count = faulting.confirmed;
     if (offset / 8 < INTEGER_WORDS)
         words[offset / 8] = type_of(value) == Ity_I64 ? value : NULL;
     addStmtToIRSB(out, IRStmt_Put(offset, value));
@@ -231,6 +267,10 @@ static void flatten_statement(IRStmt *statement)
     case Ist_AbiHint:
         break;
     case Ist_IMark:
+        current_instruction = statement->Ist.IMark.addr;
+        has_read_flags = false;
+        addStmtToIRSB(out, statement);
+        break;
     case Ist_MBE:
         addStmtToIRSB(out, statement);
         break;
@@ -241,10 +281,13 @@ static void flatten_statement(IRStmt *statement)
         put(statement->Ist.Put.offset, flatten(statement->Ist.Put.data));
         break;
     case Ist_Store:
+        note_fault();
         first = flatten(statement->Ist.Store.addr);
         addStmtToIRSB(out, IRStmt_Store(Iend_LE, first, flatten(statement->Ist.Store.data)));
         break;
     case Ist_Exit:
+        if (statement->Ist.Exit.jk == Ijk_SigSEGV)
+            note_fault();
         first = flatten(statement->Ist.Exit.guard);
         if (!read_number(first, &number) || number)
             addStmtToIRSB(out, IRStmt_Exit(first, statement->Ist.Exit.jk, statement->Ist.Exit.dst,
@@ -265,6 +308,7 @@ IRSB *fg_flatten_block(IRSB *block, fg_vex_specialiser *specialise)
     // The decoder can leave a load behind from an instruction that it then refuses.
     is_unusual = block->tyenv->types_used > MAX_TEMPORARIES || block->jumpkind == Ijk_NoDecode;
     fg_fill(words, 0, sizeof words);
+    faulting.count = faulting.confirmed = 0;
     for (Int i = 0; i < block->stmts_used && !is_unusual; i++)
         flatten_statement(block->stmts[i]);
     if (!is_unusual)

@@ -9,4 +9,9 @@
 // Returns NULL, with the block as it was, if it has anything unusual.
 IRSB *fg_flatten_block(IRSB *block, fg_vex_specialiser *specialise);
 
+// Whether the flags must be recorded when this instruction of the latest block faults. A handler
+// may let it run again, as in "cmp; mov (%rdi),%rax; jne", and the jump is then in another block,
+// with no comparison to go by. For a block that was not flattened, any instruction may be such.
+bool fg_flatten_needs_flags_at(Addr instruction);
+
 #endif

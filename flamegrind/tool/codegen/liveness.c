@@ -1,5 +1,6 @@
 #include "tool/codegen/liveness.h"
 
+#include "tool/codegen/flatten.h"
 #include "tool/codegen/guest.h"
 #include "tool/codegen/lookahead.h"
 
@@ -31,18 +32,29 @@ static bool target_ignores_flags(const fg_code_step *exit)
            fg_steps_is_constant(target) && fg_lookahead_ignores_flags((Addr)target->number);
 }
 
-static void leave_by(const fg_code_step *exit, bool are_flags_exact)
+static void leave_by(const fg_code_step *exit, bool fault_needs_flags)
 {
     bool is_last = !exit->operands[0];
     bool is_fault = exit->number == Ijk_SigSEGV && !is_last;
     bool has_hidden_flags = marks[FG_GUEST_OFFSET(CC_OP) / 8] == flags_mark;
     bool hides_flags =
-        is_fault ? !are_flags_exact : (is_last || has_hidden_flags) && target_ignores_flags(exit);
+        is_fault ? !fault_needs_flags : (is_last || has_hidden_flags) && target_ignores_flags(exit);
     show_registers(is_last || !hides_flags);
     if (!is_last || !hides_flags)
         return;
     for (Int offset = FG_GUEST_OFFSET(CC_OP); fg_guest_is_flags(offset); offset += 8)
         marks[offset / 8] = flags_mark;
+}
+
+static void show_state(const fg_code_step *step, bool are_flags_exact)
+{
+    bool fault_needs_flags =
+        are_flags_exact || fg_flatten_needs_flags_at(fg_steps.start + step->instruction);
+    if (step->kind == FG_STEP_EXIT)
+        leave_by(step, fault_needs_flags);
+    else
+        show_registers(fault_needs_flags ||
+                       (step->kind == FG_STEP_HELPER && step->code == FG_REACHES_EVERYTHING));
 }
 
 void fg_liveness_count_uses(bool are_flags_exact)
@@ -51,11 +63,8 @@ void fg_liveness_count_uses(bool are_flags_exact)
         fg_code_step *step = &fg_steps.items[index];
         if (step->kind == FG_STEP_PUT || step->kind == FG_STEP_PUT_VECTOR)
             overwrite(step);
-        else if (step->kind == FG_STEP_EXIT)
-            leave_by(step, are_flags_exact);
         else if (step->kind > FG_LAST_PURE_STEP)
-            show_registers(are_flags_exact ||
-                           (step->kind == FG_STEP_HELPER && step->code == FG_REACHES_EVERYTHING));
+            show_state(step, are_flags_exact);
         if (!fg_liveness_is_needed(step))
             continue;
         uint16_t when = step->kind <= FG_LAST_DEFERRED_STEP ? step->last_use : (uint16_t)index;

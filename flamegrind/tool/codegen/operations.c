@@ -214,6 +214,11 @@ bool fg_operations_is_known(IROp operation)
     return operation < Iop_LAST && row_of(operation)->form != UNKNOWN;
 }
 
+bool fg_operations_can_fault(IROp operation)
+{
+    return operation < Iop_LAST && row_of(operation)->form == DIVIDE;
+}
+
 static fg_parts with_second_result(fg_code_step *first, bool is_signed)
 {
     first->code = is_signed;

@@ -10,6 +10,7 @@ typedef struct {
 } fg_parts;
 
 bool fg_operations_is_known(IROp operation);
+bool fg_operations_can_fault(IROp operation);
 
 fg_parts fg_operations_apply(IROp operation, const fg_parts *operands, unsigned count);
 

@@ -24,7 +24,7 @@ void resume(void);
 
 static sequence batch[BATCH];
 static uint64_t hash, fault_count;
-static bool has_exact_flags, shows;
+static bool has_exact_flags, shows, retries, has_opened_pages;
 
 static void record(const char *what, const void *words, size_t count)
 {
@@ -36,7 +36,24 @@ static void record(const char *what, const void *words, size_t count)
     }
 }
 
-static void skip_instruction(int signal, siginfo_t *info, void *context)
+static void *map(uintptr_t address, size_t size, int protection, int file)
+{
+    int flags = MAP_FIXED | MAP_PRIVATE | (file < 0 ? MAP_ANONYMOUS : 0);
+    if (mmap((void *)address, size, protection, flags, file, 0) == MAP_FAILED)
+        abort();
+    return (void *)address;
+}
+
+static void close_pages(void)
+{
+    map(DATA + PAGE, PAGE, PROT_READ, -1);
+    map(DATA + 2 * PAGE, PAGE, PROT_NONE, -1);
+    has_opened_pages = false;
+}
+
+// Either opens the page and lets the instruction try again, as a garbage collector does, or skips
+// it.
+static void on_fault(int signal, siginfo_t *info, void *context)
 {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     uint64_t offset = (uint64_t)registers[REG_RIP] - CODE, number = (uint64_t)signal;
@@ -49,6 +66,10 @@ static void skip_instruction(int signal, siginfo_t *info, void *context)
     bool may_be_load = (uintptr_t)info->si_addr / PAGE == DATA / PAGE + 2;
     record("at-fault", registers, REG_RIP + 1 + (has_exact_flags && !may_be_load));
     fault_count++;
+    if (retries && signal == SIGSEGV && (uintptr_t)info->si_addr - (DATA + PAGE) < 2 * PAGE) {
+        has_opened_pages = !mprotect((void *)(DATA + PAGE), 2 * PAGE, PROT_READ | PROT_WRITE);
+        return;
+    }
     const bool *starts = batch[offset / SEQUENCE_SIZE].starts_instruction;
     while (!starts[++offset % SEQUENCE_SIZE])
         continue;
@@ -70,6 +91,7 @@ static void try_sequence(uint64_t number, unsigned slot)
                batch[slot].bytes[i]);
     seed_random(~number);
     hash = 0;
+    retries = number % 2;
     fill(data, DATA_SIZE / 8);
     fill(page_end, 16);
     for (unsigned run = 0; run < RUNS; run++) {
@@ -82,18 +104,14 @@ static void try_sequence(uint64_t number, unsigned slot)
         record("\nregister", machine.registers, 17);
         record("vector", machine.vectors, 64);
         record("x87", machine.x87, 14);
+        for (unsigned page = 1; page <= 2 && has_opened_pages; page++)
+            record("opened-page", data + page * PAGE / 8, DATA_SIZE / 8);
+        if (has_opened_pages)
+            close_pages();
     }
     record("memory", data, DATA_SIZE / 8);
     record("end-of-page", page_end, 16);
     printf("%lu %016lx\n", number, hash);
-}
-
-static void *map(uintptr_t address, size_t size, int protection, int file)
-{
-    int flags = MAP_FIXED | MAP_PRIVATE | (file < 0 ? MAP_ANONYMOUS : 0);
-    if (mmap((void *)address, size, protection, flags, file, 0) == MAP_FAILED)
-        abort();
-    return (void *)address;
 }
 
 // A generator treats code in a read-only file differently from code that may change.
@@ -122,13 +140,12 @@ int main(int count, char **arguments)
              end = first + strtoull(arguments[2], NULL, 10);
     has_exact_flags = !strcmp(arguments[3], "exact-flags");
     shows = count > 4;
-    struct sigaction action = {.sa_sigaction = skip_instruction, .sa_flags = SA_SIGINFO};
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGFPE, &action, NULL);
     sigaction(SIGILL, &action, NULL);
     map(DATA, PAGE, PROT_READ | PROT_WRITE, -1);
-    map(DATA + PAGE, PAGE, PROT_READ, -1);
-    map(DATA + 2 * PAGE, PAGE, PROT_NONE, -1);
+    close_pages();
 
     for (uint64_t start = first / BATCH * BATCH; start < end; start += BATCH) {
         for (unsigned slot = 0; slot < BATCH; slot++) {

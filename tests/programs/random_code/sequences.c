@@ -391,6 +391,14 @@ static void emit_odd_instruction(void)
     }
 }
 
+// "mov DATA + ..., name" or the reverse, which can fault between setting flags and reading them.
+static void emit_plain_access(void)
+{
+    unsigned name = pick_register();
+    begin(2, (0x48 | name >> 3 << 2) | (one_in(2) ? 0x89 : 0x8b) << 8);
+    emit_modrm(name, (operand){true, ANY, ANY, 0, DATA + PAGE * (int32_t)random_below(3)});
+}
+
 static void emit_items(unsigned count, unsigned depth);
 
 static void aim(unsigned jump_end, unsigned target)
@@ -438,6 +446,8 @@ static void emit_items(unsigned count, unsigned depth)
         unsigned choice = random_below(100);
         if (choice < 12 && depth)
             emit_control(depth - 1);
+        else if (choice < 14)
+            emit_plain_access();
         else if (choice < 20)
             emit_odd_instruction();
         else if (choice < 21)
