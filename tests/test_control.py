@@ -170,6 +170,18 @@ def test_named_frames(record, program, level):
         assert sum(words in warning for warning in profile.warnings) == 1
 
 
+@pytest.mark.parametrize("shape, names, overflows", [
+    ("loop", "one", False), ("loop", "many", True), ("recursion", "one", True)])
+def test_frames_that_pile_up(record, program, flamegrind, shape, names, overflows):
+    profile = record("--folded=none", "--max-depth=50", program("unpopped.c"), shape, names)
+    profile = profile["parent"]
+    assert profile.totals["allocs"] > 40000 and profile.context_count() < 50000
+    assert any("[more pushed frames]" in warning for warning in profile.warnings) == overflows
+    assert not any("no frame pushed" in warning for warning in profile.warnings)
+    report = flamegrind("report", "--metric=peak", "--by=stack", "--top=1", profile.path).stdout
+    assert "get<user>(id)" in report and "py:<listcomp>" in report and "job" not in report
+
+
 def test_collect_in_a_named_frame(record, program):
     profile = record("--collect-in=outer", "--collect-in=task", program("frames.cpp", "-O2"))
     assert burns(profile["parent"]) == {

@@ -126,7 +126,11 @@ bool fg_match_name(const char *pattern, const char *name)
 
 bool fg_match_function(const char *pattern, const fg_symbols *symbols, fg_function_id function)
 {
+    const char *name = fg_symbols_name(symbols, function);
+    if (fg_function_is_verbatim(&symbols->functions.items[function]))
+        return fg_text_equal(pattern, name) ||
+               (fg_match_is_glob(pattern) && fg_text_matches_glob(pattern, name));
     fg_string_id called_name = symbols->functions.items[function].called_name;
-    return fg_match_name(pattern, fg_symbols_name(symbols, function)) ||
+    return fg_match_name(pattern, name) ||
            (called_name && fg_match_name(pattern, fg_symbols_text(symbols, called_name)));
 }

@@ -121,6 +121,9 @@ static const char *read_part(fg_name_part *part, const char *at, bool dotted)
     at = skip_tags(part->head.end);
     if (!at)
         return NULL;
+    // No compiler writes py:<listcomp>, which folded text gives without a kind.
+    if (*at == '<' && fg_span_length(part->head) && at[-1] == ':')
+        return NULL;
     part->arguments.start = at;
     if (fg_text_starts_with(at, "::<") && !fg_text_starts_with(at, "::<impl "))
         at += 2;

@@ -76,6 +76,12 @@ typedef struct {
     fg_string_id called_name;
 } fg_function;
 
+// Whether a name is free text, in which brackets and colons do not mean what they do in C++.
+static inline bool fg_function_is_verbatim(const fg_function *function)
+{
+    return function->kind == FG_KIND_LABEL || function->kind == FG_KIND_THREAD;
+}
+
 // A synthetic frame that naming replaces with the inlined frames at its call site.
 #define FG_INLINED_HERE "[inlined]"
 

@@ -11,10 +11,11 @@ static void add_frame(fg_captions *frames, const fg_symbols *symbols, fg_functio
     fg_caption frame = {.function = function,
                         .category = category,
                         .is_inlined = symbols->functions.items[function].kind == FG_KIND_INLINED};
+    bool is_verbatim = fg_function_is_verbatim(&symbols->functions.items[function]);
     fg_chars text = {0};
     for (fg_name_form form = FG_NAME_FULL; form < FG_NAME_FORMS; form++) {
         text.count = 0;
-        fg_names_append(&text, name, form);
+        fg_names_append(&text, name, is_verbatim ? FG_NAME_FULL : form);
         frame.forms[form] = fg_strings_intern(&frames->names, text.items, text.count);
     }
     FG_RELEASE(&text);

@@ -66,7 +66,7 @@ static void write_aliases(const fg_symbols *symbols, alias_list list)
     const fg_function *function =
         &symbols->functions.items[list.captions->rows.items[list.row].function];
     fg_data_open(list.data, NULL, '[');
-    if (function->name)
+    if (function->name && !fg_function_is_verbatim(function))
         fg_match_any_form(fg_symbols_text(symbols, function->name), write_alias, &list);
     if (function->called_name)
         fg_match_any_form(fg_symbols_text(symbols, function->called_name), write_alias, &list);

@@ -46,7 +46,7 @@ void fg_columns_append_cell(fg_columns *layout, const fg_style *style, fg_cell c
         fg_chars_append_text(out, fg_numbers_for_people(cell).text);
     else if (cell.is_unknown)
         fg_chars_append_text(out, "");
-    else if (cell.type == FG_CELL_NAME)
+    else if (cell.type == FG_CELL_NAME && !cell.is_verbatim)
         fg_stack_append_name(style, cell.text, is_ambiguous(layout, cell.text), columns, out);
     else if (cell.type == FG_CELL_PLACE)
         fg_style_append_end(style, cell.text, columns, out);

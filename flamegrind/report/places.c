@@ -33,6 +33,7 @@ fg_cell fg_places_name(const fg_document *document, fg_function_id function)
     fg_cell cell = fg_cell_text(FG_CELL_NAME, is_users ? FG_STRONG : FG_PLAIN,
                                 fg_symbols_name(symbols, function));
     cell.is_unknown = !function;
+    cell.is_verbatim = fg_function_is_verbatim(&symbols->functions.items[function]);
     return cell;
 }
 
@@ -110,17 +111,14 @@ void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_ro
 
 void fg_places_add_hint(const fg_document *document, fg_row *row, fg_group spot)
 {
-    const fg_symbols *symbols = document->profile->symbols;
     fg_function_id caller = fg_hot_spots_named_caller(document->profile, document->closeness, spot);
     fg_chars text = {0};
     fg_chars_append_text(&text, spot.other ? "calling " : "");
     if (spot.other)
-        fg_stack_append_name(&document->style, fg_symbols_name(symbols, spot.other), false,
-                             FG_WIDEST, &text);
+        fg_stack_append_function(document, spot.other, FG_WIDEST, &text);
     if (caller) {
         fg_chars_append_text(&text, spot.other ? ", via " : "via ");
-        fg_stack_append_name(&document->style, fg_symbols_name(symbols, caller), false, FG_WIDEST,
-                             &text);
+        fg_stack_append_function(document, caller, FG_WIDEST, &text);
     }
     fg_row_add(row, NULL, "", FG_OPTIONAL,
                fg_cell_text(FG_CELL_CODE, FG_FAINT, fg_row_format(row, "%s", text.items)));

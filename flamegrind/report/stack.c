@@ -37,6 +37,17 @@ void fg_stack_append_name(const fg_style *style, const char *name, bool is_ambig
     FG_RELEASE(&form);
 }
 
+void fg_stack_append_function(const fg_document *document, fg_function_id function, size_t columns,
+                              fg_chars *out)
+{
+    const fg_symbols *symbols = document->profile->symbols;
+    const char *name = fg_symbols_name(symbols, function);
+    if (fg_function_is_verbatim(&symbols->functions.items[function]))
+        fg_style_append_start(&document->style, name, columns, out);
+    else
+        fg_stack_append_name(&document->style, name, false, columns, out);
+}
+
 typedef struct {
     const fg_document *document;
     fg_ids functions;
@@ -83,8 +94,8 @@ static void append_step(callers *stack, size_t columns, fg_chars *out)
     fg_chars repeats = {0};
     if (end - start > 1)
         fg_chars_format(&repeats, " %s%zu", style->has_unicode ? "×" : "x", end - start);
-    const char *name = fg_symbols_name(stack->document->profile->symbols, functions->items[start]);
-    fg_stack_append_name(style, name, false, columns - repeats.count, out);
+    fg_stack_append_function(stack->document, functions->items[start], columns - repeats.count,
+                             out);
     fg_chars_append_text(out, repeats.count ? repeats.items : "");
     FG_RELEASE(&repeats);
 }

@@ -18,4 +18,8 @@ void fg_stack_append_callers(const fg_document *document, fg_context_id context,
 void fg_stack_append_name(const fg_style *style, const char *name, bool is_ambiguous,
                           size_t columns, fg_chars *out);
 
+// The same for a function that is not ambiguous. A verbatim name is only cut.
+void fg_stack_append_function(const fg_document *document, fg_function_id function, size_t columns,
+                              fg_chars *out);
+
 #endif

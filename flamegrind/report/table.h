@@ -28,6 +28,7 @@ typedef enum { FG_PLAIN, FG_STRONG, FG_FAINT, FG_WORSE, FG_BETTER, FG_CAUTION } 
 typedef struct {
     fg_cell_type type;
     bool is_unknown;
+    bool is_verbatim;            // a name that can be cut, but has no shorter forms
     bool hides_zero, is_rounded; // for people: 0 is blank, and 1,234,567 is 1.2M
     fg_tone tone;
     uint64_t value, base;

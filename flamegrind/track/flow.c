@@ -188,9 +188,7 @@ bool fg_flow_jump(fg_tracker *tracker, fg_thread *thread, const fg_origin *origi
 bool fg_flow_return(fg_tracker *tracker, fg_thread *thread, uintptr_t sp)
 {
     fg_stack *stack = thread->stack;
-    size_t depth = fg_stack_depth(stack);
-    while (fg_stack_has_mark(stack, depth, FG_MARK_LABEL))
-        depth--;
+    size_t depth = fg_stack_call_depth(stack);
     if (!depth || fg_frame_sp(&stack->frames.items[depth]) != sp)
         return false;
     fg_stack_unwind(stack, depth - 1, &tracker->contexts, &tracker->heap.blocks);

@@ -107,7 +107,8 @@ static uint64_t key_in_round(const pairing *state, fg_function_id id, pairing_ro
     const fg_function *function = &symbols->functions.items[state->same[id]];
     fg_chars text = {0};
     if (rule.name != FULL_NAME)
-        fg_names_append(&text, fg_symbols_text(symbols, function->name), FG_NAME_NO_SIGNATURE);
+        fg_names_append(&text, fg_symbols_text(symbols, function->name),
+                        fg_function_is_verbatim(function) ? FG_NAME_FULL : FG_NAME_NO_SIGNATURE);
     bool takes_part = rule.name != SCOPED_SHORT_NAME || fg_text_find(text.items, "::");
     fg_chars_append_text(&text, "\n");
     append_path_end(state, symbols->files.items[function->file].path, rule.file_steps, &text);

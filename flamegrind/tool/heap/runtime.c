@@ -4,7 +4,7 @@
 #include "tool/state.h"
 
 // The runtime's own frames are always near the top of a stack.
-enum { MAPPING_FRAMES = 48, ALLOCATING_FRAMES = 10 };
+enum { MAPPING_FRAMES = 48, ALLOCATING_FRAMES = 10, MOST_LABELS = 64 };
 
 // Lists of globs.
 static const char *const allocator_libraries[] = {"libjemalloc*", "libmimalloc*", "libtcmalloc*",
@@ -46,7 +46,7 @@ bool fg_runtime_is_false_root(const char *symbol)
 // Walks from a context towards the root, over the frames of real functions.
 typedef struct {
     fg_context_id next;
-    unsigned frames_left;
+    unsigned frames_left, labels;
     const fg_function *function;
     const char *name;
 } walk;
@@ -54,13 +54,15 @@ typedef struct {
 static bool step(walk *frames)
 {
     const fg_contexts *contexts = &fg_state.tracker->contexts;
-    while (frames->next && frames->frames_left) {
+    while (frames->next && frames->frames_left && frames->labels < MOST_LABELS) {
         const fg_node *node = fg_contexts_node(contexts, frames->next);
         fg_edge edge = fg_contexts_edge(contexts, node);
         frames->next = fg_contexts_parent(contexts, node)->id;
         frames->function = &contexts->symbols->functions.items[edge.function];
         frames->name = fg_symbols_text(contexts->symbols, frames->function->name);
-        if (!(edge.bits & FG_EDGE_HIDDEN) && frames->function->kind != FG_KIND_LABEL) {
+        if (frames->function->kind == FG_KIND_LABEL) {
+            frames->labels++;
+        } else if (!(edge.bits & FG_EDGE_HIDDEN)) {
             frames->frames_left--;
             return true;
         }

@@ -11,6 +11,10 @@ static void review_limits(fg_profile *profile, const fg_contexts *contexts)
                         "Recursion deeper than --max-depth=%u was folded onto the nearest frame "
                         "of the same function. Totals are exact.",
                         contexts->max_depth);
+    if (contexts->has_label_overflow)
+        fg_warnings_add(profile, "So many frames were pushed and not popped that [more pushed "
+                                 "frames] stands for some. Totals are exact. Is a "
+                                 "FLAMEGRIND_POP_FRAME missing?");
     if (contexts->has_truncated)
         fg_warnings_add(profile,
                         "There were more stacks than --max-contexts=%u, so later ones are counted "

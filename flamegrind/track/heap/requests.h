@@ -13,12 +13,9 @@ static inline fg_heap_actor fg_requests_actor(fg_tracker *tracker, fg_thread *th
 // interrupted an allocator.
 static inline const fg_request *fg_requests_current(const fg_stack *stack)
 {
-    for (size_t i = stack->marks.count; i--;) {
-        const fg_mark *mark = &stack->marks.items[i];
-        if (mark->kind != FG_MARK_LABEL)
-            return mark->kind == FG_MARK_REQUEST ? &mark->request : NULL;
-    }
-    return NULL;
+    size_t count = fg_stack_skip_labels(stack, stack->marks.count);
+    const fg_mark *mark = count ? &stack->marks.items[count - 1] : NULL;
+    return mark && mark->kind == FG_MARK_REQUEST ? &mark->request : NULL;
 }
 
 // The request that a return leaving `sp` would complete, or NULL.

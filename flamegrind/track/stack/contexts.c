@@ -23,6 +23,7 @@ void fg_contexts_init(fg_contexts *contexts, fg_symbols *symbols, uint32_t max_d
     fg_tree_init(&contexts->tree);
     add_chunk(contexts);
     contexts->truncated = fg_symbols_named(symbols, "[truncated]", FG_KIND_SYNTHETIC);
+    contexts->overflow_label = fg_symbols_named(symbols, "[more pushed frames]", FG_KIND_LABEL);
 }
 
 void fg_contexts_add_events(fg_contexts *contexts)

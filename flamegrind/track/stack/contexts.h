@@ -70,8 +70,8 @@ typedef struct {
     uint32_t spare_room;               // how many more contexts may have a spare call site
     FG_ARRAY(fg_call_site) call_sites; // by location
     uint32_t deepest;
-    bool has_folded, has_truncated, has_events;
-    fg_function_id truncated;
+    bool has_folded, has_truncated, has_label_overflow, has_events;
+    fg_function_id truncated, overflow_label;
     // The stack that was last asked about. The next is nearly the same, so moving this along is
     // much cheaper than searching each stack for a function.
     FG_ARRAY(fg_path_step) path;

@@ -1,5 +1,12 @@
 #include "track/stack/stack.h"
 
+enum {
+    EXTRA_LABEL_DEPTH = 1024,
+    // A recursion that pushes at every level and never pops would move N labels N times. So only
+    // this many are moved more often than this, and the overflow label stands for the rest.
+    MOST_MOVES = 64
+};
+
 fg_stack *fg_stack_create(uintptr_t base, fg_node *root)
 {
     fg_stack *stack = fg_host_allocate(sizeof *stack);
@@ -29,20 +36,71 @@ void fg_stack_destroy(fg_stack *stack, fg_blocks *blocks)
 
 fg_mark *fg_stack_find_mark(const fg_stack *stack, fg_mark_kind kind)
 {
-    for (size_t i = stack->marks.count; i--;)
-        if (stack->marks.items[i].kind == kind)
-            return &stack->marks.items[i];
-    return NULL;
+    for (size_t count = stack->marks.count;; count--) {
+        if (kind != FG_MARK_LABEL)
+            count = fg_stack_skip_labels(stack, count);
+        if (!count)
+            return NULL;
+        if (stack->marks.items[count - 1].kind == kind)
+            return &stack->marks.items[count - 1];
+    }
 }
 
 bool fg_stack_has_mark(const fg_stack *stack, size_t depth, fg_mark_kind kind)
 {
     if (!(stack->frames.items[depth].sp & FG_FRAME_WATCHED))
         return false;
-    for (size_t i = stack->marks.count; i-- && stack->marks.items[i].depth >= depth;)
-        if (stack->marks.items[i].depth == depth && stack->marks.items[i].kind == kind)
+    size_t low = 0, high = stack->marks.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (stack->marks.items[middle].depth < depth)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < stack->marks.count && stack->marks.items[low].depth == depth; low++)
+        if (stack->marks.items[low].kind == kind)
             return true;
     return false;
+}
+
+// The label that has the top frame, or NULL.
+static fg_label *top_label(const fg_stack *stack)
+{
+    fg_mark *mark = stack->marks.count ? &FG_LAST(&stack->marks) : NULL;
+    bool is_on_top = mark && mark->kind == FG_MARK_LABEL && mark->depth == fg_stack_depth(stack);
+    return is_on_top ? &mark->label : NULL;
+}
+
+size_t fg_stack_call_depth(const fg_stack *stack)
+{
+    const fg_label *label = top_label(stack);
+    return label ? label->call_depth : fg_stack_depth(stack);
+}
+
+// Unlike functions, names can be new for ever, so folding recursion does not bound their depth.
+static void push_label(fg_stack *stack, fg_contexts *contexts, fg_label label, bool is_excess)
+{
+    fg_label *top = top_label(stack);
+    if (is_excess || stack->context->depth >= contexts->max_depth + EXTRA_LABEL_DEPTH) {
+        label.function = contexts->overflow_label;
+        contexts->has_label_overflow = true;
+    }
+    if (label.function == contexts->overflow_label && top && top->function == label.function) {
+        top->count += label.count;
+        return;
+    }
+    label.marks_below = fg_stack_skip_labels(stack, stack->marks.count);
+    label.call_depth = fg_stack_call_depth(stack);
+    fg_edge edge = {label.function, 0, FG_EDGE_TAIL};
+    fg_stack_push(stack, FG_LAST(&stack->frames).sp,
+                  fg_contexts_child(contexts, stack->context, edge));
+    fg_stack_mark(stack, FG_MARK_LABEL)->label = label;
+}
+
+void fg_stack_push_label(fg_stack *stack, fg_contexts *contexts, fg_function_id label)
+{
+    push_label(stack, contexts, (fg_label){.function = label, .count = 1}, false);
 }
 
 void fg_stack_unwind(fg_stack *stack, size_t depth, fg_contexts *contexts, fg_blocks *blocks)
@@ -54,19 +112,15 @@ void fg_stack_unwind(fg_stack *stack, size_t depth, fg_contexts *contexts, fg_bl
     while (stack->marks.count && FG_LAST(&stack->marks).depth > depth)
         stack->marks.count--;
     // A label lasts until it is popped, so one that a constructor pushed moves to its caller.
-    for (size_t i = stack->marks.count; i < end; i++) {
-        fg_mark mark = stack->marks.items[i];
-        abandon(&mark, blocks);
-        if (mark.kind == FG_MARK_LABEL)
-            fg_stack_push_label(stack, contexts, mark.label);
+    for (size_t i = stack->marks.count, moved = 0; i < end; i++) {
+        abandon(&stack->marks.items[i], blocks);
+        if (stack->marks.items[i].kind != FG_MARK_LABEL)
+            continue;
+        fg_label label = stack->marks.items[i].label;
+        label.moves++;
+        moved++;
+        push_label(stack, contexts, label, FG_MIN(moved, (size_t)label.moves) > MOST_MOVES);
     }
-}
-
-void fg_stack_push_label(fg_stack *stack, fg_contexts *contexts, fg_function_id label)
-{
-    fg_node *node = fg_contexts_child(contexts, stack->context, (fg_edge){label, 0, FG_EDGE_TAIL});
-    fg_stack_push(stack, FG_LAST(&stack->frames).sp, node);
-    fg_stack_mark(stack, FG_MARK_LABEL)->label = label;
 }
 
 // Moves the contexts of the calls from `depth` up, from under `from` to under `to`.
@@ -104,6 +158,8 @@ bool fg_stack_pop_label(fg_stack *stack, fg_contexts *contexts)
     fg_mark *mark = fg_stack_find_mark(stack, FG_MARK_LABEL);
     if (!mark)
         return false;
+    if (--mark->label.count)
+        return true;
     size_t depth = mark->depth;
     fg_frame *frames = stack->frames.items;
     graft(stack, contexts, depth, label_context(stack, contexts, mark), frames[depth].caller);

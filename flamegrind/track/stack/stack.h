@@ -16,13 +16,22 @@ typedef struct {
 
 typedef enum { FG_MARK_REQUEST, FG_MARK_SIGNAL, FG_MARK_LABEL } fg_mark_kind;
 
+// A program can push any number of labels and pop none, so nothing may walk over them all.
+typedef struct {
+    fg_function_id function;
+    uint32_t moves;     // how many calls it has outlived
+    size_t count;       // of the pushes that it stands for: 1, unless it is the overflow label
+    size_t marks_below; // how many marks there are up to the nearest that is no label
+    size_t call_depth;  // of the nearest frame below that is no label's
+} fg_label;
+
 typedef struct {
     fg_mark_kind kind;
     size_t depth; // of its frame; signals and labels have a frame to themselves
     union {
         fg_request request;
         uintptr_t interrupted_address;
-        fg_function_id label;
+        fg_label label;
     };
 } fg_mark;
 
@@ -85,6 +94,13 @@ static inline fg_mark *fg_stack_mark(fg_stack *stack, fg_mark_kind kind)
     return mark;
 }
 
+// How many of the first `count` marks are left without the labels at their end.
+static inline size_t fg_stack_skip_labels(const fg_stack *stack, size_t count)
+{
+    const fg_mark *last = count ? &stack->marks.items[count - 1] : NULL;
+    return last && last->kind == FG_MARK_LABEL ? last->label.marks_below : count;
+}
+
 fg_stack *fg_stack_create(uintptr_t base, fg_node *root);
 void fg_stack_destroy(fg_stack *stack, fg_blocks *blocks);
 
@@ -93,6 +109,9 @@ fg_mark *fg_stack_find_mark(const fg_stack *stack, fg_mark_kind kind);
 
 // Whether the frame at `depth` belongs to a mark of that kind.
 bool fg_stack_has_mark(const fg_stack *stack, size_t depth, fg_mark_kind kind);
+
+// The depth of the topmost frame that is no label's.
+size_t fg_stack_call_depth(const fg_stack *stack);
 
 // Ends the calls above `depth`. Allocator calls among them count nothing, and labels stay.
 void fg_stack_unwind(fg_stack *stack, size_t depth, fg_contexts *contexts, fg_blocks *blocks);
