@@ -1,10 +1,13 @@
 """Fixtures for all tests. FLAMEGRIND_BUILD names the build folder under test."""
 
+import contextlib
 import fcntl
 import functools
 import hashlib
 import os
 import resource
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -41,6 +44,29 @@ def flamegrind(build, tmp_path):
 def valgrind(build, tmp_path):
     """valgrind(OPTION..., PROGRAM, tool="flamegrind", env={}, status=0) runs in tmp_path."""
     return functools.partial(build.run_tool, cwd=tmp_path)
+
+
+@pytest.fixture
+def start(build, tmp_path):
+    """start(ARGUMENT...) starts `flamegrind run` in its own session, and gives its Popen."""
+    with contextlib.ExitStack() as cleanup:
+        def end(process):
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+        def start_run(*arguments, prepare=lambda: None, **options):
+            def in_child():
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
+                prepare()
+
+            options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+            process = cleanup.enter_context(subprocess.Popen(
+                [build.program, "run", *map(str, arguments)], cwd=tmp_path, text=True,
+                start_new_session=True, preexec_fn=in_child, **options))
+            cleanup.callback(end, process)
+            return process
+
+        yield start_run
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,6 @@ import shutil
 import signal
 import socket
 import struct
-import subprocess
 import termios
 
 import pyte
@@ -76,29 +75,6 @@ int main(int argc, char **argv)
 @pytest.fixture(scope="session")
 def program(compile_program):
     return compile_program(PROGRAM, "-static")
-
-
-@pytest.fixture
-def start(build, tmp_path):
-    """start(ARGUMENT...) starts `flamegrind run` in its own session, and gives its Popen."""
-    with contextlib.ExitStack() as cleanup:
-        def end(process):
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-
-        def start_run(*arguments, prepare=lambda: None, **options):
-            def in_child():
-                signal.signal(signal.SIGINT, signal.SIG_DFL)
-                prepare()
-
-            options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-            process = cleanup.enter_context(subprocess.Popen(
-                [build.program, "run", *map(str, arguments)], cwd=tmp_path, text=True,
-                start_new_session=True, preexec_fn=in_child, **options))
-            cleanup.callback(end, process)
-            return process
-
-        yield start_run
 
 
 def remembered(flamegrind, profile):
@@ -286,10 +262,7 @@ def test_snapshots_of_a_server(start, flamegrind, program, tmp_path):
     assert "snapshots: 3" in process.communicate(timeout=120)[1]
 
 
-def test_snapshot_of_the_wrong_process(start, flamegrind, program):
+def test_snapshot_of_the_wrong_process(flamegrind):
     assert "not a process id" in flamegrind("snapshot", "x", status=2).stderr
     assert "No such process" in flamegrind("snapshot", 2**31 - 1, status=2).stderr
     assert "not running under" in flamegrind("snapshot", os.getpid(), status=2).stderr
-    process = start("--vgdb=no", program, "wait")
-    process.stdout.readline()
-    assert "--vgdb=no" in flamegrind("snapshot", process.pid, status=2).stderr

@@ -69,6 +69,6 @@ typedef struct {
 // Each is defined in the file of its name.
 extern const fg_command fg_run_command, fg_render_command, fg_fold_command, fg_report_command,
     fg_annotate_command, fg_diff_command, fg_check_command, fg_merge_command, fg_export_command,
-    fg_snapshot_command, fg_symbolize_command;
+    fg_snapshot_command, fg_start_command, fg_stop_command, fg_symbolize_command;
 
 #endif

@@ -14,9 +14,10 @@
 #include <unistd.h>
 
 static const fg_command *const commands[] = {
-    &fg_run_command,      &fg_render_command,   &fg_fold_command,      &fg_report_command,
-    &fg_annotate_command, &fg_diff_command,     &fg_check_command,     &fg_merge_command,
-    &fg_export_command,   &fg_snapshot_command, &fg_symbolize_command,
+    &fg_run_command,       &fg_render_command,   &fg_fold_command,  &fg_report_command,
+    &fg_annotate_command,  &fg_diff_command,     &fg_check_command, &fg_merge_command,
+    &fg_export_command,    &fg_snapshot_command, &fg_start_command, &fg_stop_command,
+    &fg_symbolize_command,
 };
 
 // Prints the text and releases it.

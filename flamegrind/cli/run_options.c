@@ -8,6 +8,8 @@ const fg_command_option fg_run_tool_options[] = {
      .help = "The folded files to write, or none. The default is cpu,alloc."},
     {"folded-limit", .value = "SIZE",
      .help = "The most that a folded file may take. The default is 128M."},
+    {"snapshot-every", .value = "SECONDS",
+     .help = "Keep a recent profile in FILE.latest, in case the process is killed."},
     {"max-depth", .value = "N", .help = "Fold recursion deeper than this. The default is 1024."},
     {"max-contexts", .value = "N",
      .help = "The most stacks to keep apart. The default is 10000000."},

@@ -1,41 +1,72 @@
-// flamegrind snapshot: makes a running process write a profile.
+// flamegrind snapshot, start and stop: orders to a running process.
 #include "config.h"
 
 #include "base/hosted/output_file.h"
 #include "cli/command.h"
-#include "run/snapshot.h"
+#include "run/order.h"
 
-static int snapshot(const fg_invocation *invocation)
+typedef struct {
+    fg_order order;
+    bool reset;
+} order_settings;
+
+static int give_order(const fg_invocation *invocation)
 {
-    fg_chars line = {0};
-    bool succeeded = fg_snapshot_take(invocation->operands.items[0], invocation->settings, &line);
-    fg_chars_append_text(&line, "\n");
-    succeeded = succeeded && fg_output_file_write(NULL, &line);
-    FG_RELEASE(&line);
+    const order_settings *settings = invocation->settings;
+    fg_order order = settings->order;
+    if (settings->reset)
+        order.kind = FG_ORDER_SNAPSHOT_AND_RESET;
+    fg_chars paths = {0};
+    bool succeeded = fg_order_give(invocation->operands.items[0], order, &paths);
+    succeeded &= !paths.count || fg_output_file_write(NULL, &paths);
+    FG_RELEASE(&paths);
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
+enum { TIMEOUT_OPTION = 2 };
+
 static const fg_command_option options[] = {
-    {"name", 0, FG_OPTION_TEXT, offsetof(fg_snapshot_options, name), "NAME",
+    {"name", 0, FG_OPTION_TEXT, offsetof(order_settings, order.name), "NAME",
      "Record this name in the snapshot."},
-    {"reset", 0, FG_OPTION_FLAG, offsetof(fg_snapshot_options, reset), NULL,
+    {"reset", 0, FG_OPTION_FLAG, offsetof(order_settings, reset), NULL,
      "Start the counts from zero once the snapshot is written."},
-    {"timeout", 0, FG_OPTION_NUMBER, offsetof(fg_snapshot_options, timeout), "SECONDS",
-     "Give up if the process has not taken the request by then. The default is 30."},
+    [TIMEOUT_OPTION] =
+        {"timeout", 0, FG_OPTION_NUMBER, offsetof(order_settings, order.timeout), "SECONDS",
+         "Give up if a process has not taken the request by then. The default is 30."},
     {0},
 };
 
+#define ORDER_COMMAND(kind)                                                                        \
+    .usage = "[OPTION...] PID", .settings_size = sizeof(order_settings),                           \
+    .defaults = &(order_settings){.order = {kind, "", 30}}, .least_operands = 1,                   \
+    .most_operands = 1, .run = give_order
+
+#define PID_HELP " PID is that of a process, or of a 'flamegrind run' for all of its processes."
+
 const fg_command fg_snapshot_command = {
     .name = "snapshot",
-    .usage = "[OPTION...] PID",
     .summary = "Make a running process write a profile, and go on.",
     .description = "Makes a process that runs under the tool write a whole profile and go on, and"
-                   " prints the profile's path. PID is that of the process or of its"
-                   " 'flamegrind run'. Compare two snapshots with 'flamegrind diff'.",
+                   " prints the profile's path." PID_HELP
+                   " The main process's path comes first. Compare two with 'flamegrind diff'.",
     .options = options,
-    .settings_size = sizeof(fg_snapshot_options),
-    .defaults = &(fg_snapshot_options){.name = "", .timeout = 30},
-    .least_operands = 1,
-    .most_operands = 1,
-    .run = snapshot,
+    ORDER_COMMAND(FG_ORDER_SNAPSHOT),
+};
+
+const fg_command fg_start_command = {
+    .name = "start",
+    .summary = "Make a running process start counting.",
+    .description = "Starts counting, as FLAMEGRIND_START() does, in a process that was run with"
+                   " --collect-atstart=no or has been stopped." PID_HELP,
+    .options = options + TIMEOUT_OPTION,
+    ORDER_COMMAND(FG_ORDER_START),
+};
+
+const fg_command fg_stop_command = {
+    .name = "stop",
+    .summary = "Make a running process stop counting, and go on.",
+    .description = "Stops counting, as FLAMEGRIND_STOP() does. The process goes on, and keeps what"
+                   " it has counted." PID_HELP,
+    .options = options + TIMEOUT_OPTION,
+    ORDER_COMMAND(FG_ORDER_STOP),
 };

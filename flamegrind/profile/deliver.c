@@ -20,6 +20,15 @@ static bool close_file(fg_file_host host, const char *path, fg_chars *notes)
     return !reason;
 }
 
+bool fg_deliver_has_written(const fg_chars *notes, const char *path)
+{
+    for (const char *note = notes->items; note < notes->items + notes->count;
+         note = fg_deliver_next_note(note))
+        if (*note == FG_NOTE_WRITTEN && fg_text_equal(note + 1, path))
+            return true;
+    return false;
+}
+
 fg_chars fg_deliver_folded_path(const char *profile, const char *metric)
 {
     fg_chars path = {0};

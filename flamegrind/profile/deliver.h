@@ -35,6 +35,8 @@ static inline const char *fg_deliver_next_note(const char *note)
 void fg_deliver_files(const fg_profile *profile, fg_delivery delivery, fg_file_host host,
                       fg_chars *notes);
 
+bool fg_deliver_has_written(const fg_chars *notes, const char *path);
+
 // The path of a folded file that goes with a profile.
 fg_chars fg_deliver_folded_path(const char *profile, const char *metric);
 

@@ -11,21 +11,45 @@
 #define FG_COMPANION_OPTION "--companion="
 
 typedef enum {
-    // The first. Texts: a folder of debug files or "", then the patterns of --collect-in.
-    // No answer.
+    // The first, and the only one that is trusted, since the program has not yet run. Texts: those
+    // of FG_SETUP_*, then the patterns of --collect-in. No answer.
     FG_ASK_SETUP,
+    // A process, or a program that it execs, begins. Texts: the program's name, then NAME=VALUE for
+    // the variables in the profile's name. The answer is the profile's path.
+    FG_ASK_BEGIN,
     // Where inlined code lies between two offsets. Texts: an object's path and its build id.
     // The answer is empty if the object has no debug info, and otherwise fg_inlined_range rows.
     FG_ASK_INLINING,
     // Comes with a socket, on which a copy of the companion is to serve a child. No answer.
     FG_ASK_FORK,
-    // Name a profile and write its files. Text: the path. It comes with a socket to read the
-    // profile from and, if the path is a pipe or the like, with that opened. The answer is the
-    // notes of profile/deliver.h, or empty if the profile could not be read.
+    // That fork has succeeded. No answer.
+    FG_ASK_FORKED,
+    // For the status file. No answer.
+    FG_ASK_PROGRESS,
+    // Comes with a socket, on which to write a byte when an order waits. No answer.
+    FG_ASK_LISTEN,
+    // The answer is empty, or one of FG_ORDER_*, a snapshot's name and a NUL.
+    FG_ASK_ORDER,
+    // That order has been carried out. No answer.
+    FG_ASK_DONE,
+    // Name a profile and write its files. It comes with a socket to read the profile from and, if
+    // the path is a pipe or the like, with that opened. The answer is the notes of
+    // profile/deliver.h, or empty if the profile could not be read.
     FG_ASK_FINISH,
     // The companion ends, which closes the socket. It also ends if the tool closes it.
     FG_ASK_END,
 } fg_question_kind;
+
+// Each may be "".
+enum { FG_SETUP_DEBUG_FOLDER, FG_SETUP_PATTERN, FG_SETUP_STATUS_FILE, FG_SETUP_TEXTS };
+
+enum {
+    FG_ORDER_SNAPSHOT = 's',
+    FG_ORDER_SNAPSHOT_AND_RESET = 'r',
+    FG_ORDER_LATEST = 'l', // of --snapshot-every
+    FG_ORDER_START = '+',
+    FG_ORDER_STOP = '-'
+};
 
 enum { FG_QUESTION_FILES = 2, FG_QUESTION_LONGEST_TEXT = 1 << 22 };
 
@@ -33,13 +57,20 @@ typedef struct {
     uint32_t kind, text_length;
     union {
         struct {
-            uint64_t wants_inlined, wants_demangled;
+            uint8_t wants_inlined, wants_demangled, is_special, follows_exec;
+            uint32_t snapshot_interval; // in milliseconds
+            uint32_t starter, first_pid, image, unused;
+            uint64_t start_time;
         } setup;
+        struct {
+            uint64_t instructions, live;
+        } progress;
         struct {
             uint64_t start, end, modified;
         } inlining;
         struct {
             uint64_t folded, folded_limit;
+            uint32_t occasion, snapshot; // an fg_occasion, and the number of a snapshot
         } finish;
     };
 } fg_question;
@@ -51,7 +82,7 @@ typedef struct {
     uint64_t matches;  // the patterns that name one of them, as fg_pattern_bit gives them
 } fg_inlined_range;
 
-_Static_assert(sizeof(fg_question) == 32 && sizeof(fg_inlined_range) == 24, "no padding");
+_Static_assert(sizeof(fg_question) == 40 && sizeof(fg_inlined_range) == 24, "no padding");
 
 static inline uint64_t fg_pattern_bit(size_t index)
 {

@@ -2,18 +2,20 @@
 
 #include "run/companion.h"
 
-#include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
 #include "profile/deliver.h"
 #include "read/load.h"
+#include "run/desk.h"
+#include "run/outputs.h"
 #include "symbolize/inlined_code.h"
 #include "symbolize/symbolize.h"
 
-#include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/fsuid.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -24,16 +26,21 @@ typedef struct {
     fg_chars bytes;
     FG_ARRAY(const char *) texts;
     int files[FG_QUESTION_FILES]; // -1 where there is none
+    struct ucred sender;
 } request;
 
 typedef struct {
     request setup;
     fg_debug_library library;
+    fg_outputs outputs;
+    fg_desk desk;
+    bool has_dropped_rights;
+    struct ucred reader; // whose rights it has, once it has dropped those of root
 } companion;
 
 static void empty_stream(int descriptor)
 {
-    int nothing = open("/dev/null", O_RDWR);
+    int nothing = open("/dev/null", O_RDONLY);
     if (nothing < 0) {
         close(descriptor);
     } else if (nothing != descriptor) {
@@ -62,11 +69,25 @@ static void set_up_signals(void)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+static void read_control(struct msghdr *message, request *next)
+{
+    enum { NOBODY = 65534 };
+    memset(next->files, -1, sizeof next->files);
+    next->sender = (struct ucred){0, NOBODY, NOBODY};
+    for (struct cmsghdr *part = CMSG_FIRSTHDR(message); part; part = CMSG_NXTHDR(message, part)) {
+        size_t size = part->cmsg_len - CMSG_LEN(0);
+        if (part->cmsg_type == SCM_RIGHTS)
+            memcpy(next->files, CMSG_DATA(part), FG_MIN(size, sizeof next->files));
+        else if (part->cmsg_type == SCM_CREDENTIALS)
+            memcpy(&next->sender, CMSG_DATA(part), FG_MIN(size, sizeof next->sender));
+    }
+}
+
 static bool receive(request *next)
 {
     union {
         struct cmsghdr header;
-        char bytes[CMSG_SPACE(sizeof next->files)];
+        char bytes[CMSG_SPACE(sizeof next->files) + CMSG_SPACE(sizeof next->sender)];
     } control;
     struct iovec part = {&next->question, sizeof next->question};
     struct msghdr message = {.msg_iov = &part,
@@ -76,9 +97,7 @@ static bool receive(request *next)
     if (recvmsg(CHANNEL, &message, MSG_WAITALL) != sizeof next->question ||
         next->question.text_length > FG_QUESTION_LONGEST_TEXT)
         return false;
-    memset(next->files, -1, sizeof next->files);
-    if (CMSG_FIRSTHDR(&message) && control.header.cmsg_type == SCM_RIGHTS)
-        memcpy(next->files, CMSG_DATA(&control.header), control.header.cmsg_len - CMSG_LEN(0));
+    read_control(&message, next);
     size_t length = next->question.text_length;
     FG_RESIZE(&next->bytes, length + 1);
     if (length && recv(CHANNEL, next->bytes.items, length, MSG_WAITALL) != (ssize_t)length)
@@ -105,66 +124,140 @@ static void answer(fg_chars *bytes)
 
 static void set_up(companion *self, request *asked)
 {
-    if (self->setup.texts.count || !asked->texts.count)
+    if (self->setup.texts.count || asked->texts.count < FG_SETUP_TEXTS)
         return;
     self->setup = *asked;
     *asked = (request){.files = {-1, -1}};
-    if (*text_at(&self->setup, 0))
-        FG_PUSH(&self->library.search.folders, text_at(&self->setup, 0));
+    if (*text_at(&self->setup, FG_SETUP_DEBUG_FOLDER))
+        FG_PUSH(&self->library.search.folders, text_at(&self->setup, FG_SETUP_DEBUG_FOLDER));
+    __auto_type run = self->setup.question.setup;
+    fg_image first = {text_at(&self->setup, FG_SETUP_PATTERN),
+                      run.is_special,
+                      0,
+                      run.first_pid,
+                      run.image,
+                      run.start_time};
+    fg_outputs_open(&self->outputs, first, text_at(&self->setup, FG_SETUP_STATUS_FILE));
+}
+
+static void begin(companion *self, request *asked)
+{
+    __auto_type run = self->setup.question.setup;
+    fg_chars path = {0};
+    if (asked->sender.pid && asked->texts.count) {
+        size_t variables = self->has_dropped_rights ? 0 : asked->texts.count - 1;
+        uint64_t facts[] = {self->outputs.path.count &&
+                                self->outputs.image.pid != (uint64_t)asked->sender.pid,
+                            run.follows_exec};
+        fg_outputs_begin(&self->outputs, (uint64_t)asked->sender.pid,
+                         (fg_texts){.items = asked->texts.items + 1, .count = variables});
+        fg_outputs_report(&self->outputs, "began", facts, FG_COUNT_OF(facts),
+                          fg_text_base_name(text_at(asked, 0)));
+        fg_desk_open(&self->desk, (fg_desk_address){run.starter, run.first_pid, asked->sender.pid},
+                     run.snapshot_interval);
+        fg_chars_append(&path, self->outputs.path.items, self->outputs.path.count + 1);
+    }
+    answer(&path);
+}
+
+// The program says which files to read, and learns something of them from answers and profiles. So
+// once it is no longer root, files are opened with its rights. Those that are open stay of use.
+static void read_as_program(const companion *self, bool is_on)
+{
+    if (!self->has_dropped_rights)
+        return;
+    setfsgid(is_on ? self->reader.gid : getegid());
+    setfsuid(is_on ? self->reader.uid : geteuid());
+}
+
+static void note_rights(companion *self, const request *asked)
+{
+    if (geteuid() || !asked->sender.uid)
+        return;
+    if (!self->has_dropped_rights)
+        (void)!setgroups(0, NULL);
+    self->has_dropped_rights = true;
+    self->reader = asked->sender;
 }
 
 static void find_inlining(companion *self, request *asked)
 {
     __auto_type wanted = asked->question.inlining;
+    read_as_program(self, true);
     fg_debug_info *info =
         fg_debug_info_find(&self->library, text_at(asked, 0), text_at(asked, 1), wanted.modified);
     fg_chars ranges = {0};
     if (info->dwarf && self->setup.question.setup.wants_inlined)
-        fg_inlined_code_find(
-            info, wanted.start, wanted.end,
-            (fg_patterns){self->setup.texts.items + 1, self->setup.texts.count - 1}, &ranges);
+        fg_inlined_code_find(info, wanted.start, wanted.end,
+                             (fg_patterns){self->setup.texts.items + FG_SETUP_TEXTS,
+                                           self->setup.texts.count - FG_SETUP_TEXTS},
+                             &ranges);
     else if (info->dwarf)
         FG_RESIZE(&ranges, sizeof(fg_inlined_range)); // one range, of code that is not inlined
+    read_as_program(self, false);
     answer(&ranges);
 }
 
 static void serve_child(companion *self, request *asked)
 {
-    (void)self;
-    if (asked->files[0] >= 0 && !fork())
-        dup2(asked->files[0], CHANNEL);
+    if (asked->files[0] < 0 || fork())
+        return;
+    dup2(asked->files[0], CHANNEL);
+    fg_desk_close(&self->desk);
 }
 
-// A file that the tool has opened is standard output.
-typedef struct {
-    fg_output_file file;
-    bool is_opened_by_tool, is_open;
-    fg_output nowhere;
-} run_file;
-
-static int refuse_bytes(void *target, const char *bytes, size_t length)
+static void note_fork(companion *self, request *asked)
 {
-    (void)target, (void)bytes, (void)length;
-    return EBADF;
+    (void)asked;
+    fg_outputs_report(&self->outputs, "forked", NULL, 0, NULL);
 }
 
-static fg_output *open_file(void *data, const char *path)
+static void note_progress(companion *self, request *asked)
 {
-    run_file *out = data;
-    out->is_open = fg_output_file_open_raw(&out->file, out->is_opened_by_tool ? NULL : path);
-    if (!out->is_open)
-        out->nowhere = fg_output_open(refuse_bytes, NULL);
-    return out->is_open ? &out->file.output : &out->nowhere;
+    uint64_t numbers[] = {asked->question.progress.instructions, asked->question.progress.live};
+    fg_outputs_report(&self->outputs, "progress", numbers, FG_COUNT_OF(numbers), NULL);
 }
 
-static const char *close_file(void *data)
+// The tool asks whenever its program starts to run, and so also after an exec that has failed.
+static void take_bell(companion *self, request *asked)
 {
-    run_file *out = data;
-    if (!out->is_open)
-        fg_output_close(&out->nowhere);
-    return out->is_open && fg_output_file_commit(&out->file) ? NULL : strerror(out->file.error);
+    if (self->outputs.has_announced)
+        fg_outputs_report(&self->outputs, "resumed", NULL, 0, NULL);
+    fg_desk_set_bell(&self->desk, asked->files[0]);
 }
 
+static void give_order(companion *self, request *asked)
+{
+    (void)asked;
+    fg_chars order = {0};
+    fg_desk_take(&self->desk, &order);
+    answer(&order);
+}
+
+static void finish_order(companion *self, request *asked)
+{
+    (void)asked;
+    fg_desk_finish(&self->desk);
+}
+
+static void write_files(companion *self, const request *asked, const fg_profile *profile,
+                        fg_chars *notes)
+{
+    __auto_type wanted = asked->question.finish;
+    fg_occasion occasion = FG_MIN(wanted.occasion, FG_AT_INTERVAL);
+    fg_chars path = fg_run_files_path(self->outputs.path.items, self->outputs.image.is_special,
+                                      occasion, wanted.snapshot);
+    fg_outputs_write(&self->outputs, profile,
+                     (fg_delivery){path.items, wanted.folded, wanted.folded_limit}, occasion,
+                     notes);
+    for (const char *note = notes->items; self->desk.is_taken && note < notes->items + notes->count;
+         note = fg_deliver_next_note(note))
+        if (*note != FG_NOTE_WARNING)
+            fg_chars_append(&self->desk.reply, note, strlen(note) + 1);
+    FG_RELEASE(&path);
+}
+
+// A file that the tool has opened is standard output. If it could not, writing there fails.
 static void finish(companion *self, request *asked)
 {
     fg_loaded loaded;
@@ -172,18 +265,15 @@ static void finish(companion *self, request *asked)
     fg_chars notes = {0};
     fg_load_options reading = {.format = FG_FORMAT_PROFILE, .keeps_addresses = true};
     dup2(asked->files[0], STDIN_FILENO);
-    if (asked->files[1] >= 0)
-        dup2(asked->files[1], STDOUT_FILENO);
+    dup2(asked->files[1] >= 0 ? asked->files[1] : STDERR_FILENO, STDOUT_FILENO);
     if (fg_load("-", &reading, fg_symbols_create(), &loaded, &messages)) {
         __auto_type wanted = self->setup.question.setup;
         fg_symbolize_options naming = {&self->library, wanted.wants_inlined, wanted.wants_demangled,
                                        false};
+        read_as_program(self, true);
         fg_symbolize_profile(&loaded.profile, &naming);
-        fg_delivery delivery = {text_at(asked, 0), asked->question.finish.folded,
-                                asked->question.finish.folded_limit};
-        run_file out = {.is_opened_by_tool = asked->files[1] >= 0};
-        fg_deliver_files(&loaded.profile, delivery, (fg_file_host){open_file, close_file, &out},
-                         &notes);
+        read_as_program(self, false);
+        write_files(self, asked, &loaded.profile, &notes);
     }
     empty_stream(STDIN_FILENO);
     empty_stream(STDOUT_FILENO);
@@ -195,18 +285,28 @@ static void finish(companion *self, request *asked)
 
 int fg_companion_serve(const char *tool_version)
 {
-    static void (*const handlers[])(companion *, request *) = {[FG_ASK_SETUP] = set_up,
-                                                               [FG_ASK_INLINING] = find_inlining,
-                                                               [FG_ASK_FORK] = serve_child,
-                                                               [FG_ASK_FINISH] = finish};
+    static void (*const handlers[])(companion *, request *) = {
+        [FG_ASK_SETUP] = set_up,      [FG_ASK_INLINING] = find_inlining,
+        [FG_ASK_FORK] = serve_child,  [FG_ASK_BEGIN] = begin,
+        [FG_ASK_FORKED] = note_fork,  [FG_ASK_PROGRESS] = note_progress,
+        [FG_ASK_LISTEN] = take_bell,  [FG_ASK_ORDER] = give_order,
+        [FG_ASK_DONE] = finish_order, [FG_ASK_FINISH] = finish};
     if (!fg_text_equal(tool_version, PACKAGE_VERSION))
         return FG_EXIT_ERROR;
     leave_the_programs_files();
     set_up_signals();
     static companion self; // it lasts until the process ends
     static request asked;
-    while (receive(&asked) && asked.question.kind < FG_COUNT_OF(handlers) &&
-           (self.setup.texts.count || asked.question.kind == FG_ASK_SETUP)) {
+    self.desk = FG_DESK_CLOSED;
+    for (;;) {
+        fg_desk_wait(&self.desk, CHANNEL);
+        // The setup comes first, and then the beginning.
+        uint32_t last_allowed = self.outputs.path.count  ? FG_ASK_FINISH
+                                : self.setup.texts.count ? FG_ASK_BEGIN
+                                                         : FG_ASK_SETUP;
+        if (!receive(&asked) || asked.question.kind > last_allowed)
+            break;
+        note_rights(&self, &asked);
         handlers[asked.question.kind](&self, &asked);
         for (size_t i = 0; i < FG_QUESTION_FILES; i++)
             if (asked.files[i] >= 0)

@@ -18,7 +18,7 @@ typedef struct {
     uint64_t nanoseconds; // of processor time
 } census;
 
-static bool has_marker(long pid, const char *marker)
+bool fg_others_has_marker(long pid, const char *marker)
 {
     char path[64], arguments[8192];
     (void)snprintf(path, sizeof path, "/proc/%ld/cmdline", pid);
@@ -40,8 +40,8 @@ static census take_census(const char *marker)
         long pid = strtol(entry->d_name, NULL, 10);
         clockid_t clock = 0;
         struct timespec used;
-        if (pid > 0 && has_marker(pid, marker) && !clock_getcpuclockid((pid_t)pid, &clock) &&
-            !clock_gettime(clock, &used)) {
+        if (pid > 0 && fg_others_has_marker(pid, marker) &&
+            !clock_getcpuclockid((pid_t)pid, &clock) && !clock_gettime(clock, &used)) {
             found.count++;
             found.nanoseconds += (uint64_t)used.tv_sec * 1000000000U + (uint64_t)used.tv_nsec;
         }
@@ -50,7 +50,7 @@ static census take_census(const char *marker)
     return found;
 }
 
-size_t fg_others_await(const char *marker)
+void fg_others_await(const char *marker)
 {
     enum { LOOKS_A_SECOND = 10, IDLE_LOOKS = 5, MOST_SECONDS = 20 };
     const struct timespec interval = {.tv_nsec = 1000000000 / LOOKS_A_SECOND};
@@ -72,5 +72,4 @@ size_t fg_others_await(const char *marker)
         idle = now.nanoseconds == earlier.nanoseconds ? idle + 1 : 0;
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
-    return now.count;
 }

@@ -6,7 +6,10 @@
 #include "base/host.h"
 
 // They are known by `marker` in their command lines. It waits only while they are busy, for a
-// limited time, and until Ctrl-C. Returns how many remain.
-size_t fg_others_await(const char *marker);
+// limited time, and until Ctrl-C.
+void fg_others_await(const char *marker);
+
+// Whether a process is one of them, and still runs.
+bool fg_others_has_marker(long pid, const char *marker);
 
 #endif

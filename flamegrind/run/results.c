@@ -5,6 +5,7 @@
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
+#include "profile/run_files.h"
 #include "query/category.h"
 #include "read/load.h"
 #include "render/render.h"
@@ -35,7 +36,9 @@ static const char *first_profile(const fg_status *status)
     size_t best_rank = SIZE_MAX;
     for (size_t i = 0; i < status->profiles.count; i++) {
         const char *path = status->profiles.items[i];
-        size_t rank = strlen(path) + (strstr(path, pid) ? 0 : PATH_MAX);
+        size_t rank = strlen(path) -
+                      (fg_text_ends_with(path, FG_LATEST_SUFFIX) ? strlen(FG_LATEST_SUFFIX) : 0) +
+                      (strstr(path, pid) ? 0 : PATH_MAX);
         if (rank < best_rank) {
             best = path;
             best_rank = rank;
@@ -111,6 +114,56 @@ static void warn_of_missing(fg_profile *profile, size_t count, const char *why)
     FG_RELEASE(&warning);
 }
 
+// Names the programs that wrote no last profile, and either still run or do not.
+static void warn_of_unfinished(fg_profile *profile, const fg_status *status, bool still_runs,
+                               bool has_latest, const char *why)
+{
+    enum { MOST_NAMED = 10 };
+    fg_chars text = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < status->images.count; i++) {
+        const fg_status_image *image = &status->images.items[i];
+        if (image->is_finished || image->still_runs != still_runs || !!image->latest != has_latest)
+            continue;
+        if (count++ < MOST_NAMED)
+            fg_chars_format(&text, "%s%s, pid %d", count > 1 ? "; " : "", image->name, image->pid);
+    }
+    fg_chars warning = {0};
+    if (count)
+        fg_chars_format(&warning, "%s (%s%s)", why, text.items, count > MOST_NAMED ? "; ..." : "");
+    warn_of_missing(profile, count, warning.items);
+    FG_RELEASE(&text);
+    FG_RELEASE(&warning);
+}
+
+static void warn_of_processes(fg_profile *profile, const fg_status *status, size_t unfollowed_execs)
+{
+    warn_of_missing(profile, unfollowed_execs,
+                    status->follows_exec
+                        ? "went on to run a program that is not in the profile: a"
+                          " --trace-children-skip option matched it, or Valgrind could not start it"
+                        : "went on to run a program that is not in the profile;"
+                          " --trace-children=yes includes it");
+    warn_of_unfinished(profile, status, true, false,
+                       "still ran when the page was made without them; each writes its own profile"
+                       " when it ends");
+    warn_of_unfinished(profile, status, true, true,
+                       "still ran when the page was made, which has each up to its last snapshot");
+    warn_of_unfinished(profile, status, false, false,
+                       "got killed before writing a profile, so work is missing;"
+                       " --snapshot-every=SECONDS keeps a recent one");
+    warn_of_unfinished(profile, status, false, true,
+                       "got killed, so work after the last snapshot is missing");
+    warn_of_missing(profile, status->forks - FG_MIN(status->forks, status->forks_begun),
+                    "got killed just after a fork, and left no profile");
+    for (size_t i = 0; i < status->failed.count; i++) {
+        fg_chars warning = {0};
+        fg_chars_format(&warning, "%s could not be written", shortened(status->failed.items[i]));
+        fg_profile_warn(profile, warning.items);
+        FG_RELEASE(&warning);
+    }
+}
+
 static bool read_run(const fg_status *status, const char *main_path, run_reader *reader)
 {
     bool succeeded = add_process(reader, main_path, status->profiles.count == 1);
@@ -118,12 +171,7 @@ static bool read_run(const fg_status *status, const char *main_path, run_reader 
         if (status->profiles.items[i] != main_path)
             succeeded = add_process(reader, status->profiles.items[i], false);
     fg_merge_finish(&reader->merge);
-    warn_of_missing(&reader->merge.profile, reader->unfollowed_execs,
-                    "went on to run a program that is not in the profile; --trace-children=yes"
-                    " includes it");
-    warn_of_missing(&reader->merge.profile, status->outliving,
-                    "still ran when the page was made without them; each writes its own profile"
-                    " when it ends");
+    warn_of_processes(&reader->merge.profile, status, reader->unfollowed_execs);
     return succeeded;
 }
 

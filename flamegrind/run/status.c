@@ -4,6 +4,7 @@
 
 #include "base/hosted/print.h"
 #include "base/text.h"
+#include "profile/run_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +41,12 @@ void fg_status_release(fg_status *status)
         fg_host_release(status->profiles.items[i]);
     for (size_t i = 0; i < status->failed.count; i++)
         fg_host_release(status->failed.items[i]);
+    for (size_t i = 0; i < status->images.count; i++) {
+        fg_host_release(status->images.items[i].name);
+        fg_host_release(status->images.items[i].latest);
+    }
+    FG_RELEASE(&status->images);
+    fg_map_release(&status->image_rows);
     FG_RELEASE(&status->profiles);
     FG_RELEASE(&status->failed);
     FG_RELEASE(&status->processes);
@@ -72,7 +79,82 @@ static void note_snapshot(fg_status *status, const char *path)
 
 static void note_failed(fg_status *status, const char *path)
 {
-    FG_PUSH(&status->failed, unescaped(path));
+    char *file = unescaped(path);
+    for (size_t i = 0; i < status->failed.count; i++)
+        if (fg_text_equal(status->failed.items[i], file)) {
+            fg_host_release(file);
+            return;
+        }
+    FG_PUSH(&status->failed, file);
+}
+
+static void note_fork(fg_status *status, const char *pid)
+{
+    (void)pid;
+    status->forks++;
+}
+
+static void note_beginning(fg_status *status, const char *fields)
+{
+    char *next = NULL;
+    int pid = (int)strtol(fields, &next, 10);
+    status->forks_begun += strtoul(next, &next, 10);
+    status->follows_exec = strtol(next, &next, 10);
+    FG_PUSH(&status->images, ((fg_status_image){pid, .name = unescaped(next + !!*next)}));
+    fg_map_set(&status->image_rows, (uint64_t)pid, (uint32_t)status->images.count);
+}
+
+// The last image of the process whose id starts the fields, or NULL.
+static fg_status_image *image_of(const fg_status *status, const char *fields)
+{
+    uint32_t row = fg_map_get(&status->image_rows, strtoull(fields, NULL, 10));
+    return row ? &status->images.items[row - 1] : NULL;
+}
+
+static void set_finished(fg_status_image *image, bool is_finished)
+{
+    if (!image)
+        return;
+    image->is_finished = is_finished;
+    fg_host_release(image->latest);
+    image->latest = NULL;
+}
+
+static void note_finished(fg_status *status, const char *pid)
+{
+    set_finished(image_of(status, pid), true);
+}
+
+static void note_resumed(fg_status *status, const char *pid)
+{
+    set_finished(image_of(status, pid), false);
+}
+
+static void note_latest(fg_status *status, const char *fields)
+{
+    fg_status_image *image = image_of(status, fields);
+    const char *path = strchr(fields, '\t');
+    if (image && path && !image->latest && fg_text_ends_with(path, FG_LATEST_SUFFIX))
+        image->latest = unescaped(path + 1);
+}
+
+// It takes the place of a profile that was written before an exec that failed.
+void fg_status_use_latest(fg_status *status)
+{
+    for (size_t i = 0; i < status->images.count; i++) {
+        const char *latest = status->images.items[i].latest;
+        if (!latest)
+            continue;
+        size_t length = strlen(latest) - strlen(FG_LATEST_SUFFIX), row = 0;
+        while (row < status->profiles.count &&
+               (strncmp(status->profiles.items[row], latest, length) ||
+                status->profiles.items[row][length]))
+            row++;
+        if (row == status->profiles.count)
+            FG_PUSH(&status->profiles, NULL);
+        fg_host_release(status->profiles.items[row]);
+        status->profiles.items[row] = strdup(latest);
+    }
 }
 
 static void note_progress(fg_status *status, const char *fields)
@@ -98,10 +180,10 @@ static void note_line(fg_status *status, const char *line)
     static const struct {
         const char *start;
         void (*note)(fg_status *status, const char *rest);
-    } kinds[] = {{"profile\t", note_profile},
-                 {"snapshot\t", note_snapshot},
-                 {"failed\t", note_failed},
-                 {"progress\t", note_progress}};
+    } kinds[] = {
+        {"profile\t", note_profile},   {"snapshot\t", note_snapshot}, {"failed\t", note_failed},
+        {"progress\t", note_progress}, {"forked\t", note_fork},       {"began\t", note_beginning},
+        {"finished\t", note_finished}, {"resumed\t", note_resumed},   {"latest\t", note_latest}};
     for (size_t i = 0; i < FG_COUNT_OF(kinds); i++)
         if (fg_text_starts_with(line, kinds[i].start))
             kinds[i].note(status, line + strlen(kinds[i].start));

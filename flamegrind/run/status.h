@@ -3,11 +3,20 @@
 #define FG_RUN_STATUS_H
 
 #include "base/array.h"
+#include "base/map.h"
 
 typedef struct {
     int pid;
     uint64_t instructions, live_bytes;
 } fg_status_process;
+
+// A program that a process has begun to run.
+typedef struct {
+    int pid;
+    char *name;
+    char *latest; // the profile that --snapshot-every keeps, or NULL
+    bool is_finished, still_runs;
+} fg_status_image;
 
 typedef struct {
     char *path;
@@ -19,7 +28,10 @@ typedef struct {
     size_t snapshots;
     FG_ARRAY(fg_status_process) processes; // those that still run
     uint64_t ended_instructions;
-    size_t outliving; // processes that had not ended when the run did
+    FG_ARRAY(fg_status_image) images;
+    fg_map image_rows; // by pid: one more than the row of its last
+    size_t forks, forks_begun;
+    bool follows_exec;
 } fg_status;
 
 // Creates the file, or prints why it cannot.
@@ -30,6 +42,9 @@ void fg_status_release(fg_status *status);
 
 // Takes in what has been reported since the last call.
 void fg_status_update(fg_status *status);
+
+// Once the run is over, lists the profiles that --snapshot-every kept of unfinished programs.
+void fg_status_use_latest(fg_status *status);
 
 // The sums over all processes.
 fg_status_process fg_status_total(const fg_status *status);

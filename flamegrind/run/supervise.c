@@ -46,8 +46,15 @@ static int record(const fg_texts *command, const fg_texts *tool_options, run_wat
         FG_PUSH(&words, command->items[i]);
     FG_PUSH(&words, NULL);
     int wait_status = fg_process_run(words.items, &watch->status.first_pid, tick, watch);
-    watch->status.outliving = fg_others_await(status_option.items);
+    fg_others_await(status_option.items);
     fg_status_update(&watch->status);
+    for (size_t i = 0; i < watch->status.images.count; i++) {
+        fg_status_image *image = &watch->status.images.items[i];
+        image->still_runs =
+            !image->is_finished && fg_others_has_marker(image->pid, status_option.items);
+    }
+    fg_status_update(&watch->status); // one may have finished just before it was looked for
+    fg_status_use_latest(&watch->status);
     FG_RELEASE(&words);
     FG_RELEASE(&status_option);
     return wait_status;
@@ -62,7 +69,8 @@ static bool conclude(const fg_supervise_options *options, const fg_status *statu
     if (status->profiles.count || status->failed.count)
         return has_page && !status->failed.count;
     if (WIFSIGNALED(wait_status))
-        fg_print_error("no profile: the process was ended (%s) before it could write one",
+        fg_print_error("no profile: the process was ended (%s) before it could write one;"
+                       " --snapshot-every=SECONDS keeps a recent one",
                        strsignal(WTERMSIG(wait_status)));
     else
         fg_print_error("no profile: Valgrind stopped, with status %d, before it wrote one",

@@ -9,6 +9,7 @@
 #define FG_SP guest_RSP
 #define FG_FP guest_RBP
 #define FG_RESULT guest_RAX
+#define FG_SYSTEM_CALL_REGISTERS(each) each(RDI) each(RSI) each(RDX) each(R10) each(R8)
 #define FG_CALL_SIZE 8
 #define FG_CALLEE_SAVED(each) each(RBX) each(RBP) each(R12) each(R13) each(R14) each(R15)
 #elif defined(VGA_x86)
@@ -16,6 +17,7 @@
 #define FG_SP guest_ESP
 #define FG_FP guest_EBP
 #define FG_RESULT guest_EAX
+#define FG_SYSTEM_CALL_REGISTERS(each) each(EBX) each(ECX) each(EDX) each(ESI) each(EDI)
 #define FG_CALL_SIZE 4
 #define FG_CALLEE_SAVED(each) each(EBX) each(EBP) each(ESI) each(EDI)
 #elif defined(VGA_arm64)
@@ -23,6 +25,7 @@
 #define FG_SP guest_XSP
 #define FG_FP guest_X29
 #define FG_RESULT guest_X0
+#define FG_SYSTEM_CALL_REGISTERS(each) each(X0) each(X1) each(X2) each(X3) each(X4)
 #define FG_CALL_SIZE 0
 #define FG_CALLEE_SAVED(each)                                                                      \
     each(X19) each(X20) each(X21) each(X22) each(X23) each(X24) each(X25) each(X26) each(X27)      \

@@ -47,7 +47,15 @@ SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
 Int VG_(access)(const HChar *path, Bool to_read, Bool to_write, Bool to_execute);
 Int VG_(sigemptyset)(vki_sigset_t *set);
 Int VG_(sigaddset)(vki_sigset_t *set, Int signal);
-Int VG_(sigtimedwait_zero)(const vki_sigset_t *set, vki_siginfo_t *info);
+Int VG_(sigismember)(const vki_sigset_t *set, Int signal);
+extern Int VG_(max_signal);
+extern Bool VG_(ok_to_discard_translations);
+extern Bool VG_(clo_trace_children);
+enum { FG_THREAD_IN_SYSTEM_CALL = 3 }; // VgTs_WaitSys
+enum { FG_EPOLL_PWAIT2 = 441 };        // its number on every platform, which older headers lack
+ThreadId VG_(lwpid_to_vgtid)(Int id);
+void VG_(acquire_BigLock)(ThreadId tid, const HChar *who);
+void VG_(release_BigLock)(ThreadId tid, UInt state, const HChar *who);
 const HChar *VG_(signame)(Int signal);
 const HChar *VG_(strerror)(UWord error);
 
@@ -65,6 +73,24 @@ static inline Word fg_syscall(UWord number, const UWord *arguments)
     return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
 }
 
+// The linker sends Valgrind's calls of these to __wrap_NAME: see Makefile.am.
+#define FG_WRAPPED(result, name, ...) result __real_##name(__VA_ARGS__), __wrap_##name(__VA_ARGS__)
+FG_WRAPPED(Int, vgPlain_sigtimedwait_zero, const vki_sigset_t *set, vki_siginfo_t *info);
+FG_WRAPPED(Bool, vgPlain_should_we_trace_this_child, const HChar *program, const HChar **words);
+FG_WRAPPED(UWord, vgModuleLocal_do_syscall_for_client_WRK, Word number, VexGuestArchState *guest,
+           const vki_sigset_t *mask, const vki_sigset_t *mask_after, Word size);
+
+// Takes away a signal that is pending.
+static inline void fg_discard_signal(Int signal)
+{
+    vki_sigset_t set;
+    vki_siginfo_t info;
+    VG_(sigemptyset)(&set);
+    VG_(sigaddset)(&set, signal);
+    while (__real_vgPlain_sigtimedwait_zero(&set, &info) > 0)
+        continue;
+}
+
 #if defined(VGA_amd64)
 // What the code generator relies on. It is used only with releases that it was tested on.
 extern Int VG_(clo_sanity_level);
@@ -74,8 +100,7 @@ SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size); // it can be run
 void VG_(disp_cp_xassisted)(void);
 ULong amd64g_calculate_rflags_all(ULong operation, ULong first, ULong second, ULong old_flags);
 
-// The linker sends Valgrind's calls of these to __wrap_NAME: see tool/codegen/sources.am.
-#define FG_WRAPPED(result, name, ...) result __real_##name(__VA_ARGS__), __wrap_##name(__VA_ARGS__)
+// These are listed in tool/codegen/sources.am.
 typedef IRSB *fg_vex_block;
 typedef IRExpr *fg_vex_specialiser(const HChar *function, IRExpr **arguments, IRStmt **before,
                                    Int count);

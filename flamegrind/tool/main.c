@@ -8,6 +8,7 @@
 #include "tool/instrument.h"
 #include "tool/ir/segments.h"
 #include "tool/ir/transfers.h"
+#include "tool/orders.h"
 #include "tool/output/dump.h"
 #include "tool/output/facts.h"
 #include "tool/output/limits.h"
@@ -17,17 +18,18 @@
 #include "tool/simulate/waits.h"
 #include "tool/state.h"
 #include "tool/threads.h"
+#include "tool/wake.h"
 
 enum { AVERAGE_TRANSLATION_SIZE = 260 };
 
 // In the order in which they hear of events. Those that can refuse an option start before the
 // companion does, and transfers hand their counts to segments.
 static const fg_hooks *const parts[] = {
-    &fg_options_hooks,   &fg_lineage_hooks,   &fg_status_hooks,   &fg_facts_hooks,
-    &fg_limits_hooks,    &fg_routines_hooks,  &fg_places_hooks,   &fg_threads_hooks,
-    &fg_heap_hooks,      &fg_transfers_hooks, &fg_segments_hooks, &fg_simulate_hooks,
-    &fg_waits_hooks,     &fg_control_hooks,   &fg_dump_hooks,     &fg_codegen_hooks,
-    &fg_companion_hooks,
+    &fg_options_hooks, &fg_lineage_hooks,   &fg_status_hooks,   &fg_facts_hooks,
+    &fg_limits_hooks,  &fg_routines_hooks,  &fg_places_hooks,   &fg_threads_hooks,
+    &fg_heap_hooks,    &fg_transfers_hooks, &fg_segments_hooks, &fg_simulate_hooks,
+    &fg_waits_hooks,   &fg_control_hooks,   &fg_codegen_hooks,  &fg_companion_hooks,
+    &fg_dump_hooks,    &fg_wake_hooks,      &fg_orders_hooks,
 };
 
 static bool has_ended;
@@ -72,7 +74,8 @@ static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt
     fg_threads_note_system_call(tid);
     fg_waits_begin(tid, number);
     if (may_exec(number, arguments)) {
-        fg_dump_final("exec");
+        fg_orders_suspend();
+        fg_dump_final(FG_AT_EXEC);
         fg_waits_excuse(tid);
     }
 }
@@ -80,7 +83,9 @@ static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt
 static void after_system_call(ThreadId tid, UInt number, UWord *arguments, UInt count,
                               SysRes result)
 {
-    (void)number, (void)arguments, (void)count, (void)result;
+    (void)count;
+    fg_wake_after_system_call(tid, number, arguments, result);
+    fg_companion_after_system_call();
     fg_waits_end(tid);
 }
 
@@ -104,8 +109,9 @@ static void in_forked_child(ThreadId tid)
 
 static void end_process(void)
 {
+    fg_orders_suspend();
     if (!has_ended)
-        fg_dump_final("exit");
+        fg_dump_final(FG_AT_EXIT);
     has_ended = true;
 }
 

@@ -47,6 +47,16 @@ static const char *parse_contexts(const char *value, void *target)
     return read_count(value, target, MOST_CONTEXTS) ? NULL : "it must be from 1 to 1000000000";
 }
 
+static const char *parse_seconds(const char *value, void *target)
+{
+    HChar *end;
+    double seconds = VG_(strtod)(value, &end);
+    if (*end || !(seconds >= 0.01 && seconds <= 1000000))
+        return "it must be a number of seconds from 0.01 to 1000000";
+    *(uint32_t *)target = (uint32_t)(seconds * 1000);
+    return NULL;
+}
+
 static const char *parse_size(const char *value, void *target)
 {
     static const char units[] = "kmgt";
@@ -111,6 +121,9 @@ static const fg_option general_options[] = {
      &fg_options.folded, 0},
     {"--folded-limit", "SIZE", "128M", "past this size of folded file, merge the\nnarrowest stacks",
      parse_size, &fg_options.folded_limit, 0},
+    {"--snapshot-every", "SECONDS", NULL,
+     "keep a recent profile in FILE.latest, in\ncase the process is killed", parse_seconds,
+     &fg_options.snapshot_interval, 0},
     {"--max-depth", "N", "1024", "fold recursion that is deeper", parse_depth,
      &fg_options.max_depth, FG_OPTION_COUNTS},
     {"--max-contexts", "N", "10000000", "after this many stacks, count new ones\nas [truncated]",
@@ -210,6 +223,11 @@ void fg_options_init(void)
         if (option->initial)
             option->parse(option->initial, option->target);
     VG_(needs_command_line_options)(take_option, print_help, print_debug_help);
+}
+
+void fg_options_pass_on(const char *argument)
+{
+    VG_(addToXA)(VG_(args_for_valgrind), &argument);
 }
 
 void fg_options_check(void)

@@ -28,6 +28,7 @@ typedef struct {
     fg_metric_set folded;
     uint64_t folded_limit;
     uint32_t max_depth, max_contexts;
+    uint32_t snapshot_interval; // in milliseconds, or 0
     bool separate_threads, collect_at_start, pages_as_heap, keeps_all_addresses;
     FG_ARRAY(const char *) collect_in;
     fg_chars counted; // the options with FG_OPTION_COUNTS that were given
@@ -43,6 +44,9 @@ void fg_options_init(void);
 // Ends the process with a message about an option, before the program has started.
 _Noreturn void fg_options_refuse(const char *name, const char *value, const char *format, ...)
     PRINTF_CHECK(3, 4);
+
+// Gives an option to the tool that a traced exec starts. The text is read then, and must last.
+void fg_options_pass_on(const char *argument);
 
 // Refuses options that do not go together.
 void fg_options_check(void);

@@ -106,10 +106,11 @@ static mode_t default_mode(void)
     return 0666 & ~mask;
 }
 
-static int open_temporary(fg_output_file *file, const char *path, mode_t mode)
+// It takes over `target`.
+static int open_temporary(fg_output_file *file, char *target, mode_t mode)
 {
     fg_chars name = {0};
-    file->target = follow_links(path);
+    file->target = target;
     fg_chars_append(&name, file->target, (size_t)(fg_text_base_name(file->target) - file->target));
     fg_chars_append_text(&name, ".flamegrind-XXXXXX");
     int descriptor = mkostemp(name.items, O_CLOEXEC);
@@ -128,7 +129,8 @@ static int open_path(fg_output_file *file, const char *path)
 {
     struct stat status, stream;
     if (stat(path, &status))
-        return errno == ENOENT && *path ? open_temporary(file, path, default_mode()) : -1;
+        return errno == ENOENT && *path ? open_temporary(file, follow_links(path), default_mode())
+                                        : -1;
     // /dev/stdout can lead to a regular file that the shell has opened, perhaps to append.
     for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         if (!fstat(descriptor, &stream) && stream.st_dev == status.st_dev &&
@@ -136,7 +138,20 @@ static int open_path(fg_output_file *file, const char *path)
             return dup(descriptor);
     if (!S_ISREG(status.st_mode) || fg_text_starts_with(path, "/dev/fd/"))
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    return access(path, W_OK) ? -1 : open_temporary(file, path, status.st_mode & 0777);
+    return access(path, W_OK) ? -1
+                              : open_temporary(file, follow_links(path), status.st_mode & 0777);
+}
+
+// Nothing at the path is opened or followed, unless this user or root put it there.
+static int open_own_path(fg_output_file *file, const char *path)
+{
+    struct stat status;
+    bool is_there = !lstat(path, &status), is_regular = is_there && S_ISREG(status.st_mode);
+    if (is_there && !is_regular && (!status.st_uid || status.st_uid == geteuid()))
+        return open_path(file, path);
+    if (is_regular && access(path, W_OK))
+        return -1;
+    return open_temporary(file, strdup(path), is_regular ? status.st_mode & 0777 : default_mode());
 }
 
 static bool is_standard_output(const char *path)
@@ -157,10 +172,11 @@ static bool end(fg_output_file *file, int error)
     return !error;
 }
 
-static bool open_file(fg_output_file *file, const char *path, bool is_compressed)
+static bool open_file(fg_output_file *file, const char *path, bool is_compressed,
+                      int (*open_named)(fg_output_file *file, const char *path))
 {
     *file = (fg_output_file){.name = is_standard_output(path) ? "standard output" : path};
-    file->descriptor = is_standard_output(path) ? dup(STDOUT_FILENO) : open_path(file, path);
+    file->descriptor = is_standard_output(path) ? dup(STDOUT_FILENO) : open_named(file, path);
     if (file->descriptor == STDERR_FILENO) { // it was closed, and messages must not land here
         file->descriptor = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         close(STDERR_FILENO);
@@ -179,17 +195,17 @@ static bool open_file(fg_output_file *file, const char *path, bool is_compressed
 
 bool fg_output_file_open(fg_output_file *file, const char *path)
 {
-    return open_file(file, path, path && fg_text_ends_with(path, ".gz"));
+    return open_file(file, path, path && fg_text_ends_with(path, ".gz"), open_path);
 }
 
-bool fg_output_file_open_raw(fg_output_file *file, const char *path)
+bool fg_output_file_open_own(fg_output_file *file, const char *path)
 {
-    return open_file(file, path, false);
+    return open_file(file, path, false, open_own_path);
 }
 
 bool fg_output_file_open_gzip(fg_output_file *file, const char *path)
 {
-    return open_file(file, path, true);
+    return open_file(file, path, true, open_path);
 }
 
 bool fg_output_file_has_ending(const char *path, const char *ending)
@@ -271,7 +287,7 @@ bool fg_output_file_check(const char *path)
     if (is_standard_output(path) || (!stat(path, &status) && S_ISFIFO(status.st_mode)))
         return true;
     fg_output_file file;
-    if (!open_file(&file, path, false))
+    if (!open_file(&file, path, false, open_path))
         return false;
     fg_output_file_discard(&file);
     return true;

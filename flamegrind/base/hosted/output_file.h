@@ -17,10 +17,11 @@ typedef struct {
 } fg_output_file;
 
 // A path of NULL or "-" is standard output. One file can be open at a time. The first compresses
-// if the name ends in .gz, the second always, and the third never.
+// if the name ends in .gz, the second always, and the third never. The third is for a name that
+// another user can foresee: it replaces a link or a pipe of theirs, and does not follow it.
 bool fg_output_file_open(fg_output_file *file, const char *path);
 bool fg_output_file_open_gzip(fg_output_file *file, const char *path);
-bool fg_output_file_open_raw(fg_output_file *file, const char *path);
+bool fg_output_file_open_own(fg_output_file *file, const char *path);
 
 // The same for what is no graph. It refuses a name that promises one, since a browser would take
 // the text for markup.

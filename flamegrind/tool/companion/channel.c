@@ -1,10 +1,10 @@
 #include "tool/companion/channel.h"
 
 // Linux's, where Valgrind's headers do not have them for every platform.
-enum { STREAM = 1, NO_SIGNAL = 0x4000 };
+enum { STREAM = 1, NO_SIGNAL = 0x4000, PASS_CREDENTIALS = 16 };
 
 #if defined(VGA_x86)
-enum { CALL_socketpair = 8, CALL_sendmsg = 16 };
+enum { CALL_socketpair = 8, CALL_setsockopt = 14, CALL_sendmsg = 16 };
 #define SOCKET_CALL(name, ...) FG_SYSCALL(socketcall, CALL_##name, (UWord)(UWord[]){__VA_ARGS__})
 #else
 #define SOCKET_CALL FG_SYSCALL
@@ -16,8 +16,17 @@ bool fg_channel_open_pair(Int ends[2])
         ends[0] = ends[1] = -1;
         return false;
     }
+    return true;
+}
+
+bool fg_channel_open_lasting(Int ends[2])
+{
+    if (!fg_channel_open_pair(ends))
+        return false;
     ends[0] = VG_(safe_fd)(ends[0]);
-    ends[1] = VG_(safe_fd)(ends[1]);
+    Int is_on = 1;
+    SOCKET_CALL(setsockopt, (UWord)ends[1], VKI_SOL_SOCKET, PASS_CREDENTIALS, (UWord)&is_on,
+                sizeof is_on);
     return true;
 }
 

@@ -6,8 +6,12 @@
 #include "profile/protocol.h"
 #include "tool/compat.h"
 
-// Makes two sockets that are connected to each other.
+// Makes two sockets that are connected to each other. They must be closed before the program runs
+// on: Valgrind has only a few places for files that the program cannot reach.
 bool fg_channel_open_pair(Int ends[2]);
+
+// The same, but the first can stay open, and whoever reads the second learns who wrote to it.
+bool fg_channel_open_lasting(Int ends[2]);
 
 // Closes a socket, unless it is -1, and sets it to -1.
 void fg_channel_close(Int *socket);

@@ -3,11 +3,27 @@
 #ifndef FG_TOOL_COMPANION_H
 #define FG_TOOL_COMPANION_H
 
-#include "profile/deliver.h"
+#include "profile/profile.h"
 #include "profile/protocol.h"
+#include "profile/run_files.h"
 #include "tool/hooks.h"
 
 extern const fg_hooks fg_companion_hooks;
+
+// Starts one, unless the program that this process was before has left its own.
+void fg_companion_start(const fg_image *image);
+
+void fg_companion_after_system_call(void);
+
+// Says that an image begins. Returns the path of its profile, or NULL without a companion.
+const char *fg_companion_begin(const char *pattern);
+
+// Sends a question that has no texts, files or answer. False without a companion.
+bool fg_companion_tell(fg_question question);
+
+// For tool/orders.h. The second is false if no order waits.
+void fg_companion_give_bell(Int bell);
+bool fg_companion_take_order(fg_chars *order);
 
 // Why there is no companion, as the end of a sentence; or NULL if there is one.
 const char *fg_companion_absence(void);
@@ -20,7 +36,7 @@ bool fg_companion_find_inlining(const fg_symbols *symbols, fg_object_id object, 
 
 // Hands over a profile to be named and written. `output` is the path opened, if only this process
 // can open it, or else -1. The profile may be released before fg_companion_await.
-bool fg_companion_hand_over(const fg_profile *profile, fg_delivery delivery, Int output);
+bool fg_companion_hand_over(const fg_profile *profile, fg_question question, Int output);
 
 // Gives the notes of profile/deliver.h. False if the companion did not do its work.
 bool fg_companion_await(fg_chars *notes);

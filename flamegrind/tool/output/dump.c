@@ -1,6 +1,6 @@
 #include "tool/output/dump.h"
 
-#include "base/text.h"
+#include "profile/deliver.h"
 #include "profile/review.h"
 #include "tool/companion/companion.h"
 #include "tool/options.h"
@@ -26,17 +26,18 @@ static void make_profile(fg_profile *profile, const fg_export_extras *extras, co
 }
 
 // A name such as /dev/stdout means something else to the companion.
-static bool hand_over(const fg_profile *profile, fg_delivery delivery)
+static bool hand_over(const fg_profile *profile, fg_delivery delivery, fg_occasion occasion)
 {
     if (fg_companion_absence())
         return false;
-    if (!fg_files_is_special(delivery.path))
-        return fg_companion_hand_over(profile, delivery, -1);
+    fg_question question = {
+        FG_ASK_FINISH, .finish = {delivery.folded, delivery.folded_limit, occasion, snapshots}};
+    if (!fg_lineage_image()->is_special)
+        return fg_companion_hand_over(profile, question, -1);
     Int output = VG_(fd_open)(delivery.path, VKI_O_WRONLY | VKI_O_APPEND, 0);
-    if (output < 0)
-        return false;
-    bool is_taken = fg_companion_hand_over(profile, delivery, output);
-    VG_(close)(output);
+    bool is_taken = fg_companion_hand_over(profile, question, output);
+    if (output >= 0)
+        VG_(close)(output);
     return is_taken;
 }
 
@@ -52,7 +53,8 @@ static const char *close_file(void *writer)
     return error ? fg_files_error_text(error) : NULL;
 }
 
-static void deliver_unnamed(fg_profile *profile, fg_delivery delivery, fg_chars *notes)
+static void deliver_unnamed(fg_profile *profile, fg_delivery delivery, fg_occasion occasion,
+                            fg_chars *notes)
 {
     if (fg_companion_absence())
         fg_warnings_add(
@@ -65,76 +67,74 @@ static void deliver_unnamed(fg_profile *profile, fg_delivery delivery, fg_chars 
     fg_file_writer writer;
     notes->count = 0;
     fg_deliver_files(profile, delivery, (fg_file_host){open_file, close_file, &writer}, notes);
-}
-
-// Returns whether the profile itself was written.
-static bool report(const fg_chars *notes, const char *path)
-{
-    bool is_written = false;
-    for (const char *note = notes->items; note < notes->items + notes->count;
-         note = fg_deliver_next_note(note)) {
-        is_written |= *note == FG_NOTE_WRITTEN && fg_text_equal(note + 1, path);
-        if (*note == FG_NOTE_FAILED)
-            fg_status_report("failed", note + 1);
-    }
-    fg_summary_print_notes(notes, is_written ? path : NULL);
-    return is_written;
+    fg_chars lines = {0};
+    fg_run_files_events(&lines, notes, delivery.path, occasion, fg_lineage_image()->pid,
+                        &has_reported_final);
+    fg_status_append(&lines);
 }
 
 // While the companion works, only one of the tracker's stacks and the profile is kept, to write the
 // files from if it fails. At the exit that is the profile, which is smaller.
-static bool dump(const char *path, const char *trigger, const char *name)
+// Returns the profile's path, which is valid until the next call, or NULL if it was not written.
+static const char *dump(fg_occasion occasion, const char *name)
 {
-    fg_delivery delivery = {path, fg_files_is_special(path) ? 0 : fg_options.folded,
+    static const char *const triggers[] = {[FG_AT_EXIT] = "exit",
+                                           [FG_AT_EXEC] = "exec",
+                                           [FG_AT_SNAPSHOT] = "snapshot",
+                                           [FG_AT_INTERVAL] = "snapshot"};
+    static fg_chars path;
+    const char *trigger = triggers[occasion];
+    bool is_special = fg_lineage_image()->is_special, is_silent = occasion == FG_AT_INTERVAL;
+    FG_RELEASE(&path);
+    path = fg_run_files_path(fg_lineage_path(), is_special, occasion, snapshots);
+    fg_delivery delivery = {path.items, is_special || is_silent ? 0 : fg_options.folded,
                             fg_options.folded_limit};
     fg_export_extras extras = {0};
     FG_HOOKS_CALL(flush, );
     FG_HOOKS_CALL(measure, &extras);
-    bool is_last = fg_text_equal(trigger, "exit");
+    bool is_last = occasion == FG_AT_EXIT;
     if (is_last)
         FG_RELEASE(&fg_state.tracker->contexts.tree.links);
     fg_profile profile;
     make_profile(&profile, &extras, trigger, name);
-    fg_summary_print_totals(&profile);
+    if (!is_silent)
+        fg_summary_print_totals(&profile);
     if (is_last)
         fg_tracker_release_counts(fg_state.tracker);
-    bool is_taken = hand_over(&profile, delivery);
+    bool is_taken = hand_over(&profile, delivery, occasion);
     if (!is_last)
         fg_profile_release(&profile);
     fg_chars notes = {0};
     if (!is_taken || !fg_companion_await(&notes)) {
         if (!is_last)
             make_profile(&profile, &extras, trigger, name);
-        deliver_unnamed(&profile, delivery, &notes);
+        deliver_unnamed(&profile, delivery, occasion, &notes);
     }
     fg_profile_release(&profile);
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         FG_RELEASE(&extras.by_site[metric]);
-    bool is_written = report(&notes, path);
+    bool is_written = fg_deliver_has_written(&notes, path.items);
+    if (!is_silent || !is_written)
+        fg_summary_print_notes(&notes, is_written ? path.items : NULL);
     FG_RELEASE(&notes);
-    return is_written;
+    has_reported_final |= is_written && occasion <= FG_AT_EXEC;
+    return is_written ? path.items : NULL;
 }
 
-void fg_dump_final(const char *trigger)
+void fg_dump_final(fg_occasion occasion)
 {
-    if (dump(fg_lineage_path(), trigger, NULL) && !has_reported_final) {
-        fg_status_report("profile", fg_lineage_path());
-        has_reported_final = true;
-    }
+    dump(occasion, NULL);
 }
 
 const char *fg_dump_snapshot(const char *name)
 {
-    static fg_chars path;
-    char suffix[FG_NUMBER_SIZE];
-    VG_(sprintf)(suffix, ".snapshot-%u", ++snapshots);
-    path.count = 0;
-    fg_chars_append_text(&path, fg_lineage_path());
-    fg_chars_append_text(&path, fg_files_is_special(path.items) ? "" : suffix);
-    if (!dump(path.items, "snapshot", name))
-        return NULL;
-    fg_status_report("snapshot", path.items);
-    return path.items;
+    snapshots++;
+    return dump(FG_AT_SNAPSHOT, name);
+}
+
+void fg_dump_latest(void)
+{
+    dump(FG_AT_INTERVAL, NULL);
 }
 
 void fg_dump_reset(void)
@@ -144,11 +144,25 @@ void fg_dump_reset(void)
     fg_tracker_zero(fg_state.tracker);
 }
 
+static void begin(void)
+{
+    const char *path = fg_companion_begin(fg_lineage_image()->pattern);
+    if (path)
+        fg_lineage_rename(path);
+}
+
+static void start(void)
+{
+    fg_companion_start(fg_lineage_image());
+    begin();
+}
+
 static void in_child(ThreadId tid)
 {
     (void)tid;
     snapshots = 0;
     has_reported_final = false;
+    begin();
 }
 
-const fg_hooks fg_dump_hooks = {.in_child = in_child};
+const fg_hooks fg_dump_hooks = {.start = start, .in_child = in_child};

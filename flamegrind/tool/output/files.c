@@ -35,15 +35,6 @@ bool fg_files_is_special(const char *path)
 }
 
 // A write that fails can also raise a signal, which would be delivered to the program.
-static void discard_signal(Int signal)
-{
-    vki_sigset_t set;
-    vki_siginfo_t info;
-    VG_(sigemptyset)(&set);
-    VG_(sigaddset)(&set, signal);
-    VG_(sigtimedwait_zero)(&set, &info);
-}
-
 static int write_all(void *target, const char *bytes, size_t length)
 {
     const fg_file_writer *writer = target;
@@ -52,7 +43,7 @@ static int write_all(void *target, const char *bytes, size_t length)
         if (written == -VKI_EINTR)
             continue;
         if (written == -VKI_EFBIG || written == -VKI_EPIPE)
-            discard_signal(written == -VKI_EFBIG ? VKI_SIGXFSZ : VKI_SIGPIPE);
+            fg_discard_signal(written == -VKI_EFBIG ? VKI_SIGXFSZ : VKI_SIGPIPE);
         if (written <= 0)
             return written ? -written : VKI_ENOSPC;
         bytes += written;

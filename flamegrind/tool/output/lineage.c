@@ -7,45 +7,36 @@
 
 #define OPTION "--flamegrind-out-file"
 
-// A traced exec starts the tool afresh. It learns these from --lineage, among Valgrind's arguments.
-static Long first_pid, start_time; // of the run; the time is in microseconds since 1970
-static Long image = 1;             // how many programs this process has been
+// A traced exec starts the tool afresh. It learns of the run from --lineage, among Valgrind's
+// arguments.
+static fg_image image = {.number = 1};
 static char lineage_argument[96];
 
 static fg_chars pattern; // absolute, so that it means the same after a chdir and an exec
 static fg_chars path;
 
-static void pass_on_lineage(void)
-{
-    VG_(sprintf)(lineage_argument, "--lineage=%lld,%lld,%lld", first_pid, start_time, image + 1);
-}
-
 static void read_lineage(void)
 {
     if (fg_options.lineage) {
         HChar *at;
-        first_pid = VG_(strtoll10)(fg_options.lineage, &at);
-        start_time = VG_(strtoll10)(at + !!*at, &at);
-        image = VG_(strtoll10)(at + !!*at, &at);
+        image.first_pid = (uint64_t)VG_(strtoll10)(fg_options.lineage, &at);
+        image.start_time = (uint64_t)VG_(strtoll10)(at + !!*at, &at);
+        image.number = (uint64_t)VG_(strtoll10)(at + !!*at, &at);
     } else {
         struct vki_timeval now;
         VG_(gettimeofday)(&now, NULL);
-        first_pid = VG_(getpid)();
-        start_time = now.tv_sec * 1000000LL + now.tv_usec;
+        image.first_pid = (uint64_t)VG_(getpid)();
+        image.start_time = (uint64_t)(now.tv_sec * 1000000LL + now.tv_usec);
     }
-}
-
-static void pass_on(const char *argument)
-{
-    VG_(addToXA)(VG_(args_for_valgrind), &argument);
 }
 
 static void anchor_pattern(void)
 {
     const char *given = fg_options.out_file;
-    HChar *expanded = VG_(expand_file_name)(OPTION, given); // refuses a bad pattern
-    bool is_absolute = given[0] == '/' || given[0] == '~';
-    if (fg_text_starts_with(given, "%q{")) {
+    if (!fg_options.lineage)
+        VG_(free)(VG_(expand_file_name)(OPTION, given)); // refuses a bad pattern
+    bool is_absolute = given[0] == '/' || fg_options.lineage;
+    if (!is_absolute && fg_text_starts_with(given, "%q{")) {
         fg_chars name = {0};
         fg_chars_append(&name, given + 3, VG_(strcspn)(given + 3, "}"));
         is_absolute = VG_(getenv)(name.items)[0] == '/';
@@ -57,48 +48,28 @@ static void anchor_pattern(void)
         fg_chars_append(&pattern, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
     fg_chars_append_text(&pattern, folder && !fg_text_equal(folder, "/") ? "/" : "");
     fg_chars_append_text(&pattern, given);
-    fg_chars_append_text(&path, expanded);
-    VG_(free)(expanded);
+    image.pattern = pattern.items + sizeof OPTION;
 }
 
-static bool names_each_process(void)
+static const char *variable(const char *name)
 {
-    for (const char *at = pattern.items; *at; at++)
-        if (*at == '%' && *++at == 'p')
-            return true;
-    return false;
+    return VG_(getenv)(name);
 }
 
-static void append_number(Long number)
-{
-    char text[FG_NUMBER_SIZE];
-    VG_(sprintf)(text, ".%lld", number);
-    fg_chars_append_text(&path, text);
-}
-
-// Process ids come round again in a long run.
-static bool is_from_this_run(void)
+static uint64_t modified(const char *file)
 {
     struct vg_stat status;
-    return !sr_isError(VG_(stat)(path.items, &status)) &&
-           (Long)(status.mtime * 1000000 + status.mtime_nsec / 1000) >= start_time;
+    return sr_isError(VG_(stat)(file, &status)) ? 0
+                                                : status.mtime * 1000000 + status.mtime_nsec / 1000;
 }
 
-static void make_path_unique(void)
+static void choose_path(void)
 {
-    bool is_first_process = VG_(getpid)() == first_pid;
-    if (fg_files_is_special(path.items))
-        return;
-    if (!is_first_process && !names_each_process())
-        append_number(VG_(getpid)());
-    for (size_t length = path.count;; image++) {
-        path.count = length;
-        if (image > 1)
-            append_number(image);
-        if (is_first_process || !is_from_this_run())
-            break;
-    }
-    pass_on_lineage();
+    image.pid = (uint64_t)VG_(getpid)();
+    fg_run_files_name(&image, (fg_image_host){variable, modified}, &path);
+    VG_(sprintf)
+    (lineage_argument, "--lineage=%llu,%llu,%llu", (ULong)image.first_pid, (ULong)image.start_time,
+     (ULong)image.number + 1);
 }
 
 static void refuse_unless_writable(const char *target)
@@ -113,17 +84,22 @@ static void refuse_unless_writable(const char *target)
 static void start(void)
 {
     read_lineage();
-    pass_on_lineage();
     anchor_pattern();
-    make_path_unique();
-    pass_on(lineage_argument);
-    pass_on(pattern.items);
-    // A child that has given up its rights must still run. Its failure to write will be reported.
+    image.is_special = true; // for the name with nothing added
+    choose_path();
+    image.is_special = fg_files_is_special(path.items);
+    choose_path();
+    fg_options_pass_on(lineage_argument);
+    fg_options_pass_on(pattern.items);
+    // A child that has given up its rights has a companion that has not.
     if (fg_options.lineage)
         return;
+    if (image.is_special && fg_options.snapshot_interval)
+        fg_options_refuse("--snapshot-every", NULL, "it needs a regular file, and %s is none",
+                          path.items);
     refuse_unless_writable(path.items);
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++) {
-        if (!(fg_options.folded & FG_METRIC_BIT(metric)) || fg_files_is_special(path.items))
+        if (!(fg_options.folded & FG_METRIC_BIT(metric)) || image.is_special)
             continue;
         fg_chars folded = fg_deliver_folded_path(path.items, fg_metric_definitions[metric].name);
         refuse_unless_writable(folded.items);
@@ -131,20 +107,27 @@ static void start(void)
     }
 }
 
+const fg_image *fg_lineage_image(void)
+{
+    return &image;
+}
+
 const char *fg_lineage_path(void)
 {
     return path.items;
 }
 
+void fg_lineage_rename(const char *chosen)
+{
+    path.count = 0;
+    fg_chars_append_text(&path, chosen);
+}
+
 static void in_child(ThreadId tid)
 {
     (void)tid;
-    HChar *expanded = VG_(expand_file_name)(OPTION, pattern.items + sizeof OPTION);
-    path.count = 0;
-    fg_chars_append_text(&path, expanded);
-    VG_(free)(expanded);
-    image = 1;
-    make_path_unique();
+    image.number = 1;
+    choose_path();
 }
 
 const fg_hooks fg_lineage_hooks = {.start = start, .in_child = in_child};

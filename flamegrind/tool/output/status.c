@@ -1,5 +1,6 @@
 #include "tool/output/status.h"
 
+#include "tool/companion/companion.h"
 #include "tool/options.h"
 #include "tool/state.h"
 
@@ -26,24 +27,15 @@ static void start(void)
     VG_(close)((Int)sr_Res(file));
 }
 
-void fg_status_report(const char *event, const char *detail)
+void fg_status_append(fg_chars *lines)
 {
-    if (!fg_options.status_file)
-        return;
-    SysRes file = open_file(0);
-    if (sr_isError(file))
-        return;
-    fg_chars line = {0};
-    fg_chars_append_text(&line, event);
-    fg_chars_append_text(&line, "\t");
-    for (const char *at = detail; *at; at++) {
-        fg_chars_append(&line, "\\", *at == '\n' || *at == '\\');
-        fg_chars_append(&line, *at == '\n' ? "n" : at, 1);
+    SysRes file;
+    if (fg_options.status_file && !sr_isError(file = open_file(0))) {
+        // In one piece: processes share it.
+        VG_(write)((Int)sr_Res(file), lines->items, (Int)lines->count);
+        VG_(close)((Int)sr_Res(file));
     }
-    fg_chars_append_text(&line, "\n");
-    VG_(write)((Int)sr_Res(file), line.items, (Int)line.count); // in one piece: processes share it
-    VG_(close)((Int)sr_Res(file));
-    FG_RELEASE(&line);
+    FG_RELEASE(lines);
 }
 
 static void report_progress(ULong blocks)
@@ -57,11 +49,13 @@ static void report_progress(ULong blocks)
     if (now - last_report < MILLISECONDS_BETWEEN_REPORTS)
         return;
     last_report = now;
-    char detail[64];
-    VG_(sprintf)
-    (detail, "%d\t%llu\t%llu", VG_(getpid)(), (ULong)fg_state.tracker->clock,
-     (ULong)fg_state.tracker->heap.live);
-    fg_status_report("progress", detail);
+    uint64_t numbers[] = {(uint64_t)VG_(getpid)(), fg_state.tracker->clock,
+                          fg_state.tracker->heap.live};
+    if (fg_companion_tell((fg_question){FG_ASK_PROGRESS, .progress = {numbers[1], numbers[2]}}))
+        return;
+    fg_chars line = {0};
+    fg_run_files_event(&line, "progress", numbers, FG_COUNT_OF(numbers), NULL);
+    fg_status_append(&line);
 }
 
 const fg_hooks fg_status_hooks = {.start = start, .end_timeslice = report_progress};

@@ -6,8 +6,7 @@
 
 extern const fg_hooks fg_status_hooks;
 
-// Appends "EVENT<TAB>DETAIL" as a line. In the detail, a line feed is \n and a backslash is
-// doubled.
-void fg_status_report(const char *event, const char *detail);
+// Appends lines of profile/run_files.h, and releases them. The companion does so if there is one.
+void fg_status_append(fg_chars *lines);
 
 #endif

@@ -1,0 +1,193 @@
+// Valgrind keeps the last real-time signal from the program, to end threads that are blocked. The
+// socket raises that signal too, with another code. A thread that runs has it blocked, and finds it
+// when Valgrind polls for signals. A thread in a system call takes it in a handler.
+//
+// The kernel resumes most calls after a handler. Those that give EINTR are made again here: woken
+// after 300 ms, poll(files, 1, 1000) goes on as poll(files, 1, 700).
+#include "tool/wake.h"
+
+#include "tool/arch.h"
+
+enum { ASYNC = 020000, CLOCK_MONOTONIC = 1, FUTEX_COMMAND = 127, ABSOLUTE_TIME = 1 }; // Linux's
+enum { MILLION = 1000000, BILLION = 1000000000 };
+
+static void (*attend_to)(ThreadId tid); // NULL while no socket is watched
+static void (*valgrinds_handler)(Int signal, vki_siginfo_t *info, void *context);
+static volatile UInt wakes;
+
+// A thread's register that holds a shortened timeout in place of the program's.
+typedef struct {
+    UWord *place, original;
+    struct vki_timespec rest;
+} shortened_timeout;
+
+static shortened_timeout *timeouts; // by thread
+
+static bool is_from_socket(const vki_siginfo_t *info)
+{
+    return info->si_signo == VG_(max_signal) && info->si_code > 0;
+}
+
+static void handle(Int signal, vki_siginfo_t *info, void *context)
+{
+    if (!is_from_socket(info)) {
+        valgrinds_handler(signal, info, context);
+        return;
+    }
+    ThreadId tid = VG_(lwpid_to_vgtid)(VG_(gettid)());
+    VG_(acquire_BigLock)(tid, "flamegrind");
+    wakes++;
+    if (attend_to)
+        attend_to(tid);
+    VG_(release_BigLock)(tid, FG_THREAD_IN_SYSTEM_CALL, "flamegrind");
+}
+
+Int __wrap_vgPlain_sigtimedwait_zero(const vki_sigset_t *set, vki_siginfo_t *info)
+{
+    if (!attend_to)
+        return __real_vgPlain_sigtimedwait_zero(set, info);
+    vki_sigset_t wider = *set;
+    VG_(sigaddset)(&wider, VG_(max_signal));
+    Int signal = __real_vgPlain_sigtimedwait_zero(&wider, info);
+    if (signal <= 0 || !is_from_socket(info))
+        return signal == VG_(max_signal) && !VG_(sigismember)(set, signal) ? 0 : signal;
+    attend_to(VG_(get_running_tid)());
+    return __real_vgPlain_sigtimedwait_zero(set, info) > 0 && !is_from_socket(info) ? info->si_signo
+                                                                                    : 0;
+}
+
+// A relative timeout that the kernel does not count down itself, as it does those of select.
+typedef struct {
+    UWord *place; // its register, or NULL if the call has none
+    bool is_milliseconds;
+} call_timeout;
+
+static call_timeout find_timeout(Word number, VexGuestArchState *guest)
+{
+    static const struct {
+        Word number;
+        unsigned argument;
+        bool is_milliseconds;
+    } calls[] = {
+        {__NR_nanosleep, 0, false},  {__NR_clock_nanosleep, 2, false},
+        {__NR_futex, 3, false},      {__NR_rt_sigtimedwait, 2, false},
+        {__NR_epoll_pwait, 3, true}, {__NR_io_getevents, 4, false},
+        {FG_EPOLL_PWAIT2, 3, false},
+#ifdef __NR_poll
+        {__NR_poll, 2, true},        {__NR_epoll_wait, 3, true},
+#endif
+#ifdef __NR_semtimedop
+        {__NR_semtimedop, 3, false},
+#endif
+    };
+#define PLACE(name) &guest->guest_##name,
+    void *arguments[] = {FG_SYSTEM_CALL_REGISTERS(PLACE)};
+    UWord kind = *(UWord *)arguments[1];
+    if ((number == __NR_futex && (kind & FUTEX_COMMAND) != VKI_FUTEX_WAIT) ||
+        (number == __NR_clock_nanosleep && kind & ABSOLUTE_TIME))
+        return (call_timeout){0};
+    for (size_t i = 0; i < FG_COUNT_OF(calls); i++) {
+        UWord *place = arguments[calls[i].argument];
+        if (calls[i].number == number && (calls[i].is_milliseconds ? (Int)*place > 0 : *place != 0))
+            return (call_timeout){place, calls[i].is_milliseconds};
+    }
+    return (call_timeout){0};
+}
+
+static Long nanoseconds_now(void)
+{
+    struct vki_timespec now;
+    FG_SYSCALL(clock_gettime, CLOCK_MONOTONIC, (UWord)&now);
+    return (Long)now.tv_sec * BILLION + now.tv_nsec;
+}
+
+// The kernel has just read the timeout, so it is valid.
+static void shorten(call_timeout timeout, Long elapsed)
+{
+    shortened_timeout *own = &timeouts[VG_(lwpid_to_vgtid)(VG_(gettid)())];
+    if (!own->place)
+        *own = (shortened_timeout){timeout.place, *timeout.place, {0}};
+    if (timeout.is_milliseconds) {
+        *own->place = (UWord)FG_MAX((Int)own->original - elapsed / MILLION, 0);
+        return;
+    }
+    const struct vki_timespec *whole = (const struct vki_timespec *)own->original;
+    Long nanoseconds = whole->tv_nsec - elapsed % BILLION;
+    Long seconds = whole->tv_sec - elapsed / BILLION - (nanoseconds < 0);
+    own->rest = (struct vki_timespec){0};
+    if (seconds >= 0)
+        own->rest = (struct vki_timespec){(Word)seconds, (Word)((nanoseconds + BILLION) % BILLION)};
+    *own->place = (UWord)&own->rest;
+}
+
+static void restore_timeout(ThreadId tid)
+{
+    if (timeouts && timeouts[tid].place) {
+        *timeouts[tid].place = timeouts[tid].original;
+        timeouts[tid].place = NULL;
+    }
+}
+
+// It runs without Valgrind's lock. A signal that is the program's does not return here.
+UWord __wrap_vgModuleLocal_do_syscall_for_client_WRK(Word number, VexGuestArchState *guest,
+                                                     const vki_sigset_t *mask,
+                                                     const vki_sigset_t *mask_after, Word size)
+{
+    UWord number_or_argument = guest->FG_RESULT;
+    call_timeout timeout = find_timeout(number, guest);
+    Long start = timeout.place ? nanoseconds_now() : 0;
+    for (;;) {
+        UInt wakes_before = wakes;
+        UWord error =
+            __real_vgModuleLocal_do_syscall_for_client_WRK(number, guest, mask, mask_after, size);
+        Word result = (Word)guest->FG_RESULT;
+        if (!error && number == __NR_rt_sigtimedwait && result == VG_(max_signal))
+            handle((Int)result, &(vki_siginfo_t){.si_signo = (Int)result, .si_code = 1}, NULL);
+        else if (error || result != -VKI_EINTR || wakes == wakes_before || number == __NR_close)
+            return error;
+        guest->FG_RESULT = number_or_argument;
+        if (timeout.place)
+            shorten(timeout, nanoseconds_now() - start);
+    }
+}
+
+// A signalfd for all signals must not read this one.
+void fg_wake_after_system_call(ThreadId tid, UInt number, const UWord *arguments, SysRes result)
+{
+    restore_timeout(tid);
+    if (number != __NR_signalfd4 || sr_isError(result))
+        return;
+    vki_sigset_t set = *(const vki_sigset_t *)arguments[1];
+    VG_(sigdelset)(&set, VG_(max_signal));
+    FG_SYSCALL(signalfd4, sr_Res(result), (UWord)&set, sizeof set, 0);
+}
+
+static void install_handler(void)
+{
+    timeouts = VG_(calloc)("flamegrind", VG_N_THREADS, sizeof *timeouts);
+    vki_sigaction_toK_t action;
+    FG_SYSCALL(rt_sigaction, (UWord)VG_(max_signal), 0, (UWord)&action, sizeof action.sa_mask);
+    valgrinds_handler = (__typeof__(valgrinds_handler))(void (*)(void))action.ksa_handler;
+    action.ksa_handler = (__typeof__(action.ksa_handler))(void (*)(void))handle;
+    action.sa_flags |= VKI_SA_RESTART;
+    FG_SYSCALL(rt_sigaction, (UWord)VG_(max_signal), (UWord)&action, 0, sizeof action.sa_mask);
+}
+
+void fg_wake_watch(Int socket, void (*attend)(ThreadId tid))
+{
+    if (!timeouts)
+        install_handler();
+    attend_to = attend;
+    bool is_aimed = FG_SYSCALL(fcntl, (UWord)socket, VKI_F_SETSIG, (UWord)VG_(max_signal)) >= 0 &&
+                    FG_SYSCALL(fcntl, (UWord)socket, VKI_F_SETOWN, (UWord)VG_(getpid)()) >= 0;
+    FG_SYSCALL(fcntl, (UWord)socket, VKI_F_SETFL, VKI_O_NONBLOCK | (is_aimed ? ASYNC : 0));
+}
+
+void fg_wake_unwatch(Int socket)
+{
+    FG_SYSCALL(fcntl, (UWord)socket, VKI_F_SETFL, VKI_O_NONBLOCK);
+    attend_to = NULL;
+    fg_discard_signal(VG_(max_signal));
+}
+
+const fg_hooks fg_wake_hooks = {.interrupt = restore_timeout};
