@@ -197,3 +197,12 @@ def test_run_takes_a_header_as_ones_own(flamegrind, compile_program):
                               suffix=".cpp")
     for options, file in (([], "program.cpp:4"), (["--own=stl_numeric.h"], "stl_numeric.h:")):
         assert file in flamegrind("run", *options, program).stderr.splitlines()[1]
+
+
+@pytest.mark.valgrind
+def test_a_function_that_cannot_be_split_is_not_said_to_have_no_line(flamegrind, compile_program):
+    """The loader runs both before main and, to bind puts, under it."""
+    program = compile_program('int puts(const char *); int main(void) { puts("x"); }')
+    rows = flamegrind("run", "--", program).stderr.splitlines()
+    (row,) = (row for row in rows if "do_lookup_x" in row)
+    assert row.endswith("dl-lookup.c (all lines)")

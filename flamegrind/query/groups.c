@@ -73,7 +73,7 @@ static void group_edges(fg_groups *groups, const fg_function_id *chosen)
     for (fg_context_id id = 1; id < tree->contexts.count; id++) {
         fg_context context = tree->contexts.items[id];
         fg_group edge = {chosen[context.function],
-                         chosen[tree->contexts.items[context.parent].function], 0, id};
+                         chosen[tree->contexts.items[context.parent].function], 0, id, false};
         if (context.parent)
             groups->of_context[id] =
                 fg_groups_intern(groups, &ids, fg_map_pair(edge.other, edge.function), edge);

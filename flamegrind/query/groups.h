@@ -21,6 +21,7 @@ typedef struct {
     fg_function_id other;    // an edge's caller, or what a hot spot calls if it has no line to show
     fg_location_id location; // only for a hot spot, and 0 if only its function is known
     fg_context_id context;   // one of the group's
+    bool has_all_lines;      // a hot spot that is a whole function, since it cannot be split
 } fg_group;
 
 typedef struct {

@@ -12,7 +12,7 @@ static uint32_t spot_at(fg_groups *groups, fg_map *ids, fg_function_id function,
                         fg_location_id location, fg_context_id context)
 {
     return fg_groups_intern(groups, ids, fg_map_pair(function, location),
-                            (fg_group){function, 0, location, context});
+                            (fg_group){function, 0, location, context, false});
 }
 
 // Costs by line are not kept by stack, so they can only split a function that owns all its cost.
@@ -26,7 +26,10 @@ static void split_by_line(fg_groups *groups, fg_map *ids, const fg_function_id *
         fg_line line = profile->lines.items[row];
         fg_function_id function = same[line.function];
         uint32_t lineless = fg_map_get(ids, fg_map_pair(function, 0));
-        if (!lineless || !has_line(profile, line.location) || is_ever_owned[function])
+        if (!lineless || !has_line(profile, line.location))
+            continue;
+        groups->rows.items[lineless].has_all_lines = is_ever_owned[function];
+        if (is_ever_owned[function])
             continue;
         groups->of_lineless[row] = lineless;
         groups->of_line[row] =
@@ -53,8 +56,9 @@ static void group_contexts(fg_groups *groups, const fg_function_id *same,
         else if (has_line(profile, contexts[id].call_site))
             groups->of_context[id] = spot_at(groups, &ids, function, contexts[id].call_site, owner);
         else
-            groups->of_context[id] = fg_groups_intern(groups, &calls, fg_map_pair(function, callee),
-                                                      (fg_group){function, callee, 0, owner});
+            groups->of_context[id] =
+                fg_groups_intern(groups, &calls, fg_map_pair(function, callee),
+                                 (fg_group){function, callee, 0, owner, false});
         is_ever_owned[callee] |= owner != id;
     }
     split_by_line(groups, &ids, same, is_ever_owned);

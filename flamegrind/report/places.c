@@ -85,12 +85,26 @@ void fg_places_add_own(const fg_document *document, fg_row *row, fg_need need,
     fg_places_add(document, row, need, function, (fg_location){own->file, own->line});
 }
 
+void fg_places_add_place_of(const fg_document *document, fg_row *row, const fg_metric *metric,
+                            fg_group spot)
+{
+    fg_location place = fg_hot_spots_place(document->profile, metric, spot);
+    size_t where = row->fields.count;
+    fg_places_add(document, row, FG_ESSENTIAL, spot.function, place);
+    if (!spot.has_all_lines || !place.file || place.line)
+        return;
+    const char *path =
+        fg_document_string(document, document->profile->symbols->files.items[place.file].path);
+    row->fields.items[where].cell.text =
+        fg_row_format(row, "%s (all lines)", fg_text_base_name(path));
+}
+
 void fg_places_add_spot(const fg_document *document, fg_row *row, fg_group spot)
 {
     fg_location place = fg_hot_spots_place(document->profile, NULL, spot);
     fg_row_add(row, "function", "function", place.line ? FG_USEFUL : FG_ESSENTIAL,
                fg_places_name(document, spot.function));
-    fg_places_add(document, row, FG_ESSENTIAL, spot.function, place);
+    fg_places_add_place_of(document, row, NULL, spot);
 }
 
 void fg_places_add_excerpt(const fg_document *document, fg_places *places, fg_row *row,

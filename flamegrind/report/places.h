@@ -30,6 +30,10 @@ void fg_places_add(const fg_document *document, fg_row *row, fg_need need, fg_fu
 void fg_places_add_own(const fg_document *document, fg_row *row, fg_need need,
                        fg_function_id function);
 
+// The same for a hot spot. `metric` may be NULL.
+void fg_places_add_place_of(const fg_document *document, fg_row *row, const fg_metric *metric,
+                            fg_group spot);
+
 // The function and its place. A narrow terminal keeps the line if there is one, or else the name.
 void fg_places_add_spot(const fg_document *document, fg_row *row, fg_group spot);
 

@@ -144,8 +144,7 @@ static void fill_hot_spot(void *data, uint32_t id, fg_row *row)
                fg_cell_amount(from->metric, from->self[id]));
     fg_row_add(row, "percent", "share", FG_ESSENTIAL, fg_cell_share(from->self[id], from->whole));
     add_name(from, "function", spot.function, row);
-    fg_places_add(document, row, FG_ESSENTIAL, spot.function,
-                  fg_hot_spots_place(document->profile, from->metric, spot));
+    fg_places_add_place_of(document, row, from->metric, spot);
     fg_places_add_excerpt(document, from->places, row, spot.location);
     fg_places_add_hint(document, row, spot);
     fg_churn_add_columns(&from->churn, &document->style, id, false, row);

@@ -204,7 +204,8 @@ export function findHotSpots(tree, metric, count) {
   return spots.slice(0, count).map((spot) => {
     const { frame, site, amount } = spot;
     const { place, isInlined } = profile.frames[frame];
-    const isAtStart = isWholeFunction || (column.countsEntries && !spot.callee);
+    const isUnsplit = !site && !spot.callee && !!column.byLine && finder.isEverOwned[frame] > 0;
+    const isAtStart = isWholeFunction || isUnsplit || (column.countsEntries && !spot.callee);
     const callee = before ? 0 : finder.mainCallee(column, spot, isWholeFunction);
     return {
       frame,
@@ -216,7 +217,7 @@ export function findHotSpots(tree, metric, count) {
       callee: filters.foldsLibraries && site ? 0 : callee,
       place: profile.sites[site] ?? (isAtStart ? place : place && { ...place, line: 0 }),
       isExact: isGiven || (!profile.mergedStacks && !column.unlisted),
-      isWholeFunction,
+      isWholeFunction: isWholeFunction || isUnsplit,
       hasLostLines: !site && !callee && !!column.byLine && finder.losesLines[frame] > 0,
     };
   });
