@@ -196,10 +196,10 @@ def test_stopping_reaches_every_stack(record, program):
 
 
 @pytest.mark.parametrize("at_start, toggled", [
-    ("yes", {"main": cost(1), "bystander": cost(64)}), ("no", {"main": cost(2)}),
+    ("yes", {"main": cost(1), "bystander": cost(64)}), ("no", {}),
 ])
 def test_callgrinds_requests(record, program, at_start, toggled):
-    profiles = record(f"--collect-atstart={at_start}", program("callgrind.c"))
+    profiles = record(f"--instr-atstart={at_start}", program("callgrind.c"))
     assert [burns(profiles[name]) for name in ("toggled", 2, "parent")] == [
         toggled, {"main": cost(8)}, {"main": cost(16)}]
 

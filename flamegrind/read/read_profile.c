@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "profile/write.h"
 #include "read/fields.h"
+#include "read/old_timeline.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -404,6 +405,8 @@ bool fg_read_profile(fg_line_reader *lines, bool keeps_addresses, fg_profile *pr
     for (size_t i = 0; i < FG_COUNT_OF(tables); i++)
         FG_PUSH(tables[i], 0);
     bool succeeded = read_first_line(&reader) && read_sections(&reader);
+    if (succeeded)
+        fg_old_timeline_correct(profile);
     for (size_t i = 0; i < FG_COUNT_OF(tables); i++)
         FG_RELEASE(tables[i]);
     FG_RELEASE(&reader.sums);

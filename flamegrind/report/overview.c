@@ -146,6 +146,9 @@ void fg_overview_write_title(fg_document *document, const char *kind, const char
         fg_document_say(document, FG_PROSE_NOTE,
                         "Up to the process's call of exec. With --trace-children=yes the next "
                         "program gets its own profile.");
+    const char *since = fg_profile_fact(document->profile, "counted-since");
+    if (since && fg_text_equal(since, "reset"))
+        fg_document_say(document, FG_PROSE_NOTE, "Counted since a reset.");
     if (merged)
         fg_document_say(document, FG_PROSE_NOTE, "The sum of %s profiles.%s", merged,
                         fg_known_metrics_find(document->profile, FG_PEAK)

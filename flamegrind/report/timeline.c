@@ -37,7 +37,7 @@ static uint64_t sample(const fg_groups *spots, uint32_t spot, uint64_t *columns,
         columns[column] = held;
         for (; next < profile->timeline.count; next++) {
             const fg_heap_point *point = &profile->timeline.items[next];
-            if (column + 1 < width && (double)point->instructions > end)
+            if (column + 1 < width && (double)point->instructions >= end)
                 break;
             held = held_at(spots, point, spot);
             columns[column] = FG_MAX(columns[column], held);

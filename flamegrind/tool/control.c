@@ -2,15 +2,17 @@
 
 #include "base/text.h"
 #include "tool/heap/heap_hooks.h"
-#include "tool/ir/segments.h"
 #include "tool/output/dump.h"
-#include "tool/simulate/waits.h"
+#include "tool/regions.h"
 #include "tool/state.h"
 #include "tool/threads.h"
 #include "tool/warnings.h"
 
 #include "callgrind.h"
 #include "flamegrind.h"
+
+// cachegrind.h only comes with Valgrind 3.22 and later.
+enum { CACHEGRIND_START = VG_USERREQ_TOOL_BASE('C', 'G'), CACHEGRIND_STOP };
 
 static bool has_unmatched_pop, has_unreadable_name;
 
@@ -30,22 +32,6 @@ static const char *read_name(Addr address)
             return name.items;
     }
     return NULL;
-}
-
-// Until collection is first stopped, lines are counted in a cheaper way that cannot leave any out.
-static void prepare_to_switch(bool may_mute, bool may_unmute)
-{
-    bool is_change = may_mute && fg_segments_count_by_context();
-    is_change |= may_unmute && fg_segments_set_idle(false);
-    if (is_change)
-        VG_(discard_translations_safely)(VKI_PAGE_SIZE, ~(SizeT)0 - VKI_PAGE_SIZE, "flamegrind");
-}
-
-static void set_collecting(bool is_on)
-{
-    prepare_to_switch(!is_on, is_on);
-    fg_threads_mute_all(!is_on);
-    fg_waits_flush();
 }
 
 static void push_frame(fg_thread *thread, const char *name)
@@ -105,7 +91,7 @@ static bool run_monitor_command(const char *line)
     else if (command == RESET || (command == DUMP && snapshot_for_monitor(rest)))
         fg_dump_reset();
     else if (command == START || command == STOP)
-        set_collecting(command == START);
+        fg_regions_set_counting(command == START);
     else if (command == STATUS)
         print_status();
     return command != UNKNOWN;
@@ -115,16 +101,19 @@ static bool run_request(fg_thread *thread, UWord request, Addr text)
 {
     switch (request) {
     case FLAMEGRIND_REQUEST_START:
-    case VG_USERREQ__START_INSTRUMENTATION:
-        set_collecting(true);
+    case CACHEGRIND_START:
+        fg_regions_set_counting(true);
         return true;
     case FLAMEGRIND_REQUEST_STOP:
-    case VG_USERREQ__STOP_INSTRUMENTATION:
-        set_collecting(false);
+    case CACHEGRIND_STOP:
+        fg_regions_set_counting(false);
         return true;
-    case VG_USERREQ__TOGGLE_COLLECT: // Callgrind toggles one thread
-        prepare_to_switch(true, true);
-        fg_tracker_mute(fg_state.tracker, thread, !thread->is_muted);
+    case VG_USERREQ__START_INSTRUMENTATION:
+    case VG_USERREQ__STOP_INSTRUMENTATION:
+        fg_regions_set_instrumentation(request == VG_USERREQ__START_INSTRUMENTATION);
+        return true;
+    case VG_USERREQ__TOGGLE_COLLECT:
+        fg_regions_toggle_collection(VG_(get_running_tid)());
         return true;
     case FLAMEGRIND_REQUEST_RESET:
     case VG_USERREQ__ZERO_STATS:

@@ -1,4 +1,5 @@
-// Carries out what the program asks through flamegrind.h or callgrind.h, and the user through vgdb.
+// Carries out what the program asks through flamegrind.h, callgrind.h or cachegrind.h, and the user
+// through vgdb.
 #ifndef FG_TOOL_CONTROL_H
 #define FG_TOOL_CONTROL_H
 

@@ -22,10 +22,13 @@ typedef struct {
     void (*in_parent)(void);        // not called if the fork fails
     void (*in_child)(ThreadId tid); // before the reset that follows; only `tid` is left
 
-    void (*forget_code)(void);           // some has been unmapped
-    void (*interrupt)(ThreadId tid);     // a signal handler is about to run
-    void (*end_thread)(ThreadId tid);    // by itself or with the process
+    void (*forget_code)(void);        // some has been unmapped
+    void (*interrupt)(ThreadId tid);  // a signal handler is about to run
+    void (*end_thread)(ThreadId tid); // by itself or with the process
+    void (*begin_timeslice)(ThreadId tid);
     void (*end_timeslice)(ULong blocks); // how many Valgrind has run
+    // It has no stack yet. The first thread has the parent 0.
+    void (*create_thread)(ThreadId parent, ThreadId tid, fg_thread *thread);
     // The instruction ran, in a segment that a fault then cut short.
     void (*make_up)(fg_node *context, fg_place place, Addr instruction);
 } fg_hooks;

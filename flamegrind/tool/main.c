@@ -5,6 +5,7 @@
 #include "tool/companion/companion.h"
 #include "tool/control.h"
 #include "tool/heap/heap_hooks.h"
+#include "tool/heap/older.h"
 #include "tool/instrument.h"
 #include "tool/ir/segments.h"
 #include "tool/ir/transfers.h"
@@ -14,6 +15,7 @@
 #include "tool/output/limits.h"
 #include "tool/output/lineage.h"
 #include "tool/output/status.h"
+#include "tool/regions.h"
 #include "tool/simulate/simulate.h"
 #include "tool/simulate/waits.h"
 #include "tool/state.h"
@@ -25,11 +27,12 @@ enum { AVERAGE_TRANSLATION_SIZE = 260 };
 // In the order in which they hear of events. Those that can refuse an option start before the
 // companion does, and transfers hand their counts to segments.
 static const fg_hooks *const parts[] = {
-    &fg_options_hooks, &fg_lineage_hooks,   &fg_status_hooks,   &fg_facts_hooks,
-    &fg_limits_hooks,  &fg_routines_hooks,  &fg_places_hooks,   &fg_threads_hooks,
-    &fg_heap_hooks,    &fg_transfers_hooks, &fg_segments_hooks, &fg_simulate_hooks,
-    &fg_waits_hooks,   &fg_control_hooks,   &fg_codegen_hooks,  &fg_companion_hooks,
-    &fg_dump_hooks,    &fg_wake_hooks,      &fg_orders_hooks,
+    &fg_options_hooks,  &fg_lineage_hooks,   &fg_status_hooks, &fg_facts_hooks,
+    &fg_limits_hooks,   &fg_routines_hooks,  &fg_places_hooks, &fg_threads_hooks,
+    &fg_regions_hooks,  &fg_older_hooks,     &fg_heap_hooks,   &fg_transfers_hooks,
+    &fg_segments_hooks, &fg_simulate_hooks,  &fg_waits_hooks,  &fg_control_hooks,
+    &fg_codegen_hooks,  &fg_companion_hooks, &fg_dump_hooks,   &fg_wake_hooks,
+    &fg_orders_hooks,
 };
 
 static bool has_ended;
@@ -75,6 +78,7 @@ static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt
     fg_waits_begin(tid, number);
     if (may_exec(number, arguments)) {
         fg_orders_suspend();
+        fg_regions_before_exec(tid);
         fg_dump_final(FG_AT_EXEC);
         fg_waits_excuse(tid);
     }
@@ -131,9 +135,6 @@ static void configure_translation(void)
         VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdUnwindregsAtMemAccess;
     if (VG_(clo_px_file_backed) == VexRegUpdSpAtMemAccess)
         VG_(clo_px_file_backed) = VexRegUpdUnwindregsAtMemAccess;
-    if (fg_options.collect_in.count)
-        fg_segments_count_by_context();
-    fg_segments_set_idle(!fg_options.collect_at_start);
 }
 
 static void start(void)

@@ -133,8 +133,6 @@ static const fg_option general_options[] = {
     {"--collect-in", "GLOB", NULL,
      "count only while a matching function is on\nthe stack; may be repeated", parse_pattern, NULL,
      FG_OPTION_COUNTS},
-    {"--collect-atstart", "no|yes", "yes", "with no, count only once the program or\nvgdb asks",
-     fg_options_parse_bool, &fg_options.collect_at_start, FG_OPTION_COUNTS},
     {"--keep-addresses", "auto|all", "auto",
      "with all, record everything that symbolize\nneeds for code without debug info",
      parse_addresses, &fg_options.keeps_all_addresses, 0},

@@ -29,7 +29,7 @@ typedef struct {
     uint64_t folded_limit;
     uint32_t max_depth, max_contexts;
     uint32_t snapshot_interval; // in milliseconds, or 0
-    bool separate_threads, collect_at_start, pages_as_heap, keeps_all_addresses;
+    bool separate_threads, pages_as_heap, keeps_all_addresses;
     FG_ARRAY(const char *) collect_in;
     fg_chars counted; // the options with FG_OPTION_COUNTS that were given
 } fg_option_values;

@@ -20,7 +20,6 @@ typedef struct {
 
 static thread *threads; // by ThreadId
 static unsigned thread_count, last_serial;
-static bool are_all_muted;
 static void (*at_last_exit)(void);
 
 static fg_string_id frame_name(const thread *self)
@@ -70,6 +69,7 @@ static thread *prepared(ThreadId tid)
 static void start_running(ThreadId tid, ULong blocks)
 {
     (void)blocks;
+    FG_HOOKS_CALL(begin_timeslice, tid);
     thread *self = prepared(tid);
     fg_state.running = &self->track;
     fg_state.guest = fg_state_guest(tid);
@@ -145,13 +145,9 @@ static void end_signal(ThreadId tid, Int signal)
 static void create_thread(ThreadId parent, ThreadId tid)
 {
     thread *self = &threads[tid];
-    *self = (thread){.is_alive = true, .serial = ++last_serial, .track.is_muted = are_all_muted};
+    *self = (thread){.is_alive = true, .serial = ++last_serial};
     thread_count++;
-    const fg_thread *creator = fg_threads_find(parent);
-    if (creator) {
-        self->track.is_selected = creator->stack->context->flags & FG_NODE_SELECTED;
-        self->track.is_muted = creator->is_muted;
-    }
+    FG_HOOKS_CALL(create_thread, parent, tid, &self->track);
     if (fg_options.separate_threads) {
         fg_function frame = {.name = frame_name(self), .kind = FG_KIND_THREAD};
         self->track.frame = fg_symbols_function(fg_state.tracker->symbols, frame);
@@ -187,7 +183,6 @@ static void end_thread(ThreadId tid)
 static void start(void)
 {
     threads = fg_host_allocate(VG_N_THREADS * sizeof *threads);
-    are_all_muted = !fg_options.collect_at_start;
     VG_(track_pre_thread_ll_create)(create_thread);
     VG_(track_pre_thread_first_insn)(note_kernel_id);
     VG_(track_pre_thread_ll_exit)(end_thread);
@@ -200,16 +195,6 @@ static void start(void)
 fg_thread *fg_threads_find(ThreadId tid)
 {
     return tid < VG_N_THREADS && threads[tid].track.stack ? &prepared(tid)->track : NULL;
-}
-
-void fg_threads_mute_all(bool is_muted)
-{
-    are_all_muted = is_muted;
-    for (unsigned tid = 1, seen = 0; seen < thread_count; tid++) {
-        seen += threads[tid].is_alive;
-        if (threads[tid].is_alive)
-            fg_tracker_mute(fg_state.tracker, &threads[tid].track, is_muted);
-    }
 }
 
 // Gives the frames of separate threads the names that the threads have now.

@@ -11,9 +11,6 @@ extern const fg_hooks fg_threads_hooks;
 // The thread, with its stack up to date, or NULL if there is none. Not for use by helpers.
 fg_thread *fg_threads_find(ThreadId tid);
 
-// Stops or resumes collecting on every thread, and on those to come.
-void fg_threads_mute_all(bool is_muted);
-
 // Sets what is to be called as the process's last thread ends.
 void fg_threads_at_last_exit(void (*callback)(void));
 

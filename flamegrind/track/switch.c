@@ -92,7 +92,7 @@ static void move_to(fg_tracker *tracker, fg_thread *thread, fg_stack *stack)
     thread->stack->is_running = false;
     thread->stack = stack;
     stack->is_running = true;
-    fg_stack_set_root(stack, &tracker->contexts, fg_tracker_root(tracker, thread));
+    fg_tracker_update_root(tracker, thread);
 }
 
 static bool try_stack(fg_tracker *tracker, fg_thread *thread, fg_stack *stack, fg_code code,
@@ -113,6 +113,7 @@ static void start_fiber(fg_tracker *tracker, fg_thread *thread, fg_code code, ui
 {
     uintptr_t base = sp + FG_BASE_SLACK;
     fg_stack *stack = fg_stack_create(base, fg_tracker_root(tracker, thread));
+    stack->has_started_inside = fg_stack_is_in_region(thread->stack);
     move_to(tracker, thread, stack);
     fg_fibers_drop(&tracker->fibers, base - ARGUMENT_SLACK, base + ARGUMENT_SLACK,
                    &tracker->heap.blocks);

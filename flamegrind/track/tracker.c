@@ -46,8 +46,8 @@ fg_node *fg_tracker_root(fg_tracker *tracker, const fg_thread *thread)
     fg_node *root = fg_contexts_node(contexts, 0);
     if (thread->is_muted)
         root = fg_contexts_marker(contexts, root, FG_NODE_MUTED);
-    if (thread->is_selected)
-        root = fg_contexts_marker(contexts, root, FG_NODE_SELECTED);
+    if (thread->is_included || (thread->stack && thread->stack->has_started_inside))
+        root = fg_contexts_marker(contexts, root, FG_NODE_INCLUDED);
     return thread->frame ? fg_contexts_child(contexts, root, (fg_edge){thread->frame, 0, 0}) : root;
 }
 
@@ -76,9 +76,8 @@ void fg_tracker_end_thread(fg_tracker *tracker, fg_thread *thread)
     thread->stack = thread->home = NULL;
 }
 
-void fg_tracker_mute(fg_tracker *tracker, fg_thread *thread, bool is_muted)
+void fg_tracker_update_root(fg_tracker *tracker, fg_thread *thread)
 {
-    thread->is_muted = is_muted;
     if (thread->stack)
         fg_stack_set_root(thread->stack, &tracker->contexts, fg_tracker_root(tracker, thread));
 }

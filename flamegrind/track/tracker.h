@@ -15,7 +15,7 @@ typedef struct {
     fg_stack *home;       // the one it started on
     uintptr_t home_limit; // the lowest address that the home stack can grow to
     fg_function_id frame; // with separate threads, the frame that its stacks are rooted at
-    bool is_selected;     // it was started inside a function that --collect-in names
+    bool is_included;     // it counts as if under a function that --collect-in names
     bool is_muted;
     fg_heap_latest latest;
 } fg_thread;
@@ -53,8 +53,8 @@ void fg_tracker_start_thread(fg_tracker *tracker, fg_thread *thread, uintptr_t s
                              fg_function_id function);
 void fg_tracker_end_thread(fg_tracker *tracker, fg_thread *thread);
 
-// Stops or resumes collecting on one thread.
-void fg_tracker_mute(fg_tracker *tracker, fg_thread *thread, bool is_muted);
+// Must follow a change of the thread's stack, or of whether it is muted or included.
+void fg_tracker_update_root(fg_tracker *tracker, fg_thread *thread);
 
 // Tells the tracker that memory has gone, with any fibers in it.
 void fg_tracker_forget_memory(fg_tracker *tracker, uintptr_t start, size_t size);

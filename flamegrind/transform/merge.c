@@ -57,10 +57,15 @@ static fact_rule rule_for(const char *key)
         const char *key;
         fact_rule rule;
     } rules[] = {
-        {"command", KEEP_FIRST},           {"executable", KEEP_FIRST},
-        {"flamegrind", KEEP_FIRST},        {"platform", KEEP_FIRST},
-        {"valgrind", KEEP_FIRST_AND_WARN}, {"cpu-features", KEEP_FIRST_AND_WARN},
-        {"options", KEEP_FIRST_AND_WARN},  {"instructions-run", ADD},
+        {"command", KEEP_FIRST},
+        {"executable", KEEP_FIRST},
+        {"flamegrind", KEEP_FIRST},
+        {"platform", KEEP_FIRST},
+        {"valgrind", KEEP_FIRST_AND_WARN},
+        {"cpu-features", KEEP_FIRST_AND_WARN},
+        {"options", KEEP_FIRST_AND_WARN},
+        {"instructions-run", ADD},
+        {"older-freed", ADD},
     };
     for (size_t i = 0; i < FG_COUNT_OF(rules); i++)
         if (fg_text_equal(key, rules[i].key))

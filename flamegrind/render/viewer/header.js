@@ -47,6 +47,7 @@ export function startHeader(controller) {
         : "before and after"),
     about.isNormalized && "normalized",
     facts.get("trigger") === "snapshot" && `snapshot ${facts.get("snapshot") ?? ""}`,
+    facts.get("counted-since") === "reset" && "since a reset",
     facts.has("merged") && `the sum of ${facts.get("merged")} profiles`,
     facts.get("filters"),
   ];

@@ -42,7 +42,8 @@ export function findHolders(tree) {
 }
 
 /**
- * Whether the bytes rise in each quarter of the run.
+ * Whether the bytes rise in each quarter of the run, and by more than the older blocks that were
+ * freed, which they may only have replaced.
  * @param {Tree} tree
  * @param {number} frame
  */
@@ -52,7 +53,8 @@ export function keepsGrowing(tree, frame) {
   if (!bytes) return false;
   const end = timeline[timeline.length - 1].instructions;
   const levels = [1, 2, 3, 4].map(
-    (quarter) => bytes[timeline.findIndex((point) => point.instructions >= (end * quarter) / 4)],
+    (quarter) => bytes[timeline.filter((point) => point.instructions <= (end * quarter) / 4).length - 1],
   );
+  if (levels[3] <= 1.1 * Number(tree.profile.facts.get("older-freed") ?? 0)) return false;
   return levels.every((level, i) => level > 1.1 * (levels[i - 1] ?? 0));
 }

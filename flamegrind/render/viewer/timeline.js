@@ -84,14 +84,11 @@ export class Timeline {
   /** @param {number} clientX */
   pointAt(clientX) {
     const x = clientX - this.chart.getBoundingClientRect().left;
-    // The peak is often a spike among other points, so it attracts the pointer.
-    const distances = this.controller.profile.timeline.map(
-      ({ isPeak }, point) => Math.abs(this.xOf(point) - x) - (isPeak ? 4 : 0),
-    );
-    return distances.reduce(
-      (best, distance, point) => (distance < distances[best] ? point : best),
-      0,
-    );
+    const { timeline } = this.controller.profile;
+    // The peak is often a spike, and the end has no width, so both attract the pointer.
+    const peak = timeline.findIndex((point) => point.isPeak);
+    const near = [peak, timeline.length - 1].find((i) => i >= 0 && Math.abs(this.xOf(i) - x) < 4);
+    return near ?? timeline.reduce((found, _, i) => (this.xOf(i) <= x ? i : found), 0);
   }
 
   draw(hovered = -1) {
@@ -104,19 +101,20 @@ export class Timeline {
     const floor = this.chart.clientHeight - this.margin.bottom;
     const yOf = (/** @type {number} */ bytes) => floor - (bytes / most) * (floor - this.margin.top);
     const xs = timeline.map((_, point) => this.xOf(point));
+    // A level lasts until the next point.
+    const steps = (/** @type {number[]} */ levels) =>
+      levels.flatMap((level, i) => [xs[i], xs[i + 1] ?? xs[i]].map((x) => `${x},${yOf(level)}`));
     let lower = timeline.map(() => 0);
     const areas = bands.map(({ bytes, color }) => {
       const upper = lower.map((level, point) => level + bytes[point]);
-      const [top, bottom] = [upper, lower].map((levels) =>
-        levels.map((level, i) => `${xs[i]},${yOf(level)}`),
-      );
+      const [top, bottom] = [upper, lower].map(steps);
       lower = upper;
       return shape(this.chart, "polygon", {
         points: top.concat(bottom.reverse()).join(" "),
         fill: color,
       });
     });
-    const outline = totals.map((total, point) => `${xs[point]},${yOf(total)}`).join(" ");
+    const outline = steps(totals).join(" ");
     const cursors = [chosenPoint(scene), hovered].map(
       (point, i) =>
         point >= 0 &&

@@ -33,8 +33,10 @@ static void review_collection(fg_profile *profile, const fg_contexts *contexts, 
         is_explained |= !selection->has_matched;
     }
     if (!collected && !is_explained && fg_state.tracker->clock)
-        fg_warnings_add(profile, "Nothing was collected. With --collect-atstart=no, the program "
-                                 "must call FLAMEGRIND_START(), or vgdb must send \"start\".");
+        fg_warnings_add(profile,
+                        "Nothing was collected. With --collect-atstart=no or --instr-atstart=no, "
+                        "the program must call FLAMEGRIND_START() or switch on both of Callgrind's "
+                        "instrumentation and collection, or vgdb must send \"start\".");
 }
 
 static void complete(fg_profile *profile)

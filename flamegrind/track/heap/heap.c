@@ -22,6 +22,7 @@ static inline fg_heap_site *site_to_change(fg_heap *heap, uint32_t id, uint64_t 
 {
     if (now >= heap->next_point_time)
         fg_timeline_sample(heap, now);
+    heap->change_time = now;
     fg_heap_site *site = &heap->sites.items[id];
     site->live_at_peak = fg_heap_site_peak(heap, site);
     site->epoch = heap->epoch;
@@ -65,6 +66,8 @@ void fg_heap_retire(const fg_heap_actor *actor, fg_block_id id)
         site->lifetime += actor->now - block->birth;
         site->temporary += actor->latest->id == id && actor->latest->birth == block->birth;
         heap->live -= block->size;
+    } else if (!block->birth && block->layer != FG_LAYER_FREED) {
+        heap->older_freed += block->size;
     }
     fg_blocks_discard(&heap->blocks, id);
 }
@@ -79,8 +82,10 @@ void fg_heap_adjust(const fg_heap_actor *actor, uint32_t site, int64_t bytes)
 
 void fg_heap_zero(fg_heap *heap)
 {
-    for (size_t id = 0; id < heap->blocks.records.count; id++)
+    for (size_t id = 0; id < heap->blocks.records.count; id++) {
         heap->blocks.records.items[id].site = 0;
+        heap->blocks.records.items[id].birth = 0;
+    }
     FG_RELEASE(&heap->sites);
     FG_RELEASE(&heap->site_ids);
     FG_RELEASE(&heap->points);

@@ -39,7 +39,9 @@ typedef struct {
     uint64_t lent, lent_at_peak;    // of equal totals, the one with most in pieces is the peak
     FG_ARRAY(fg_heap_point) points; // evenly thinned whenever there are too many
     FG_ARRAY(fg_holding) holdings;
-    uint64_t next_point_time, point_interval;
+    uint64_t change_time, next_point_time;
+    unsigned doublings;   // of the interval between points
+    uint64_t older_freed; // bytes of the blocks that were live when the figures were last zeroed
     fg_nesting nesting;
 } fg_heap;
 
@@ -91,7 +93,7 @@ static inline uint64_t fg_heap_site_peak(const fg_heap *heap, const fg_heap_site
     return site->epoch == heap->epoch ? site->live_at_peak : site->live;
 }
 
-// Zeroes every figure. Live blocks stay known, but are no longer counted.
+// Zeroes every figure. Live blocks stay known, as born at time 0, but are no longer counted.
 void fg_heap_zero(fg_heap *heap);
 
 void fg_heap_release(fg_heap *heap);

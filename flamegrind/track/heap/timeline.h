@@ -4,7 +4,7 @@
 
 #include "track/heap/heap.h"
 
-// Records the heap as it is, and sets the time of the next point.
+// Records the heap as it has been since its last change, and sets the time of the next point.
 void fg_timeline_sample(fg_heap *heap, uint64_t now);
 
 // Gives the profile the points, the peak and the present. `rows` turns contexts into its own.

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "profile/match.h"
 
-enum { INHERITED = FG_NODE_MUTED | FG_NODE_SELECTED };
+enum { INHERITED = FG_NODE_MUTED | FG_NODE_SELECTED | FG_NODE_INCLUDED };
 
 static size_t chunk_size(const fg_contexts *contexts)
 {

@@ -20,6 +20,7 @@ enum {
     FG_NODE_SELECTED = 1 << 1,  // inherited: under a function that --collect-in names
     FG_NODE_TRUNCATED = 1 << 2, // stands for all the stacks that there was no room for
     FG_NODE_SWITCHING = 1 << 3, // the stack pointer was replaced, and the reason is not yet known
+    FG_NODE_INCLUDED = 1 << 4,  // inherited: counts as if selected, for a region on another stack
 };
 
 // A context's counters. Generated code holds its address, so it never moves.
@@ -136,7 +137,7 @@ static inline fg_edge fg_contexts_edge(const fg_contexts *contexts, const fg_nod
 static inline bool fg_contexts_is_collected(const fg_contexts *contexts, const fg_node *node)
 {
     return !(node->flags & FG_NODE_MUTED) &&
-           (!contexts->selections.count || node->flags & FG_NODE_SELECTED);
+           (!contexts->selections.count || node->flags & (FG_NODE_SELECTED | FG_NODE_INCLUDED));
 }
 
 void fg_contexts_describe_site(fg_contexts *contexts, fg_location_id location, fg_call_site site);

@@ -41,8 +41,15 @@ typedef struct {
     FG_ARRAY(fg_mark) marks; // in order of depth
     uintptr_t low;           // the stack pointer before it was last replaced
     bool is_running;
-    bool is_home; // a living thread started on it
+    bool is_home;            // a living thread started on it
+    bool has_started_inside; // it is a fiber that was first entered from a region
 } fg_stack;
+
+// Whether what runs on it is inside a function that --collect-in names, or was started there.
+static inline bool fg_stack_is_in_region(const fg_stack *stack)
+{
+    return stack->has_started_inside || stack->context->flags & FG_NODE_SELECTED;
+}
 
 static inline uintptr_t fg_frame_sp(const fg_frame *frame)
 {
