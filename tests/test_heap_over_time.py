@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT
 from support.heaps import PROGRAMS, record
-from support.profile_text import ParsedProfile
+from support.profile_text import make_profile
 from support.reports import as_json
 
 pytestmark = pytest.mark.valgrind
@@ -60,13 +60,14 @@ def test_steps_agree_with_a_replay(valgrind, flamegrind, compile_program, tmp_pa
 
 
 def test_points_of_release_1_are_moved_back_once(flamegrind, tmp_path):
-    sample = ROOT / "tests" / "samples" / "every-section.profile"
-    old = ParsedProfile(sample.read_text()).timeline()
+    held = [(10, 0, 0), (10, 50, 1), (110, 50, 0), (900, 0, 0), (1000, 20, 0)]
+    sample = tmp_path / "old"
+    sample.write_text(make_profile(
+        {"main": (1000,), "main;malloc": (0, 70)}, ("cpu", "alloc"), facts={"flamegrind": "1.0.0"},
+        timeline=[(*point, {"main;malloc": point[1]}) for point in held]))
     corrected = steps(flamegrind, sample)
-    stretches = [((start[0] + end[0]) / 2, end[1]) for start, end in zip(old, old[1:])
-                 if start[0] < end[0] and not end[2]]
-    assert stretches and corrected[-1] == old[-1][:2]
-    assert stretches == [(middle, level_at(corrected, middle)) for middle, _ in stretches]
+    assert [level_at(corrected, time) for time in (10, 109, 110, 899, 900)] == [50, 50, 0, 0, 20]
+    assert corrected[-1] == (1000, 20)
     flamegrind("merge", "-o", "copy", sample)
     assert steps(flamegrind, "copy") == steps(flamegrind, sample)
 

@@ -88,7 +88,10 @@ static void read_sections(fg_elf *elf, Int fd, const ELF(Ehdr) * header)
         bool is_plt = fg_text_starts_with(name, ".plt") || fg_text_equal(name, ".iplt");
         if (is_plt && sections[i].sh_flags & SHF_EXECINSTR)
             FG_PUSH(&elf->stubs, (fg_range){start, start + sections[i].sh_size});
-        if (sections[i].sh_type == SHT_SYMTAB && sections[i].sh_link < header->e_shnum) {
+        // Valgrind reads no symbols of a file's second copy, such as dlmopen's libc.
+        bool is_best = sections[i].sh_type == SHT_SYMTAB ||
+                       (sections[i].sh_type == SHT_DYNSYM && !elf->symbols.size);
+        if (is_best && sections[i].sh_link < header->e_shnum) {
             const ELF(Shdr) *strings = &sections[sections[i].sh_link];
             elf->symbols = (fg_file_part){sections[i].sh_offset, sections[i].sh_size};
             elf->symbol_names = (fg_file_part){strings->sh_offset, strings->sh_size};

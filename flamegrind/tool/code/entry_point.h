@@ -4,6 +4,17 @@
 
 #include "track/heap/blocks.h"
 
+// What a function does, if the arguments for a size and a block do not say.
+typedef enum {
+    FG_ROLE_PLAIN,
+    FG_ROLE_STRING,       // allocates a string, which tells its size
+    FG_ROLE_USABLE_SIZE,  // returns how much of the block in argument 1 the program may use
+    FG_ROLE_DESTROY_HEAP, // frees all of a heap's blocks
+    FG_ROLE_DELETE_HEAP,  // ends a heap, and leaves its blocks live
+    FG_ROLE_DEFAULT_HEAP, // makes it the one that the thread's plain calls use
+    FG_ROLE_NAME_HEAP,    // returns another handle for it
+} fg_entry_role;
+
 // Arguments are numbered from 1, and 0 means that there is none.
 typedef struct {
     const char *symbol;
@@ -14,6 +25,10 @@ typedef struct {
     uint8_t result;   // points to where the new block is stored; the function then returns 0
     bool is_in_place; // it returns the block's size, not an address
     uint32_t owner;   // of a custom allocator's pieces
+    uint8_t usable;   // points to where the new block's usable size is stored
+    uint8_t heap;     // one of several that the allocator can free as a whole
+    uint8_t buffer;   // unless it is null, it is used and nothing is allocated
+    fg_entry_role role;
 } fg_allocator;
 
 #endif

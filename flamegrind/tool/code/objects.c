@@ -43,6 +43,23 @@ static bool is_system_path(const char *path)
     return false;
 }
 
+// A memfd or a deleted file has no path that opens it, but the program may still have it open.
+static const char *readable_path(const NSegment *segment, const char *path)
+{
+    enum { MOST_DESCRIPTORS = 1024 };
+    static char descriptor[32];
+    struct vg_stat status;
+    if (!sr_isError(VG_(stat)(path, &status)))
+        return path;
+    for (Int fd = 0; fd < MOST_DESCRIPTORS; fd++) {
+        if (!VG_(fstat)(fd, &status) && status.dev == segment->dev && status.ino == segment->ino) {
+            VG_(sprintf)(descriptor, "/proc/self/fd/%d", fd);
+            return descriptor;
+        }
+    }
+    return path;
+}
+
 static fg_mapped_object *add_object(Addr address)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);
@@ -50,7 +67,9 @@ static fg_mapped_object *add_object(Addr address)
     if (!path || (segment->dev == not_elf.device && segment->ino == not_elf.inode))
         return NULL;
     fg_elf elf;
-    if (!fg_elf_read(&elf, path, address, segment->offset + (address - segment->start))) {
+    const char *readable = readable_path(segment, path);
+    bool has_no_path = readable != path;
+    if (!fg_elf_read(&elf, readable, address, segment->offset + (address - segment->start))) {
         not_elf.device = segment->dev;
         not_elf.inode = segment->ino;
         fg_elf_release(&elf);
@@ -68,7 +87,7 @@ static fg_mapped_object *add_object(Addr address)
     path = fg_symbols_text(symbols, row.path);
     object->is_the_systems = is_system_path(path);
     object->info = find_debug_info(object, path);
-    fg_elf_read_symbols(&elf, path, !object->info, &object->extras);
+    fg_elf_read_symbols(&elf, has_no_path ? readable : path, !object->info, &object->extras);
     // The process's first instruction is the loader's entry point, which seldom has a symbol.
     if (!objects.count)
         fg_extra_symbols_add(&object->extras, address, 0, "_start");

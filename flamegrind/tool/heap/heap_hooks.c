@@ -7,6 +7,7 @@
 #include "tool/heap/pools.h"
 #include "tool/heap/roots.h"
 #include "tool/heap/runtime.h"
+#include "tool/heap/special_calls.h"
 #include "tool/ir/ir.h"
 #include "tool/ir/transfers.h"
 #include "tool/state.h"
@@ -70,15 +71,19 @@ static void enter_allocator(const fg_allocator *allocator)
                           .is_in_place = allocator->is_in_place};
     fg_cursor *cursor = fg_state_cursor();
     fg_requests_begin(fg_state.tracker, fg_state_read(cursor), request);
+    if (fg_special_calls_includes(allocator))
+        fg_special_calls_begin(allocator);
     fg_state_write(cursor);
 }
 
 void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator)
 {
-    if (allocator->size)
+    if (allocator->size || allocator->role == FG_ROLE_STRING)
         FG_IR_CALL(ir, NULL, enter_allocator, fg_ir_address(allocator));
     else if (allocator->block)
         FG_IR_CALL(ir, NULL, enter_deallocator, fg_ir_address(allocator));
+    else if (allocator->role)
+        FG_IR_CALL(ir, NULL, fg_special_calls_enter, fg_ir_address(allocator));
 }
 
 static void leave_allocator(fg_thread *thread, Addr sp)
@@ -94,7 +99,10 @@ static void leave_allocator(fg_thread *thread, Addr sp)
             !(UInt)address && fg_client_can_read(request->result_address, sizeof(Addr));
         address = is_stored ? *(const Addr *)request->result_address : 0;
     }
-    fg_requests_complete(fg_state.tracker, thread, address);
+    if (request->special)
+        fg_special_calls_complete(thread, address);
+    else
+        fg_requests_complete(fg_state.tracker, thread, address);
 }
 
 void fg_heap_hooks_exit(IRSB *ir)

@@ -1,6 +1,7 @@
 #include "tool/heap/mappings.h"
 
 #include "tool/heap/runtime.h"
+#include "tool/heap/unexplained.h"
 #include "tool/options.h"
 #include "tool/state.h"
 #include "tool/threads.h"
@@ -25,6 +26,7 @@ static void note_purpose(const fg_thread *thread, Addr start, SizeT size)
                              : fg_runtime_purpose(thread->stack->context->id);
     // A program can make far more mappings than are cheap to keep apart.
     fg_range range = {start, start + size};
+    fg_unexplained_add(thread, range, purpose);
     size_t below = fg_ranges_search(&fg_mappings, start - 1);
     if (purpose == FG_PURPOSE_ALLOCATOR && below < fg_mappings.count &&
         fg_mappings.items[below].tag == purpose)
@@ -60,6 +62,7 @@ void fg_mappings_remove(Addr start, SizeT size)
     } else {
         fg_pieces_unmap(&actor, start, start + size);
         fg_ranges_set(&fg_mappings, (fg_range){start, start + size}, 0);
+        fg_unexplained_remove((fg_range){start, start + size});
     }
 }
 

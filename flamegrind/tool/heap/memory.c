@@ -1,21 +1,11 @@
 #include "tool/heap/memory.h"
 
-// The kernel's page map has an entry with these bits for each page.
-#define PAGE_PRESENT (UINT64_C(1) << 63)
-#define PAGE_SWAPPED (UINT64_C(1) << 62)
+#include "tool/heap/residence.h"
 
 enum {
-    MAP_ENTRIES = 1 << 12,
     KNOWN_PAGES = 1 << 14,
     FEW_PAGES = 2 // it is quicker to read them than to ask the kernel
 };
-
-static struct {
-    Int fd; // negative if there is no page map, and every page must be read
-    Addr first_page;
-    size_t count;
-    uint64_t entries[MAP_ENTRIES];
-} page_map;
 
 static Addr known_pages[KNOWN_PAGES]; // that have been read
 static fault_catcher_t former_catcher;
@@ -55,8 +45,7 @@ static __attribute__((noinline)) bool probe(Addr page)
 
 void fg_memory_open(void)
 {
-    page_map.fd = VG_(fd_open)("/proc/self/pagemap", VKI_O_RDONLY, 0);
-    page_map.count = 0;
+    fg_residence_open();
     fg_fill(known_pages, 0, sizeof known_pages);
     VG_(sigprocmask)(VKI_SIG_SETMASK, NULL, &former_mask);
     open_mask = former_mask;
@@ -70,22 +59,7 @@ void fg_memory_close(void)
 {
     VG_(set_fault_catcher)(former_catcher);
     VG_(sigprocmask)(VKI_SIG_SETMASK, &former_mask, NULL);
-    if (page_map.fd >= 0)
-        VG_(close)(page_map.fd);
-}
-
-// Reads ahead as far as `end`. Without the map, any page is present.
-static uint64_t page_entry(Addr page, Addr end)
-{
-    if ((page - page_map.first_page) / VKI_PAGE_SIZE >= page_map.count && page_map.fd >= 0) {
-        size_t wanted = FG_MIN((end - 1 - page) / VKI_PAGE_SIZE + 1, (size_t)MAP_ENTRIES);
-        SysRes result = VG_(pread)(page_map.fd, page_map.entries, (Int)(wanted * sizeof(uint64_t)),
-                                   (OffT)(page / VKI_PAGE_SIZE * sizeof(uint64_t)));
-        page_map.first_page = page;
-        page_map.count = sr_isError(result) ? 0 : sr_Res(result) / sizeof(uint64_t);
-    }
-    size_t index = (page - page_map.first_page) / VKI_PAGE_SIZE;
-    return index < page_map.count ? page_map.entries[index] : PAGE_PRESENT;
+    fg_residence_close();
 }
 
 static bool may_be_read(const NSegment *segment)
@@ -113,8 +87,7 @@ static __attribute__((noinline)) Addr find_page(Addr page, Addr end)
         Addr last = FG_MIN(segment->end, end - 1);
         if (may_be_read(segment))
             for (; page <= last; page += VKI_PAGE_SIZE)
-                if (page &&
-                    (is_short || page_entry(page, last + 1) & (PAGE_PRESENT | PAGE_SWAPPED)) &&
+                if (page && (is_short || fg_residence_has_contents(segment, page, last + 1)) &&
                     probe(page))
                     return *known_slot(page) = page;
         page = VG_PGROUNDDN(last) + VKI_PAGE_SIZE;

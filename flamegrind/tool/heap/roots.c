@@ -4,6 +4,7 @@
 #include "tool/heap/mappings.h"
 #include "tool/heap/memory.h"
 #include "tool/heap/runtime.h"
+#include "tool/heap/special_calls.h"
 #include "tool/state.h"
 #include "tool/threads.h"
 #include "track/heap/leaks.h"
@@ -183,7 +184,8 @@ static void add_segments(fg_leaks *search, const fg_ranges *skipped)
 
 void fg_roots_search(fg_export_extras *extras)
 {
-    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable, fg_runtime_holder};
+    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable, fg_runtime_holder,
+                                      fg_special_calls_slack};
     fg_leaks search;
     fg_ranges skipped = {0};
     fg_memory_open();

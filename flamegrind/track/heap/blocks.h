@@ -19,9 +19,10 @@ typedef struct {
     uintptr_t address; // 0 in a free record
     size_t size;
     uint64_t birth;     // the instruction count at its allocation
-    uint32_t site : 29; // 0: not this profile's, being inherited or not collected
+    uint32_t site : 28; // 0: not this profile's, being inherited or not collected
     uint32_t layer : 2;
     uint32_t is_arena : 1; // a higher layer has handed out its first bytes
+    uint32_t has_note : 1; // whoever added it knows more, under its id
     fg_block_id next;      // in its bucket, or among the free records
 } fg_block;
 
@@ -30,12 +31,13 @@ typedef struct {
     uint32_t context;    // 0 if it is not collected
     fg_block_id resized; // unlinked for as long as the call lasts; not for a custom allocator
     size_t size;
-    uintptr_t old_address;    // of the block to resize, or 0
+    uintptr_t old_address; // of the block to resize, or 0; free for other use once that is unlinked
     uintptr_t result_address; // where it stores the block's address; 0 if it returns it
     uint64_t start_time;
     uint32_t owner; // a custom allocator's
     uint8_t layer;
     bool is_in_place; // it keeps the address, and returns the size that the block now has
+    uint8_t special;  // if not 0, whoever began it has more to do at its end
 } fg_request;
 
 // Chained, with a hash that keeps neighbours together and records that are reused at once, so

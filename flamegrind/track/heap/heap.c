@@ -35,8 +35,9 @@ fg_block_id fg_heap_allocate(const fg_heap_actor *actor, const fg_allocation *al
     uint64_t now = actor->now;
     size_t size = allocation->size;
     uint32_t site_id = site_of(heap, allocation->context);
-    fg_block_id id = fg_blocks_add(&heap->blocks, (fg_block){allocation->address, size, now,
-                                                             site_id, allocation->layer, false, 0});
+    fg_block_id id =
+        fg_blocks_add(&heap->blocks, (fg_block){allocation->address, size, now, site_id,
+                                                allocation->layer, false, false, 0});
     *actor->latest = (fg_heap_latest){id, now};
     if (!site_id)
         return id;

@@ -148,7 +148,11 @@ static void follow_pending(fg_leaks *search)
         uint32_t entry = search->pending.items[--search->pending.count];
         const fg_block *block = fg_block_map_block(&search->map, entry);
         search->source = FG_MIN(search->states[entry], DEFINITE);
-        scan_between(search, (fg_range){block->address, fg_block_end(block)}, entry + 1, false);
+        size_t slack = block->has_note ? search->host->slack(search->map.entries[entry].id) : 0;
+        scan_between(search,
+                     (fg_range){block->address,
+                                slack ? block->address + block->size + slack : fg_block_end(block)},
+                     entry + 1, false);
     }
 }
 

@@ -19,6 +19,8 @@ typedef struct {
     fg_range (*readable)(fg_range range);
     bool (*is_vtable)(uintptr_t address);
     fg_holder (*holder)(fg_context_id context);
+    // For a block with a note: how far past its size the program has been told that it may write.
+    size_t (*slack)(fg_block_id id);
 } fg_leak_host;
 
 typedef struct {

@@ -1,0 +1,135 @@
+#include "tool/heap/unexplained.h"
+
+#include "base/text.h"
+#include "profile/known_metrics.h"
+#include "tool/heap/residence.h"
+#include "tool/state.h"
+#include "tool/warnings.h"
+#include "track/heap/requests.h"
+
+enum {
+    MIB = 1 << 20,
+    SMALLEST_MAPPING = 1 << 15,
+    NOTICEABLE = 8 * MIB,
+    // An allocator's memory is explained by its blocks, unless it is this many times as much.
+    MOST_OVERHEAD = 4
+};
+
+static fg_ranges mappings; // tagged with their fg_purpose
+static uint64_t mapped, mapped_when_measured;
+static uint64_t most_used, most_used_by_program;
+
+static uint64_t overlap(fg_range range)
+{
+    uint64_t bytes = 0;
+    for (size_t i = fg_ranges_search(&mappings, range.start);
+         i < mappings.count && mappings.items[i].range.start < range.end; i++)
+        bytes += FG_MIN(range.end, mappings.items[i].range.end) -
+                 FG_MAX(range.start, mappings.items[i].range.start);
+    return bytes;
+}
+
+void fg_unexplained_remove(fg_range range)
+{
+    uint64_t bytes = overlap(range);
+    mapped -= bytes;
+    if (bytes)
+        fg_ranges_set(&mappings, range, 0);
+}
+
+// What the dynamic loader maps is static data.
+static bool is_loading(const fg_thread *thread)
+{
+    const fg_symbols *symbols = fg_state.tracker->symbols;
+    fg_edge edge = fg_contexts_edge(&fg_state.tracker->contexts, thread->stack->context);
+    fg_string_id path = symbols->objects.items[symbols->functions.items[edge.function].object].path;
+    return fg_text_starts_with(fg_text_base_name(fg_symbols_text(symbols, path)), "ld-linux");
+}
+
+void fg_unexplained_add(const fg_thread *thread, fg_range range, fg_purpose purpose)
+{
+    fg_unexplained_remove(range);
+    const NSegment *segment = VG_(am_find_nsegment)(range.start);
+    if (range.end - range.start < SMALLEST_MAPPING || purpose == FG_PURPOSE_STACK || !segment ||
+        segment->kind != SkAnonC || fg_requests_current(thread->stack) || is_loading(thread) ||
+        !fg_contexts_is_collected(&fg_state.tracker->contexts, thread->stack->context))
+        return;
+    mapped += range.end - range.start;
+    size_t below = fg_ranges_search(&mappings, range.start - 1);
+    if (below < mappings.count && mappings.items[below].tag == purpose)
+        range.start = FG_MIN(range.start, mappings.items[below].range.start);
+    fg_ranges_set(&mappings, range, purpose);
+}
+
+// Address space that is only reserved can be vast, and generated code is no heap.
+static uint64_t bytes_used(fg_range range)
+{
+    uint64_t bytes = 0;
+    for (const NSegment *segment;
+         range.start < range.end && (segment = VG_(am_find_nsegment)(range.start));
+         range.start = segment->end + 1)
+        if (segment->hasW && !segment->hasT)
+            bytes +=
+                fg_residence_bytes((fg_range){range.start, FG_MIN(range.end, segment->end + 1)});
+    return bytes;
+}
+
+static void measure(void)
+{
+    uint64_t used = 0, used_by_program = 0;
+    for (size_t i = 0; mapped >= NOTICEABLE && i < mappings.count; i++) {
+        uint64_t bytes = bytes_used(mappings.items[i].range);
+        used += bytes;
+        used_by_program += mappings.items[i].tag == FG_PURPOSE_PROGRAM ? bytes : 0;
+    }
+    most_used = FG_MAX(most_used, used);
+    most_used_by_program = FG_MAX(most_used_by_program, used_by_program);
+    mapped_when_measured = mapped;
+}
+
+void fg_unexplained_before_system_call(UInt number)
+{
+    // Measuring only after growth keeps the cost in proportion.
+    if ((number == __NR_munmap || number == __NR_brk) &&
+        mapped > mapped_when_measured + mapped_when_measured / 16)
+        measure();
+}
+
+static void reset(void)
+{
+    mappings.count = 0;
+    mapped = mapped_when_measured = most_used = most_used_by_program = 0;
+}
+
+static const char *remedy(const fg_symbols *symbols)
+{
+    static const char *const remedies[][2] = {
+        {"*python*", "For Python's objects, set PYTHONMALLOC=malloc."},
+        {"*php*", "For PHP's values, set USE_ZEND_ALLOC=0."}};
+    for (size_t id = 1; id < symbols->objects.count; id++) {
+        const char *path = fg_symbols_text(symbols, symbols->objects.items[id].path);
+        for (size_t i = 0; i < FG_COUNT_OF(remedies); i++)
+            if (fg_text_matches_glob(remedies[i][0], fg_text_base_name(path)))
+                return remedies[i][1];
+    }
+    return "If it is an allocator's, name that with --alloc-fn.";
+}
+
+static void complete(fg_profile *profile)
+{
+    measure();
+    const fg_tracker *tracker = fg_state.tracker;
+    // Pieces may lie in the program's own mappings, and blocks that are not counted anywhere.
+    uint64_t bytes = tracker->heap.nesting.is_active ? 0 : most_used_by_program;
+    bool counts_all =
+        fg_column_sum(&fg_known_metrics_find(profile, FG_CPU)->self) == tracker->clock;
+    if (counts_all && most_used / MOST_OVERHEAD > tracker->heap.peak)
+        bytes = most_used;
+    if (bytes >= NOTICEABLE && bytes >= tracker->heap.peak / 2)
+        fg_warnings_add(profile,
+                        "The heap's figures leave out at least %llu MiB that was mapped and used "
+                        "outside any known allocator. %s --pages-as-heap=yes shows what mapped it.",
+                        (ULong)(bytes / MIB), remedy(tracker->symbols));
+}
+
+const fg_hooks fg_unexplained_hooks = {.reset = reset, .complete = complete};

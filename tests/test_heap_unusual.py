@@ -1,0 +1,69 @@
+"""Heaps that once gave false leaks, or figures that left much out without a word."""
+
+import pytest
+
+from support import ROOT
+from support.heaps import PROGRAMS, figures, record
+from support.recordings import Profile, profile_paths
+
+pytestmark = pytest.mark.valgrind
+
+FAULTS = ROOT / "tests" / "faults"
+
+
+@pytest.fixture
+def unusual(valgrind, tmp_path, compile_program):
+    program = compile_program(PROGRAMS / "unusual.c")
+    return lambda *arguments: record(valgrind, tmp_path, program, *arguments)
+
+
+@pytest.mark.parametrize("name, reachable", [("usable_size", 3016), ("root_not_resident", 1000)])
+def test_no_false_leak(valgrind, tmp_path, compile_program, name, reachable):
+    profile = record(valgrind, tmp_path, compile_program(FAULTS / f"heap_{name}.c", "-O1"))
+    assert (profile.totals["leaked"], profile.totals["still-reachable"]) == (0, reachable)
+
+
+@pytest.mark.parametrize("kind", ["file", "memory"])
+def test_a_root_in_an_evicted_page_of_a_file(unusual, kind):
+    assert figures(unusual(kind), "store;malloc", "still-reachable") == (1000,)
+
+
+def test_the_search_leaves_untouched_pages_alone(valgrind, tmp_path, compile_program):
+    done = valgrind("--folded=none", compile_program(PROGRAMS / "unusual.c"), "untouched")
+    assert 1 <= int(done.stdout) <= 512
+    profile = Profile(profile_paths(tmp_path)[0])
+    assert figures(profile, "store;malloc", "still-reachable") == (1000,)
+
+
+def test_mimallocs_strings_and_heaps(valgrind, tmp_path, compile_program):
+    program = compile_program(FAULTS / "heap_mimalloc.c", "-O1", "-lmimalloc")
+    profile = record(valgrind, tmp_path, program)
+    assert figures(profile, "duplicate;...", "alloc", "live") == (1000, 0)
+    assert figures(profile, "in_heap;...", "live", "leaked") == (0, 0)
+    assert figures(profile, "in_heap;mi_heap_malloc", "peak") == (1000000,)
+
+
+def test_special_calls(valgrind, tmp_path, compile_program):
+    program = compile_program(PROGRAMS / "special.c", "-lmimalloc")
+    profile = record(valgrind, tmp_path, "--size-classes=yes", program)
+    assert figures(profile, "destroyed;...", "live") == (2,)
+    assert figures(profile, "mi_heap_strndup;[*16 B]", "alloc") == (4,)
+    assert figures(profile, "deleted;...", "live") == (10,)
+    assert figures(profile, "paths;...", "alloc", "live") == (2, 0)
+    assert figures(profile, "with_usize;...", "live", "still-reachable") == (58, 58)
+
+
+@pytest.mark.parametrize("used, expected", [(1, []), (20, [True])])
+def test_memory_that_no_allocator_explains(unusual, used, expected):
+    assert [f"least {used} MiB" in warning and "--alloc-fn" in warning
+            for warning in unusual("pool", used).warnings] == expected
+
+
+def test_a_second_c_library(unusual):
+    assert figures(unusual("dlmopen"), "call;malloc", "alloc") == (12345,)
+
+
+def test_a_library_from_a_memfd(unusual, compile_program):
+    source = "void *malloc(unsigned long); void *plugged(long size) { return malloc(size); }"
+    profile = unusual("memfd", compile_program(source, "-O0", "-shared", "-fPIC"))
+    assert figures(profile, "call;plugged;malloc", "alloc") == (12345,)
