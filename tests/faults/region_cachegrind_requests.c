@@ -2,7 +2,7 @@
 // Right: wanted is counted.
 #include "spin.h"
 #include <valgrind/valgrind.h>
-#define ASK(n) VALGRIND_DO_CLIENT_REQUEST_STMT(VG_USERREQ_TOOL_BASE('C', 'G') + n, 0, 0, 0, 0, 0)
+#define ASK(n) VALGRIND_DO_CLIENT_REQUEST_STMT(VG_USERREQ_TOOL_BASE('C', 'G') + (n), 0, 0, 0, 0, 0)
 FN void wanted(void) { spin(1000); }
 int main(void)
 {

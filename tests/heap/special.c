@@ -39,11 +39,13 @@ FN void *je_malloc_with_usize(size_t size, size_t *usable)
     return mi_zalloc(size + 8);
 }
 
+FN void *zmalloc(size_t size) { return mi_zalloc(size + 16); }
+
 FN void with_usize(void)
 {
     size_t usable;
     void **block = kept[2] = je_malloc_with_usize(8, &usable);
-    block[usable / 8 - 1] = mi_malloc(50);
+    block[usable / 8 - 1] = zmalloc(50);
 }
 
 int main(void)

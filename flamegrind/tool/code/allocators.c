@@ -197,6 +197,28 @@ static const fg_allocator allocators[] = {
     {"tc_deletearray_aligned_nothrow", FG_LAYER_MALLOC, .block = 1},
 };
 
+// Link-time optimisation inlines Redis's jemalloc into these. They are globs, to take in the parts
+// that the compiler splits off with the same arguments.
+static const fg_allocator redis_wrappers[] = {
+    {"zmalloc", FG_LAYER_MALLOC, .size = 1},
+    {"ztrymalloc", FG_LAYER_MALLOC, .size = 1},
+    {"zcalloc", FG_LAYER_MALLOC, .size = 1},
+    {"ztrycalloc", FG_LAYER_MALLOC, .size = 1},
+    {"zmalloc_usable", FG_LAYER_MALLOC, .size = 1, .usable = 2},
+    {"ztrymalloc_usable", FG_LAYER_MALLOC, .size = 1, .usable = 2},
+    {"zcalloc_usable", FG_LAYER_MALLOC, .size = 1, .usable = 2},
+    {"ztrycalloc_usable", FG_LAYER_MALLOC, .size = 1, .usable = 2},
+    {"zcalloc_num", FG_LAYER_MALLOC, .count = 1, .size = 2},
+    {"zrealloc", FG_LAYER_MALLOC, .block = 1, .size = 2},
+    {"ztryrealloc", FG_LAYER_MALLOC, .block = 1, .size = 2},
+    {"zrealloc_usable", FG_LAYER_MALLOC, .block = 1, .size = 2, .usable = 3},
+    {"ztryrealloc_usable", FG_LAYER_MALLOC, .block = 1, .size = 2, .usable = 3},
+    {"ztryrealloc_usable_internal.lto_priv.?", FG_LAYER_MALLOC, .block = 1, .size = 2, .usable = 3},
+    {"zfree", FG_LAYER_MALLOC, .block = 1},
+    {"zfree.part.?", FG_LAYER_MALLOC, .block = 1},
+    {"zfree_usable", FG_LAYER_MALLOC, .block = 1},
+};
+
 // Libraries also export the functions above under these prefixes.
 static const char *const prefixes[] = {"je_", "_rjem_", "mi_", "tc_"};
 
@@ -253,6 +275,15 @@ const fg_allocator *fg_allocators_find(const char *symbol)
             return known;
     }
     return named;
+}
+
+const fg_allocator *fg_allocators_find_in_redis(const char *symbol)
+{
+    for (size_t i = 0;
+         *symbol == 'z' && !fg_options.pages_as_heap && i < FG_COUNT_OF(redis_wrappers); i++)
+        if (fg_text_matches_glob(redis_wrappers[i].symbol, symbol))
+            return &redis_wrappers[i];
+    return NULL;
 }
 
 static size_t rank(const fg_allocator *allocator)

@@ -10,4 +10,9 @@ const fg_allocator *fg_allocators_find(const char *symbol);
 // Which of two that share an address names the frame.
 bool fg_allocators_is_better(const fg_allocator *allocator, const fg_allocator *other);
 
+// What a symbol, with its clone suffix, is in an object that defines FG_REDIS_SYMBOL; or NULL.
+// Other programs use the same names for other things.
+#define FG_REDIS_SYMBOL "je_malloc_with_usize"
+const fg_allocator *fg_allocators_find_in_redis(const char *symbol);
+
 #endif

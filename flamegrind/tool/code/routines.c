@@ -60,6 +60,16 @@ static const char *alias_at(const symbol *found, size_t index)
     return found->aliases ? found->aliases[index - 1] : NULL;
 }
 
+static const fg_allocator *find_in_redis(const fg_mapped_object *object, const char *alias)
+{
+    const fg_allocator *allocator =
+        object && object->info ? fg_allocators_find_in_redis(alias) : NULL;
+    for (Int i = 0; allocator && i < VG_(DebugInfo_syms_howmany)(object->info); i++)
+        if (fg_text_equal(symbol_at(object->info, i).name, FG_REDIS_SYMBOL))
+            return allocator;
+    return NULL;
+}
+
 // Sets `best` to the alias to show and `routine`'s allocator. Returns the alias's clone traits.
 static unsigned choose_alias(const symbol *found, fg_chars *best, fg_routine *routine)
 {
@@ -68,6 +78,8 @@ static unsigned choose_alias(const symbol *found, fg_chars *best, fg_routine *ro
     for (size_t i = 0; alias_at(found, i); i++) {
         unsigned traits = fg_aliases_strip(&plain, alias_at(found, i));
         const fg_allocator *allocator = traits ? NULL : fg_allocators_find(plain.items);
+        if (!allocator)
+            allocator = find_in_redis(routine->object, alias_at(found, i));
         bool is_better;
         if (allocator)
             is_better =

@@ -103,14 +103,15 @@ static void reset(void)
 
 static const char *remedy(const fg_symbols *symbols)
 {
-    static const char *const remedies[][2] = {
-        {"*python*", "For Python's objects, set PYTHONMALLOC=malloc."},
-        {"*php*", "For PHP's values, set USE_ZEND_ALLOC=0."}};
+    static const char *const remedies[][3] = {
+        {"*python*", "PYTHONMALLOC", "For Python's objects, set PYTHONMALLOC=malloc."},
+        {"*php*", "USE_ZEND_ALLOC", "For PHP's values, set USE_ZEND_ALLOC=0."}};
     for (size_t id = 1; id < symbols->objects.count; id++) {
         const char *path = fg_symbols_text(symbols, symbols->objects.items[id].path);
         for (size_t i = 0; i < FG_COUNT_OF(remedies); i++)
-            if (fg_text_matches_glob(remedies[i][0], fg_text_base_name(path)))
-                return remedies[i][1];
+            if (fg_text_matches_glob(remedies[i][0], fg_text_base_name(path)) &&
+                !VG_(getenv)(remedies[i][1]))
+                return remedies[i][2];
     }
     return "If it is an allocator's, name that with --alloc-fn.";
 }
