@@ -38,9 +38,9 @@ bin_flamegrind_LDADD = -ldw -lelf -liberty -lz -lm
 all_tool_sources = $(core_sources) $(track_sources) $(tool_sources)
 # tool/no_dwarf.c takes the place of these.
 no_dwarf = -Wl,--wrap=vgModuleLocal_read_debuginfo_dwarf3,--wrap=vgModuleLocal_new_dwarf3_reader
-# tool/wake.c and tool/companion/companion.c stand before these.
+# tool/wake.c, tool/companion/companion.c and tool/leak_errors.c stand before these.
 process_wraps = -Wl,--wrap=vgModuleLocal_do_syscall_for_client_WRK,--wrap=vgPlain_sigtimedwait_zero \
-	-Wl,--wrap=vgPlain_should_we_trace_this_child
+	-Wl,--wrap=vgPlain_should_we_trace_this_child,--wrap=vgPlain_get_n_errs_found
 link_tool = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) $(TOOL_LDFLAGS) $(no_dwarf) $(process_wraps) -o $@
 
 pkglibexec_PROGRAMS += libexec/flamegrind/flamegrind-@VALGRIND_ARCH@-linux

@@ -31,6 +31,8 @@ typedef struct {
     fg_load_options load;
     fg_filter filter;
     fg_texts own;
+    fg_texts suppressions; // files
+    bool lists_unused;
 } fg_input_options;
 
 #define FG_OWN_HELP                                                                                \

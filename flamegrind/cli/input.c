@@ -3,6 +3,7 @@
 #include "base/hosted/print.h"
 #include "base/text.h"
 #include "cli/suggest.h"
+#include "cli/suppression_files.h"
 #include "profile/known_metrics.h"
 #include "query/category.h"
 #include "transform/pairing.h"
@@ -27,6 +28,10 @@ const fg_command_option fg_input_option_table[] = {
     {"lines", 0, FG_OPTION_FLAG, FIELD(filter.lines), NULL,
      "Split each caller by the source line of the call."},
     {"own", 0, FG_OPTION_LIST, FIELD(own), "GLOB", FG_OWN_HELP},
+    {"suppressions", 0, FG_OPTION_LIST, FIELD(suppressions), "FILE",
+     "Count the leaks that a suppression file of Memcheck's matches as suppressed."},
+    {"list-unused", 0, FG_OPTION_FLAG, FIELD(lists_unused), NULL,
+     "Name the leak entries of those files that match nothing."},
     {"input", 0, FG_OPTION_CHOICE, FIELD(load.format), "auto|profile|folded|diff",
      "What the files are. With auto, folded text in which every line ends in two numbers is a"
      " two-column diff."},
@@ -115,6 +120,9 @@ static const char *chosen_metric(const fg_input_options *options, const fg_input
 static bool finish(const fg_input_options *options, const char *before_path, const char *path,
                    fg_input *input)
 {
+    fg_profile *profiles[] = {&input->profile, &input->before};
+    if (!fg_suppression_files_apply(options, profiles, input->is_pair ? 2 : 1))
+        return false;
     const char *name = chosen_metric(options, input);
     fg_load_name_counts(&input->profile, name);
     fg_load_name_counts(&input->before, name);
@@ -125,7 +133,6 @@ static bool finish(const fg_input_options *options, const char *before_path, con
         fg_pairing_apply(&input->before, &input->profile);
     fg_messages messages = {0};
     fg_category_claim(input->symbols, options->own.items, options->own.count, &messages);
-    fg_profile *profiles[] = {&input->profile, &input->before};
     fg_filter_apply(&options->filter, profiles, input->is_pair ? 2 : 1, &messages);
     if (input->is_pair && options->filter.lines) // which makes new functions
         fg_pairing_apply(&input->before, &input->profile);

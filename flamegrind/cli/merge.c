@@ -5,6 +5,7 @@
 #include "base/hosted/print.h"
 #include "cli/input.h"
 #include "cli/side_files.h"
+#include "cli/suppression_files.h"
 #include "profile/folded.h"
 #include "profile/known_metrics.h"
 #include "profile/write.h"
@@ -46,6 +47,8 @@ static bool finish(fg_merge *merge, const fg_invocation *invocation)
     const merge_settings *settings = invocation->settings;
     fg_profile *sum = &merge->profile;
     fg_merge_finish(merge);
+    if (!fg_suppression_files_apply(&invocation->input, &sum, 1))
+        return false;
     if (invocation->input.metric) {
         const fg_metric *metric = fg_input_metric(sum, invocation->input.metric, "the input");
         if (!metric)

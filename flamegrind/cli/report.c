@@ -2,6 +2,7 @@
 #include "report/report.h"
 #include "base/hosted/print.h"
 #include "cli/input.h"
+#include "cli/new_suppressions.h"
 #include "cli/report_output.h"
 
 #define NOT_GROUPED FG_GROUPINGS
@@ -13,8 +14,21 @@ typedef struct {
     fg_texts source_folders;
 } report_settings;
 
+static bool write_suppressions(const char *out, const fg_input *input, const char *path)
+{
+    fg_output_file file;
+    if (!fg_input_metric(&input->profile, "definitely-lost", path) ||
+        !fg_output_file_open_text(&file, out))
+        return false;
+    fg_input_print_warnings(&input->profile);
+    fg_new_suppressions_write(&input->profile, input->metric, &file.output);
+    return fg_output_file_commit(&file);
+}
+
 static bool write_report(const report_settings *settings, const fg_input *input, const char *path)
 {
+    if (settings->output.format == FG_FORMAT_SUPPRESSIONS)
+        return write_suppressions(settings->output.path, input, path);
     fg_report_options options = {
         .name = fg_load_display_name(path),
         .metric = input->metric,
@@ -60,7 +74,7 @@ static const fg_command_option options[] = {
     FG_REPORT_OPTIONS(
         "Rows in each table; 0 for all. The default is 5 or 10. A single table has 30,"
         " or as JSON or CSV all its rows.",
-        "", ""),
+        "|suppressions", ""),
     FG_SOURCE_DIR_OPTION(offsetof(report_settings, source_folders)),
     {0},
 };

@@ -7,8 +7,9 @@
 #include "query/diff.h"
 #include "report/document.h"
 
-// The values of --format that follow those of fg_report_format. Only diff offers the graphs.
+// The values of --format that follow those of fg_report_format. Each command has its own.
 enum { FG_FORMAT_PAGE = FG_AS_MARKDOWN + 1, FG_FORMAT_SVG, FG_FORMAT_BY_NAME };
+enum { FG_FORMAT_SUPPRESSIONS = FG_FORMAT_PAGE, FG_FORMAT_JUNIT = FG_FORMAT_PAGE };
 
 // The first member of each command's settings.
 typedef struct {

@@ -55,6 +55,24 @@ static void write_folded(const fg_profile *profile, const fg_metric *metric, fg_
     FG_RELEASE(&path);
 }
 
+static void note_leaks(const fg_profile *profile, fg_chars *notes)
+{
+    static const fg_known_metric noted[] = {FG_LEAKED,          FG_SUPPRESSED,
+                                            FG_DEFINITELY_LOST, FG_INDIRECTLY_LOST,
+                                            FG_POSSIBLY_LOST,   FG_STILL_REACHABLE};
+    for (size_t i = 0; i < FG_COUNT_OF(noted); i++) {
+        const fg_metric *metric = fg_known_metrics_find(profile, noted[i]);
+        if (!metric)
+            continue;
+        char number[FG_NUMBER_SIZE];
+        fg_chars text = {0};
+        fg_text_number(number, fg_column_sum(&metric->self), 0);
+        FG_APPEND(&text, number, " ", fg_metric_definitions[noted[i]].name);
+        add_note(notes, FG_NOTE_LEAK_TOTAL, text.items);
+        FG_RELEASE(&text);
+    }
+}
+
 // The profile comes first: folded files can be made from it, and can fill a disk.
 void fg_deliver_files(const fg_profile *profile, fg_delivery delivery, fg_file_host host,
                       fg_chars *notes)
@@ -62,6 +80,7 @@ void fg_deliver_files(const fg_profile *profile, fg_delivery delivery, fg_file_h
     for (size_t i = 0; i < profile->warnings.count; i++)
         add_note(notes, FG_NOTE_WARNING,
                  fg_symbols_text(profile->symbols, profile->warnings.items[i]));
+    note_leaks(profile, notes);
     fg_write_profile(profile, host.open(host.file, delivery.path));
     close_file(host, delivery.path, notes);
     for (size_t known = 0; known < FG_KNOWN_METRICS; known++) {

@@ -22,8 +22,9 @@ typedef struct {
 // Notes follow one another. Each is one of these letters, a text and a NUL.
 enum {
     FG_NOTE_WARNING = 'w',
-    FG_NOTE_WRITTEN = 'o', // a path
-    FG_NOTE_FAILED = 'f',  // a path; the next note is the reason
+    FG_NOTE_LEAK_TOTAL = 'l', // a number of bytes, a space and a metric
+    FG_NOTE_WRITTEN = 'o',    // a path
+    FG_NOTE_FAILED = 'f',     // a path; the next note is the reason
     FG_NOTE_REASON = 'r'
 };
 

@@ -15,7 +15,7 @@ static const char *const wordings[FG_KNOWN_METRICS + 1] = {
     [FG_WRITES] = "data writes",        [FG_BRANCHES] = "conditional and indirect",
     [FG_CYCLES] = "estimated",          [FG_ALLOC] = "bytes requested",
     [FG_PEAK] = "bytes at the peak",    [FG_LIVE] = "bytes at the end",
-    [FG_LEAKED] = "bytes out of reach",
+    [FG_LEAKED] = "bytes out of reach", [FG_SUPPRESSED] = "bytes suppressed",
 };
 
 uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric)

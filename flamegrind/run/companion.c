@@ -5,6 +5,7 @@
 #include "base/hosted/print.h"
 #include "base/text.h"
 #include "profile/deliver.h"
+#include "profile/suppress.h"
 #include "read/load.h"
 #include "run/desk.h"
 #include "run/outputs.h"
@@ -273,6 +274,7 @@ static void finish(companion *self, request *asked)
         read_as_program(self, true);
         fg_symbolize_profile(&loaded.profile, &naming);
         read_as_program(self, false);
+        fg_suppress_pending(&loaded.profile);
         write_files(self, asked, &loaded.profile, &notes);
     }
     empty_stream(STDIN_FILENO);

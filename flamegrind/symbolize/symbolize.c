@@ -67,6 +67,7 @@ static fg_context_id *name_stacks(fg_naming *naming, fg_profile *old)
 {
     fg_tree *tree = &naming->profile->tree;
     fg_metric *calls = fg_known_metrics_find(old, FG_CALLS);
+    fg_metric *tail_called = fg_known_metrics_find(old, FG_TAIL_CALLED);
     fg_context_id *rows = fg_host_allocate(old->tree.contexts.count * sizeof *rows);
     named_site *sites = fg_host_allocate(naming->old->locations.count * sizeof *sites);
     FG_RESERVE(&tree->contexts, old->tree.contexts.count);
@@ -77,6 +78,8 @@ static fg_context_id *name_stacks(fg_naming *naming, fg_profile *old)
             rows[id] = parent;
             if (calls && id < calls->self.count)
                 calls->self.items[id] = 0;
+            if (tail_called && id < tail_called->self.count)
+                tail_called->self.items[id] = 0;
             continue;
         }
         named_site *site = &sites[context.call_site];

@@ -35,6 +35,9 @@
 // Not in the installed headers, but in the core's archive, and unchanged from 3.19 to 3.27.
 extern Bool VG_(clo_demangle);
 extern Bool VG_(clo_read_inline_info);
+extern Int VG_(clo_error_exitcode);
+extern XArray *VG_(clo_suppressions);      // of paths
+Int __wrap_vgPlain_get_n_errs_found(void); // the linker sends Valgrind's calls here
 extern const HChar *VG_(clo_extra_debuginfo_path);
 void VG_(demangle)(Bool as_cxx, Bool as_z, const HChar *name, const HChar **result);
 Int VG_(DebugInfo_syms_howmany)(const DebugInfo *info);

@@ -84,6 +84,39 @@ static void export_heap(exporter *out, const fg_export_extras *extras)
     fg_timeline_export(heap, tracker->clock, out->rows, out->profile);
 }
 
+// Whether the frame before a context's left by a jump, straight or through stubs.
+static bool is_tail_called(const fg_contexts *contexts, const fg_node *node)
+{
+    fg_edge edge = fg_contexts_edge(contexts, node);
+    if (edge.bits & FG_EDGE_HIDDEN ||
+        contexts->symbols->functions.items[edge.function].kind == FG_KIND_LABEL)
+        return false;
+    do {
+        if (!(edge.bits & FG_EDGE_TAIL))
+            return false;
+        node = fg_contexts_parent(contexts, node);
+        edge = fg_contexts_edge(contexts, node);
+    } while (node->id && edge.bits & FG_EDGE_HIDDEN);
+    return true;
+}
+
+// Memcheck's stacks lack the frames that made tail calls, so its suppressions do too.
+static void export_tail_calls(exporter *out)
+{
+    const fg_contexts *contexts = &out->tracker->contexts;
+    const fg_heap *heap = &out->tracker->heap;
+    bool *is_seen = fg_host_allocate(contexts->tree.contexts.count);
+    for (size_t site = 1; site < heap->sites.count; site++) {
+        fg_context_id id = heap->sites.items[site].live ? heap->sites.items[site].context : 0;
+        for (; id && !is_seen[id]; id = contexts->tree.contexts.items[id].parent) {
+            is_seen[id] = true;
+            if (out->rows[id] && is_tail_called(contexts, fg_contexts_node(contexts, id)))
+                add(out, FG_TAIL_CALLED, out->rows[id], 1);
+        }
+    }
+    fg_host_release(is_seen);
+}
+
 static void add_stretch_cost(exporter *out, size_t stretch, fg_context_id row, size_t metric,
                              uint64_t amount)
 {
@@ -190,6 +223,7 @@ void fg_export_profile(fg_tracker *tracker, fg_metric_set metrics, const fg_expo
     FG_RESERVE(&profile->tree.contexts, count);
     // Allocating stacks get the first rows, which keeps the many heap columns short.
     export_heap(&out, extras);
+    export_tail_calls(&out);
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         if (out.metrics[metric])
             export_contexts(&out, metric);

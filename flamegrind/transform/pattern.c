@@ -22,8 +22,41 @@ static bool mark_whole_functions(const fg_symbols *symbols, bool *found, bool *m
     return any;
 }
 
+// The glob of a pattern such as obj:GLOB, or NULL. A namespace that is called obj has two colons.
+static const char *after_prefix(const char *pattern, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return !strncmp(pattern, prefix, length) && pattern[length] != ':' ? pattern + length : NULL;
+}
+
+static bool has_prefix(const char *pattern)
+{
+    return after_prefix(pattern, "obj:") || after_prefix(pattern, "src:") ||
+           after_prefix(pattern, "pushed:");
+}
+
+static bool mark_by_origin(const char *pattern, const fg_symbols *symbols, bool *matches)
+{
+    const char *glob = strchr(pattern, ':') + 1;
+    bool any = false;
+    for (fg_function_id id = 1; id < symbols->functions.count; id++) {
+        const fg_function *function = &symbols->functions.items[id];
+        fg_string_id path = after_prefix(pattern, "obj:")
+                                ? symbols->objects.items[function->object].path
+                                : symbols->files.items[function->file].path;
+        if (after_prefix(pattern, "pushed:")
+                ? function->kind == FG_KIND_LABEL &&
+                      fg_text_matches_glob(glob, fg_symbols_name(symbols, id))
+                : path && fg_text_matches_path_end(glob, fg_symbols_text(symbols, path)))
+            any = matches[id] = true;
+    }
+    return any;
+}
+
 bool fg_pattern_mark_named(const char *name, const fg_symbols *symbols, bool *matches)
 {
+    if (has_prefix(name) && mark_by_origin(name, symbols, matches))
+        return true;
     bool *found = fg_host_allocate(symbols->functions.count * sizeof *found);
     for (fg_function_id id = 1; id < symbols->functions.count; id++)
         found[id] = fg_match_function(name, symbols, id);
@@ -80,6 +113,8 @@ bool fg_pattern_mark(const char *pattern, const fg_symbols *symbols, bool *match
 {
     // java.* is meant as an expression, even where it is also a glob for some name.
     bool found = fg_pattern_mark_named(pattern, symbols, matches);
+    if (found && has_prefix(pattern))
+        return true;
     if (found && !(strstr(pattern, ".*") && fg_match_is_glob(pattern)))
         return true;
     if (is_operator(pattern) || is_bracketed_name(pattern))

@@ -7,7 +7,8 @@
 
 // These set `matches[function]` for each row that matches, and return whether any did.
 
-// The functions that profile/match.h finds, whether they are called or inlined.
+// The functions that profile/match.h finds, whether they are called or inlined. With obj:GLOB,
+// src:GLOB and pushed:GLOB: those of an object or a source file, and frames that were pushed.
 bool fg_pattern_mark_named(const char *name, const fg_symbols *symbols, bool *matches);
 
 // The same, if `pattern` names any. Otherwise it is an extended regular expression, which is

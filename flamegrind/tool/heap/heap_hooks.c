@@ -10,6 +10,7 @@
 #include "tool/heap/special_calls.h"
 #include "tool/ir/ir.h"
 #include "tool/ir/transfers.h"
+#include "tool/leak_errors.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 #include "track/heap/requests.h"
@@ -17,8 +18,8 @@
 static bool has_size_frames, checks_leaks;
 
 static const fg_option options[] = {
-    {"--leak-check", "no|yes", "yes", "find which live blocks are leaked", fg_options_parse_bool,
-     &checks_leaks, 0},
+    {"--leak-check", "no|yes|full|summary", "yes", "find which live blocks are leaked",
+     fg_leak_errors_parse_check, &checks_leaks, 0},
     {"--alloc-fn", "NAME[,KEY=VALUE...]", NULL,
      "a wrapper, to be the leaf of heap stacks; or\nwith size=N an allocator, whose argument N\n"
      "is the size. Other keys: count=N, resize=N,\nresult=N, free=NAME and its block=N.\nMay be "

@@ -2,7 +2,9 @@
 
 #include "profile/deliver.h"
 #include "profile/review.h"
+#include "profile/suppress.h"
 #include "tool/companion/companion.h"
+#include "tool/leak_errors.h"
 #include "tool/options.h"
 #include "tool/output/files.h"
 #include "tool/output/lineage.h"
@@ -64,6 +66,7 @@ static void deliver_unnamed(fg_profile *profile, fg_delivery delivery, fg_occasi
             fg_companion_absence(),
             fg_options.collect_in.count ? ", but --collect-in may have missed inlined calls" : "");
     fg_review_profile(profile);
+    fg_suppress_pending(profile);
     fg_file_writer writer;
     notes->count = 0;
     fg_deliver_files(profile, delivery, (fg_file_host){open_file, close_file, &writer}, notes);
@@ -113,6 +116,8 @@ static const char *dump(fg_occasion occasion, const char *name)
     fg_profile_release(&profile);
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         FG_RELEASE(&extras.by_site[metric]);
+    if (!is_silent)
+        fg_leak_errors_hear(&notes, is_last);
     bool is_written = fg_deliver_has_written(&notes, path.items);
     if (!is_silent || !is_written)
         fg_summary_print_notes(&notes, is_written ? path.items : NULL);

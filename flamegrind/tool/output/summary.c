@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "profile/deliver.h"
 #include "tool/compat.h"
+#include "tool/leak_errors.h"
 #include "tool/output/facts.h"
 #include "tool/output/files.h"
 #include "tool/state.h"
@@ -35,7 +36,7 @@ void fg_summary_print_totals(const fg_profile *profile)
     for (size_t i = 0; i < FG_COUNT_OF(shown); i++) {
         const fg_metric_definition *definition = &fg_metric_definitions[shown[i]];
         const fg_metric *metric = fg_profile_metric(profile, definition->name);
-        if (!metric)
+        if (!metric || (shown[i] == FG_LEAKED && fg_leak_errors_has_suppressions()))
             continue;
         uint64_t total = fg_column_sum(&metric->self), run = fg_state.tracker->clock;
         fg_text_grouped_number(number, total, 0);
