@@ -121,7 +121,8 @@ TESTS = $(check_PROGRAMS)
 # ---- The header, the manual and the tarball
 
 valgrind_includedir = $(includedir)/valgrind
-valgrind_include_HEADERS = flamegrind/flamegrind.h
+valgrind_include_HEADERS = flamegrind/flamegrind.h flamegrind/flamegrind_benchmark.h \
+	flamegrind/flamegrind_gtest.h
 
 doc_DATA = $(wildcard $(srcdir)/docs/*.md)
 imagesdir = $(docdir)/images

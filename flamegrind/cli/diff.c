@@ -2,12 +2,14 @@
 #include "cli/input.h"
 #include "cli/report_output.h"
 #include "render/render.h"
+#include "report/changes.h"
 #include "report/comparison.h"
+#include "report/each_table.h"
 
 typedef struct {
     fg_report_settings output;
     bool normalize;
-    const char *title;
+    const char *title, *each;
 } diff_settings;
 
 static bool is_graph(const fg_report_settings *output)
@@ -44,10 +46,20 @@ static bool write_tables(const fg_invocation *invocation, const fg_diff *diff, c
                                      .top = fg_report_output_top(&settings->output)};
     fg_report_output report;
     fg_report_output_name_pair(&invocation->operands, options.names);
-    if (!fg_report_output_open(&report, &settings->output, &diff->profile))
-        return false;
-    fg_comparison_write(&report.document, diff, &options);
-    return fg_report_output_commit(&report);
+    fg_messages messages = {0};
+    fg_groups rows = {0};
+    if (settings->each)
+        fg_each_find(&diff->profile, settings->each, &rows, &messages);
+    bool is_open = fg_print_messages(&messages) &&
+                   fg_report_output_open(&report, &settings->output, &diff->profile);
+    if (is_open && settings->each) {
+        fg_changes_write_title(&report.document, "Changes", options.names);
+        fg_each_table_compare(&report.document, diff, &rows, options.metric, options.top);
+    } else if (is_open) {
+        fg_comparison_write(&report.document, diff, &options);
+    }
+    fg_groups_release(&rows);
+    return is_open && fg_report_output_commit(&report);
 }
 
 static bool compare(const fg_invocation *invocation, fg_input *input)
@@ -65,6 +77,10 @@ static bool compare(const fg_invocation *invocation, fg_input *input)
 
 static int diff(const fg_invocation *invocation)
 {
+    const diff_settings *settings = invocation->settings;
+    if (settings->each && (is_graph(&settings->output) || settings->normalize))
+        return fg_print_error(
+            "--each makes a table of exact figures: it goes with no graph, nor with --normalize");
     fg_input input;
     bool succeeded = fg_input_read_pair(&invocation->input, &invocation->operands, &input) &&
                      compare(invocation, &input);
@@ -75,6 +91,8 @@ static int diff(const fg_invocation *invocation)
 static const fg_command_option options[] = {
     {"normalize", 0, FG_OPTION_FLAG, offsetof(diff_settings, normalize), NULL,
      "Scale BEFORE to the total of AFTER, to compare the shapes of unequal loads."},
+    {"each", 0, FG_OPTION_TEXT, offsetof(diff_settings, each), "PATTERN",
+     "Compare each outermost matching function or pushed frame, such as a test, by itself."},
     FG_REPORT_OPTIONS(
         "Rows in each table; 0 for all. The default is 5 or 10, or as JSON or CSV all.",
         "|html|svg",

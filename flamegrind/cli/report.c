@@ -4,6 +4,8 @@
 #include "cli/input.h"
 #include "cli/new_suppressions.h"
 #include "cli/report_output.h"
+#include "report/each_table.h"
+#include "report/overview.h"
 
 #define NOT_GROUPED FG_GROUPINGS
 
@@ -12,6 +14,7 @@ typedef struct {
     fg_grouping by;
     fg_sort sort;
     fg_texts source_folders;
+    const char *each;
 } report_settings;
 
 static bool write_suppressions(const char *out, const fg_input *input, const char *path)
@@ -25,10 +28,29 @@ static bool write_suppressions(const char *out, const fg_input *input, const cha
     return fg_output_file_commit(&file);
 }
 
+static bool write_each(const report_settings *settings, const fg_input *input, const char *path)
+{
+    fg_messages messages = {0};
+    fg_groups rows;
+    fg_report_output report;
+    fg_each_find(&input->profile, settings->each, &rows, &messages);
+    bool is_open = fg_print_messages(&messages) &&
+                   fg_report_output_open(&report, &settings->output, &input->profile);
+    if (is_open) {
+        fg_overview_write_title(&report.document, "Profile", fg_load_display_name(path));
+        fg_each_table_write(&report.document, &rows, input->metric,
+                            fg_report_output_top(&settings->output));
+    }
+    fg_groups_release(&rows);
+    return is_open && fg_report_output_commit(&report);
+}
+
 static bool write_report(const report_settings *settings, const fg_input *input, const char *path)
 {
     if (settings->output.format == FG_FORMAT_SUPPRESSIONS)
         return write_suppressions(settings->output.path, input, path);
+    if (settings->each)
+        return write_each(settings, input, path);
     fg_report_options options = {
         .name = fg_load_display_name(path),
         .metric = input->metric,
@@ -51,6 +73,11 @@ static int report(const fg_invocation *invocation)
 {
     const report_settings *settings = invocation->settings;
     const char *path = invocation->operands.items[0];
+    if ((settings->by != NOT_GROUPED || settings->sort != FG_SORT_NATURAL) + !!settings->each +
+            (settings->output.format == FG_FORMAT_SUPPRESSIONS) >
+        1)
+        return fg_print_error(
+            "--each and --format=suppressions go neither with each other nor with --by or --sort");
     if (settings->by != NOT_GROUPED && !fg_ranking_can_sort(settings->by, settings->sort))
         return fg_print_error(
             "that table has no column to --sort by: an edge has no self cost, "
@@ -71,6 +98,8 @@ static const fg_command_option options[] = {
      " heap metric, each stack has its allocations, their mean lifetime and their sizes."},
     {"sort", 0, FG_OPTION_CHOICE, offsetof(report_settings, sort), "self|total|calls",
      "Print one table, in this order. The default is self, but total for edges and heap metrics."},
+    {"each", 0, FG_OPTION_TEXT, offsetof(report_settings, each), "PATTERN",
+     "Print one row for each outermost matching function or pushed frame, such as a test."},
     FG_REPORT_OPTIONS(
         "Rows in each table; 0 for all. The default is 5 or 10. A single table has 30,"
         " or as JSON or CSV all its rows.",

@@ -37,6 +37,9 @@ const fg_command_option fg_run_tool_options[] = {
     {"branch-sim", .value = "yes|no", .help = "Simulate branch prediction."},
     {"syscalls", .value = "yes|no", .help = "Count system calls and the time spent in them."},
     {"codegen", .value = "auto|vex", .help = "With vex, use Valgrind's slower code generator."},
+    {"suppressions", .value = "FILE",
+     .help = "Count the leaks that Memcheck's file matches as suppressed."},
+    {"error-exitcode", .value = "N", .help = "End with this status if the program leaks."},
     {"trace-children", .value = "yes|no", .help = "Also profile the programs that it starts."},
     {0},
 };

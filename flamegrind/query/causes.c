@@ -66,16 +66,22 @@ static fg_context_id *owners_within(const fg_changes *changes, const bool *scope
 fg_causes fg_causes_find(const fg_changes *changes, const fg_metric *metric, const bool *scope,
                          bool only_growth)
 {
+    fg_column sides[FG_SIDES] = {fg_diff_before(changes->diff, metric).self, metric->self};
+    return fg_causes_between(changes, sides, scope, only_growth);
+}
+
+fg_causes fg_causes_between(const fg_changes *changes, const fg_column sides[FG_SIDES],
+                            const bool *scope, bool only_growth)
+{
     size_t contexts = changes->diff->profile.tree.contexts.count;
     size_t functions = changes->functions.rows.count;
-    fg_metric sides[FG_SIDES] = {fg_diff_before(changes->diff, metric), *metric};
     fg_context_id *owners = owners_within(changes, scope);
     fg_causes causes;
     for (size_t side = 0; side < FG_SIDES; side++) {
         causes.by_context.on[side] = fg_host_allocate(contexts * sizeof(uint64_t));
         causes.by_function.on[side] = fg_host_allocate(functions * sizeof(uint64_t));
-        for (size_t id = 1; id < sides[side].self.count; id++) {
-            uint64_t value = sides[side].self.items[id];
+        for (size_t id = 1; id < sides[side].count; id++) {
+            uint64_t value = sides[side].items[id];
             causes.by_context.on[side][owners[id]] += value;
             causes.by_function.on[side][changes->functions.of_context[owners[id]]] += value;
         }

@@ -39,6 +39,8 @@ typedef struct {
 // `scope`, by context, may be NULL for all.
 fg_causes fg_causes_find(const fg_changes *changes, const fg_metric *metric, const bool *scope,
                          bool only_growth);
+fg_causes fg_causes_between(const fg_changes *changes, const fg_column sides[FG_SIDES],
+                            const bool *scope, bool only_growth);
 void fg_causes_release(fg_causes *causes);
 
 // A new array, by function: the context that does most for the function's change.

@@ -40,10 +40,27 @@ static bool parse_amount(fg_limit *limit, const char *text)
     return limit->is_relative || limit->counts_bytes || !*suffix;
 }
 
-// A function's name can hold both @ and =, but a metric's and an amount cannot.
-bool fg_limit_parse(fg_limit *limit, const char *text, fg_messages *messages)
+static bool parse_no_new(fg_limit *limit, const char *text, fg_messages *messages)
 {
-    *limit = (fg_limit){.text = text};
+    const char *at = strchr(text, '@');
+    fg_chars_append(&limit->metric, text, strcspn(text, "@"));
+    if (at)
+        fg_chars_append_text(&limit->function, at + 1);
+    return (limit->metric.count && !strchr(limit->metric.items, '=') && (!at || at[1])) ||
+           fg_messages_fail(
+               messages, "--no-new=%s: expected METRIC or METRIC@FUNCTION, such as leaked", text);
+}
+
+// A function's name can hold both @ and =, but a metric's and an amount cannot.
+bool fg_limit_parse(fg_limit *limit, fg_limit_kind kind, const char *text, fg_messages *messages)
+{
+    static const char *const options[FG_LIMIT_KINDS] = {"limit", "max", "no-new"};
+    *limit = (fg_limit){.kind = kind, .option = options[kind], .text = text};
+    if (kind != FG_LIMIT_GROWTH)
+        FG_APPEND(&limit->label, limit->option, " ");
+    fg_chars_append_text(&limit->label, text);
+    if (kind == FG_LIMIT_NO_NEW)
+        return parse_no_new(limit, text, messages);
     const char *equals = strrchr(text, '='), *at = strchr(text, '@');
     at = equals && at && at < equals ? at : NULL;
     if (equals)
@@ -51,9 +68,16 @@ bool fg_limit_parse(fg_limit *limit, const char *text, fg_messages *messages)
     if (at)
         fg_chars_append(&limit->function, at + 1, (size_t)(equals - at - 1));
     bool is_named = !equals || (limit->metric.count && !strpbrk(limit->metric.items, ":="));
-    if (is_named && (!at || limit->function.count) &&
-        parse_amount(limit, equals ? equals + 1 : text))
+    bool is_valid = is_named && (!at || limit->function.count) &&
+                    parse_amount(limit, equals ? equals + 1 : text);
+    if (is_valid && !(kind == FG_LIMIT_MOST && limit->is_relative))
         return true;
+    if (kind == FG_LIMIT_MOST)
+        return fg_messages_fail(
+            messages,
+            "--max=%s: expected METRIC=AMOUNT or METRIC@FUNCTION=AMOUNT, such as "
+            "leaked=0 or alloc@parse=1.5M; only --limit takes a percentage",
+            text);
     return fg_messages_fail(messages,
                             "--limit=%s: expected METRIC=AMOUNT or METRIC@FUNCTION=AMOUNT, such as "
                             "cpu=2%%, leaked=0 or alloc@parse=1.5M, with one --limit for each",
@@ -62,6 +86,7 @@ bool fg_limit_parse(fg_limit *limit, const char *text, fg_messages *messages)
 
 void fg_limit_release(fg_limit *limit)
 {
+    FG_RELEASE(&limit->label);
     FG_RELEASE(&limit->metric);
     FG_RELEASE(&limit->function);
 }
@@ -122,4 +147,23 @@ bool *fg_limit_scope(const fg_limit *limit, const fg_profile *profile)
         return scope;
     fg_host_release(scope);
     return NULL;
+}
+
+bool fg_limit_drop_allocator(fg_profile *profile)
+{
+    bool *is_inside = fg_host_allocate(profile->tree.contexts.count + 1), any = false;
+    for (size_t id = 1; id < profile->tree.contexts.count; id++) {
+        fg_context context = profile->tree.contexts.items[id];
+        is_inside[id] =
+            is_inside[context.parent] ||
+            profile->symbols->functions.items[context.function].kind == FG_KIND_ALLOCATOR;
+        any |= is_inside[id];
+        for (size_t i = 0; is_inside[id] && i < profile->metrics.count; i++) {
+            fg_metric *metric = &profile->metrics.items[i];
+            if (!(metric->flags & FG_METRIC_HEAP) && id < metric->self.count)
+                metric->self.items[id] = 0;
+        }
+    }
+    fg_host_release(is_inside);
+    return any;
 }

@@ -3,6 +3,7 @@
 #include "query/causes.h"
 #include "query/hot_spots.h"
 #include "query/rank.h"
+#include "query/thin_wrappers.h"
 
 enum { MOST_SPOTS = 10 };
 
@@ -29,14 +30,18 @@ static void add_hot_spots(const fg_drawing *drawing, const fg_closeness *closene
 {
     const fg_profile *profile = drawing->profile;
     fg_groups spots = fg_hot_spots_find(profile, closeness);
+    fg_groups heap_spots = fg_thin_wrappers_find_spots(profile, closeness);
     for (size_t i = 0; i < profile->metrics.count; i++) {
         if (!is_drawn(drawing, &profile->metrics.items[i]))
             continue;
-        uint64_t *costs = fg_groups_self(&spots, &profile->metrics.items[i]);
-        add_highest(found, i, &spots, costs, (fg_pairs){{NULL, costs}});
+        const fg_groups *rows =
+            profile->metrics.items[i].flags & FG_METRIC_HEAP ? &heap_spots : &spots;
+        uint64_t *costs = fg_groups_self(rows, &profile->metrics.items[i]);
+        add_highest(found, i, rows, costs, (fg_pairs){{NULL, costs}});
         fg_host_release(costs);
     }
     fg_groups_release(&spots);
+    fg_groups_release(&heap_spots);
 }
 
 static void add_causes(const fg_drawing *drawing, const fg_closeness *closeness,

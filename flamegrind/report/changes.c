@@ -18,8 +18,7 @@ void fg_changes_add_amounts(fg_row *row, const char *prefix, bool for_people,
                    for_people ? fields[i].heading : NULL, fields[i].need, fields[i].cell);
 }
 
-// People see "new" or "removed" in place of the row's percentages.
-static void add_status(fg_row *row, uint8_t sides)
+void fg_changes_add_status(fg_row *row, uint8_t sides)
 {
     static const char *const words[] = {"", [FG_IN_BEFORE] = "removed", [FG_IN_AFTER] = "new",
                                         [FG_IN_BEFORE | FG_IN_AFTER] = "both"};
@@ -54,14 +53,14 @@ void fg_changes_add_function(const fg_document *document, const fg_changes *chan
 {
     add_calls(changes, function, row);
     add_name(document, changes->functions.rows.items[function].function, row);
-    add_status(row, changes->sides[function]);
+    fg_changes_add_status(row, changes->sides[function]);
 }
 
 void fg_changes_add_stack(const fg_document *document, const fg_changes *changes,
                           fg_context_id context, fg_row *row)
 {
     add_name(document, changes->diff->profile.tree.contexts.items[context].function, row);
-    add_status(row, changes->diff->sides[context]);
+    fg_changes_add_status(row, changes->diff->sides[context]);
     fg_row_add(row, "stack", "called from", FG_ESSENTIAL, fg_cell_stack(context));
 }
 

@@ -9,6 +9,9 @@
 void fg_changes_add_amounts(fg_row *row, const char *prefix, bool for_people,
                             const fg_metric *metric, uint64_t before, uint64_t after);
 
+// Says which sides have the row. People see "new" or "removed" in place of its percentages so far.
+void fg_changes_add_status(fg_row *row, uint8_t sides);
+
 // The columns that name a function, with its calls and whether it is new or removed.
 void fg_changes_add_function(const fg_document *document, const fg_changes *changes,
                              uint32_t function, fg_row *row);

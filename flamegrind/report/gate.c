@@ -1,5 +1,8 @@
 #include "report/gate.h"
 
+#include "base/text.h"
+#include "report/places.h"
+
 enum { USUAL_ROWS = 5 };
 
 // A function or a stack that grew under an exceeded limit.
@@ -18,7 +21,27 @@ typedef struct {
 
 static fg_cell limit_cell(const fg_verdict *verdict, fg_row *row)
 {
-    return fg_cell_text(FG_CELL_CODE, FG_PLAIN, fg_row_format(row, "%s", verdict->limit->text));
+    return fg_cell_text(FG_CELL_CODE, FG_PLAIN,
+                        fg_row_format(row, "%s", verdict->limit->label.items));
+}
+
+static void add_row_name(const fg_document *document, const fg_verdict *verdict,
+                         const char *heading, fg_row *row)
+{
+    if (verdict->row)
+        fg_row_add(row, "name", heading, FG_ESSENTIAL,
+                   fg_places_name(document, verdict->rows->rows.items[verdict->row].function));
+}
+
+// Only --limit has an amount before, and so a change.
+static void add_amounts(const fg_verdict *verdict, uint64_t before, uint64_t after, fg_row *row)
+{
+    size_t first = row->fields.count;
+    fg_changes_add_amounts(row, "", true, verdict->metric, before, after);
+    for (size_t i = first; verdict->limit->kind != FG_LIMIT_GROWTH && i < row->fields.count; i++)
+        row->fields.items[i].cell.is_unknown = !fg_text_equal(row->fields.items[i].key, "after");
+    if (verdict->limit->kind != FG_LIMIT_GROWTH)
+        row->fields.items[first + 1].need = FG_ESSENTIAL;
 }
 
 typedef struct {
@@ -34,13 +57,17 @@ static void fill_verdict(void *data, uint32_t id, fg_row *row)
     fg_row_add(row, "limit", NULL, FG_ESSENTIAL, limit);
     fg_row_add(row, "passed", NULL, FG_ESSENTIAL, fg_cell_truth(!verdict->is_exceeded));
     fg_row_add(row, NULL, "", FG_ESSENTIAL,
-               verdict->is_exceeded ? fg_cell_text(FG_CELL_WORDS, FG_WORSE, "FAIL")
-                                    : fg_cell_text(FG_CELL_WORDS, FG_PLAIN, "ok"));
-    fg_changes_add_amounts(row, "", true, verdict->metric, verdict->before, verdict->after);
+               verdict->is_exceeded
+                   ? fg_cell_text(FG_CELL_WORDS, FG_WORSE, "FAIL")
+                   : fg_cell_text(FG_CELL_WORDS, FG_PLAIN, verdict->is_skipped ? "skip" : "ok"));
+    add_amounts(verdict, verdict->before, verdict->after, row);
+    if (verdict->row)
+        fg_changes_add_status(row, verdict->sides);
     fg_row_add(row, "allowed_change", "allowed", FG_OPTIONAL,
                fg_cell_amount(verdict->metric, verdict->allowance));
     limit.type = FG_CELL_SOURCE;
     fg_row_add(row, NULL, "limit", FG_ESSENTIAL, limit);
+    add_row_name(from->document, verdict, "name", row);
     fg_row_add(row, "metric", NULL, FG_ESSENTIAL,
                fg_document_cell(from->document, row, verdict->metric->name));
     fg_row_add(row, "unit", NULL, FG_ESSENTIAL,
@@ -53,7 +80,8 @@ static culprit add_growth(const culprits *from, uint32_t id, fg_row *row)
 {
     culprit found = from->rows.items[id];
     fg_row_add(row, "limit", NULL, FG_ESSENTIAL, limit_cell(found.verdict, row));
-    fg_changes_add_amounts(row, "", true, found.verdict->metric, found.before, found.after);
+    add_row_name(from->document, found.verdict, NULL, row);
+    add_amounts(found.verdict, found.before, found.after, row);
     return found;
 }
 
@@ -89,7 +117,9 @@ static void write_culprits(fg_document *document, culprits *found, const char *k
 {
     fg_chars title = {0};
     if (verdict) {
-        fg_chars_format(&title, "%s responsible for %s", kind, verdict->limit->text);
+        fg_chars_format(&title, "%s responsible for %s", kind, verdict->limit->label.items);
+        if (verdict->row)
+            fg_chars_format(&title, " in %s", fg_each_name(verdict->rows, verdict->row));
         found->table.metric = verdict->metric;
     }
     found->table.title = title.items;
@@ -127,7 +157,7 @@ static void write_responsible(fg_document *document, const fg_diff *diff,
         const fg_verdict *verdict = &results->verdicts[i];
         if (!verdict->is_exceeded)
             continue;
-        fg_causes causes = fg_causes_find(&changes, verdict->metric, verdict->scope, true);
+        fg_causes causes = fg_verdict_causes(&changes, verdict);
         add_culprits(&functions, verdict, causes.by_function, causes.function_sizes,
                      changes.functions.rows.count, top);
         add_culprits(&stacks, verdict, causes.by_context, causes.context_sizes,
@@ -155,11 +185,11 @@ static void write_caveats(fg_document *document, const fg_gate_results *results)
     for (size_t i = 0; i < results->count; i++) {
         const fg_verdict *verdict = &results->verdicts[i];
         bool is_first = true;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            is_first = is_first && results->verdicts[earlier].metric != verdict->metric;
+        for (size_t earlier = i; is_first && earlier--;)
+            is_first = results->verdicts[earlier].metric != verdict->metric;
         if (is_first)
             fg_document_caveat(document, verdict->metric);
-        if (verdict->sides == FG_IN_BEFORE)
+        if (verdict->sides == FG_IN_BEFORE && !verdict->row)
             fg_document_say(document, FG_PROSE_WARNING,
                             "%s: the function is only in the baseline; if it was renamed, this "
                             "limit no longer guards it",
@@ -175,8 +205,16 @@ void fg_gate_write(fg_document *document, const fg_diff *diff, const fg_gate_res
     for (uint32_t id = 0; id < results->count; id++)
         FG_PUSH(&table.ids, id);
     fg_document_field(document, "passed", fg_cell_truth(!exceeded));
-    fg_changes_write_title(document, exceeded ? "Failed: a regression" : "Passed: no regression",
-                           results->names);
+    if (results->names[FG_BEFORE]) {
+        fg_changes_write_title(
+            document, exceeded ? "Failed: a regression" : "Passed: no regression", results->names);
+    } else {
+        fg_document_say(document, FG_PROSE_TITLE,
+                        exceeded ? "Failed: %s is over a limit" : "Passed: %s is within its limits",
+                        results->names[FG_AFTER]);
+        fg_document_text_field(document, "after_file", results->names[FG_AFTER]);
+        fg_document_warnings(document);
+    }
     fg_document_table(document, &table);
     write_caveats(document, results);
     if (document->style.format == FG_AS_JSON || (exceeded && fg_document_is_for_people(document)))

@@ -6,7 +6,7 @@
 #include "report/changes.h"
 
 typedef struct {
-    const char *names[FG_SIDES]; // of the files
+    const char *names[FG_SIDES]; // of the files; the first is NULL if there is no baseline
     const fg_verdict *verdicts;
     size_t count;
     size_t top; // for each limit; 0 for all, or FG_USUAL_TOP

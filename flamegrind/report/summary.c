@@ -1,6 +1,7 @@
 #include "report/summary.h"
 
 #include "profile/known_metrics.h"
+#include "query/thin_wrappers.h"
 #include "report/numbers.h"
 #include "report/overview.h"
 #include "report/ranking.h"
@@ -52,6 +53,8 @@ static void write_summary(fg_document *document)
     bool allocates = fg_overview_total(document->profile, FG_ALLOC);
     size_t others = (allocates ? 1 + ALLOC_ROWS : 0) + (leaked ? 2 : 0);
     write_instructions(document, &spots, FG_MIN(LINES - 1 - others, (size_t)MOST_ROWS));
+    fg_groups_release(&spots);
+    spots = fg_thin_wrappers_find_spots(document->profile, document->closeness);
     if (allocates)
         write_allocations(document, &spots, ALLOC_ROWS);
     if (leaked) {

@@ -96,9 +96,8 @@ static void take_total(fg_known_metric metric, uint64_t bytes, bool is_exit)
     fg_text_grouped_number(number, bytes, 0);
     if (is_error)
         VG_(umsg)
-        ("Error: %s bytes are %s. To see where: flamegrind report --metric=%s\n", number, name,
-         name);
-    else if (is_shown && VG_(clo_verbosity) > 0)
+    ("Error: %s bytes are %s. To see where: flamegrind report --metric=%s\n", number, name, name);
+    if (is_shown && VG_(clo_verbosity) > 0)
         VG_(umsg)("%-15s %10s bytes\n", name, number);
 }
 
