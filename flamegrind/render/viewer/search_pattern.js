@@ -8,6 +8,9 @@ import { Expression } from "./expression.js";
  * @property {string[]} [aliases] other forms
  * @property {string[]} [typedNames] the forms that start with a return type
  * @property {string} [suffix] in folded text
+ * @property {string} [kind] this and the next two only in the page
+ * @property {string} [object]
+ * @property {{file: string} | null} [place]
  */
 
 /** The stars that belong to names. */
@@ -81,7 +84,22 @@ function searchTest(pattern) {
   }
 }
 
-/** @typedef {"" | "function" | "frame"} Match "frame" if only its suffix makes it one */
+/**
+ * For obj:GLOB, src:GLOB and pushed:GLOB. Any other pattern matches nothing here.
+ * @param {string} pattern
+ * @returns {(spellings: Spellings) => boolean}
+ */
+function originTest(pattern) {
+  const [, prefix, glob] = /^(obj|src|pushed):(?!:)(.*)/s.exec(pattern) ?? [];
+  const matchesEnd = (path = "") =>
+    path !== "" && [glob, `*/${glob.replace(/^\//, "")}`].some((end) => matchesGlob(end, path));
+  return ({ names: [name], kind, object, place }) => {
+    if (prefix === "pushed") return kind === "label" && matchesGlob(glob, name);
+    return !!prefix && matchesEnd(prefix === "obj" ? object : place?.file);
+  };
+}
+
+/** @typedef {"" | "function" | "frame"} Match "frame" if only its suffix or origin makes it one */
 
 /**
  * @param {string} pattern
@@ -89,6 +107,8 @@ function searchTest(pattern) {
  * @returns {Match[]}
  */
 function matchAsTyped(pattern, all) {
+  const byOrigin = all.map(originTest(pattern));
+  if (byOrigin.includes(true)) return byOrigin.map((isMatch) => (isMatch ? "frame" : ""));
   const named = all.map(wholeNameTest(pattern));
   if (named.includes(true) && !(pattern.includes(".*") && isGlob(pattern)))
     return named.map((isNamed) => (isNamed ? "function" : ""));
