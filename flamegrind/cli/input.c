@@ -21,6 +21,8 @@ const fg_command_option fg_input_option_table[] = {
      "Keep only stacks with a matching frame, and start them at it."},
     {"hide", 0, FG_OPTION_LIST, FIELD(filter.hide), "PATTERN",
      "Take matching frames out. Their cost goes to their callers."},
+    {"types", 0, FG_OPTION_FLAG, FIELD(filter.types), NULL,
+     "Put the allocated type on top of each heap stack."},
     {"collapse-recursion", 0, FG_OPTION_FLAG, FIELD(filter.collapse_recursion), NULL,
      "Fold direct and indirect recursion onto the function's outermost frame."},
     {"no-inline", 0, FG_OPTION_FLAG, FIELD(filter.no_inline), NULL,

@@ -63,6 +63,10 @@ static bool write_report(const report_settings *settings, const fg_input *input,
     fg_report_output report;
     if (settings->sort == FG_SORT_CALLS && !fg_input_metric(&input->profile, "calls", path))
         return false;
+    if (options.by == FG_BY_TYPE && !(options.metric->flags & FG_METRIC_HEAP)) {
+        fg_print_error("only the heap has types: give --by=type a metric such as --metric=alloc");
+        return false;
+    }
     if (!fg_report_output_open(&report, &settings->output, &input->profile))
         return false;
     fg_report_write(&report.document, &options);
@@ -84,16 +88,20 @@ static int report(const fg_invocation *invocation)
             "a hot spot has only that, and only functions, stacks and edges have calls");
     if (!fg_report_output_find_sources(&settings->source_folders))
         return FG_EXIT_ERROR;
+    fg_input_options reading = invocation->input;
+    if (settings->by == FG_BY_TYPE) {
+        reading.filter.types = true;
+        reading.metric = reading.metric ? reading.metric : fg_metric_definitions[FG_ALLOC].name;
+    }
     fg_input input;
-    bool succeeded =
-        fg_input_read(&invocation->input, path, &input) && write_report(settings, &input, path);
+    bool succeeded = fg_input_read(&reading, path, &input) && write_report(settings, &input, path);
     fg_input_release(&input);
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
 
 static const fg_command_option options[] = {
     {"by", 0, FG_OPTION_CHOICE, offsetof(report_settings, by),
-     "function|stack|edge|object|file|line|hot-spot",
+     "function|stack|edge|object|file|line|hot-spot|type",
      "Print only this table. An edge is a caller and a callee, with its calls and total cost. For a"
      " heap metric, each stack has its allocations, their mean lifetime and their sizes."},
     {"sort", 0, FG_OPTION_CHOICE, offsetof(report_settings, sort), "self|total|calls",

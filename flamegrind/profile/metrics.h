@@ -32,6 +32,8 @@ typedef enum {
     FG_CYCLES,
     FG_SYSCALLS,
     FG_WAIT,
+    FG_STACK,
+    FG_FALSE_SHARING,
     FG_ALLOC,
     FG_ALLOCS,
     FG_PEAK,
@@ -40,6 +42,9 @@ typedef enum {
     FG_TEMPORARY,
     FG_REALLOCS,
     FG_LIFETIME,
+    FG_HEAP_READ,
+    FG_HEAP_WRITTEN,
+    FG_UNTOUCHED,
     FG_DEFINITELY_LOST,
     FG_INDIRECTLY_LOST,
     FG_POSSIBLY_LOST,
@@ -79,6 +84,9 @@ extern const fg_metric_definition fg_metric_definitions[FG_KNOWN_METRICS];
 #define FG_WITH_CACHE_SIM "--cache-sim=yes"
 #define FG_WITH_BRANCH_SIM "--branch-sim=yes"
 #define FG_WITH_SYSCALLS "--syscalls=yes"
+#define FG_WITH_HEAP_USE "--heap-use=yes"
+#define FG_WITH_STACKS "--stacks=yes"
+#define FG_WITH_SHARING "--sharing=yes"
 #define FG_WITH_LEAK_CHECK "--leak-check=yes"
 
 // The metrics that an option records, or for NULL those that need none.

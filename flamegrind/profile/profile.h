@@ -4,6 +4,7 @@
 #define FG_PROFILE_PROFILE_H
 
 #include "profile/column.h"
+#include "profile/details.h"
 #include "profile/metrics.h"
 #include "profile/tree.h"
 
@@ -66,6 +67,7 @@ typedef struct {
     fg_map line_rows;
     FG_ARRAY(fg_heap_point) timeline;
     FG_ARRAY(fg_holding) holdings;
+    fg_details details;
     FG_ARRAY(fg_stretch) stretches; // like addresses, these two are only read when asked for
     FG_ARRAY(fg_stretch_cost) stretch_costs;
 } fg_profile;

@@ -49,6 +49,7 @@ void fg_remap_apply(fg_remap *remap, fg_profile *profile)
     for (size_t i = 0; i < profile->metrics.count; i++)
         move_values(remap, &profile->metrics.items[i].self);
     move_holdings(remap, profile);
+    fg_details_renumber(&profile->details, remap->rows);
     FG_RELEASE(&profile->stretch_costs); // they include costs that have gone, or moved
     profile->tree = remap->tree;
     fg_host_release(remap->rows);

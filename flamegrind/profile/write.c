@@ -183,6 +183,25 @@ static void write_timeline(const fg_profile *profile, fg_output *out)
     }
 }
 
+static void write_details(const fg_profile *profile, fg_output *out)
+{
+    fg_output_text(out, profile->details.count ? "@details\n" : "");
+    for (size_t i = 0; i < profile->details.count; i++) {
+        const fg_detail *detail = &profile->details.items[i];
+        const uint64_t numbers[] = {detail->offset, detail->size,   detail->reads,
+                                    detail->writes, detail->thread, detail->line};
+        size_t count = FG_COUNT_OF(numbers);
+        while (count && !numbers[count - 1])
+            count--;
+        number_field(out, detail->context, '\t');
+        fg_output_text(out, fg_detail_kind_names[detail->kind]);
+        fg_output_char(out, '\t');
+        text_field(out, profile->symbols, detail->name, count ? '\t' : '\n');
+        for (size_t k = 0; k < count; k++)
+            number_field(out, numbers[k], k + 1 < count ? '\t' : '\n');
+    }
+}
+
 static void write_stretches(const fg_profile *profile, fg_output *out)
 {
     if (!profile->stretch_costs.count)
@@ -222,6 +241,7 @@ void fg_write_profile(const fg_profile *profile, fg_output *output)
     write_symbols(profile->symbols, &body);
     write_costs(profile, &body);
     write_timeline(profile, &body);
+    write_details(profile, &body);
     write_stretches(profile, &body);
     fg_output_close(&body); // any error is already in `output`
 

@@ -13,6 +13,7 @@ typedef enum {
     FG_BY_FILE,
     FG_BY_LINE,     // not for fg_groups_create: see lines.h
     FG_BY_HOT_SPOT, // nor is this: see hot_spots.h
+    FG_BY_TYPE,     // nor this: see profile/details.h
     FG_GROUPINGS
 } fg_grouping;
 

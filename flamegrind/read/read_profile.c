@@ -218,6 +218,26 @@ static void read_heap_point(profile_reader *reader, fg_fields *fields)
     FG_PUSH(&profile->timeline, point);
 }
 
+// A kind that a later version added is passed over.
+static void read_detail(profile_reader *reader, fg_fields *fields)
+{
+    fg_detail detail = {.context = fg_fields_index(fields, reader->profile->tree.contexts.count)};
+    const char *kind = read_text(reader, fields);
+    while (detail.kind < FG_DETAIL_KINDS && !fg_text_equal(kind, fg_detail_kind_names[detail.kind]))
+        detail.kind++;
+    if (detail.kind == FG_DETAIL_KINDS)
+        return;
+    read_text(reader, fields);
+    detail.name = fg_symbols_frame_name(reader->symbols, reader->text.items, reader->text.count);
+    uint64_t thread = 0;
+    uint64_t *numbers[] = {&detail.offset, &detail.size, &detail.reads,
+                           &detail.writes, &thread,      &detail.line};
+    for (size_t i = 0; i < FG_COUNT_OF(numbers) && fg_fields_remain(fields); i++)
+        *numbers[i] = fg_fields_number(fields);
+    detail.thread = (uint32_t)thread;
+    FG_PUSH(&reader->profile->details, detail);
+}
+
 static void read_stretch(profile_reader *reader, fg_fields *fields)
 {
     if (!reader->keeps_addresses)
@@ -263,6 +283,7 @@ static row_reader *section_reader(const char *name)
         {"@functions", read_function}, {"@contexts", read_context},
         {"@lines", read_line_costs},   {"@timeline", read_heap_point},
         {"@stretches", read_stretch},  {"@stretch-costs", read_stretch_cost},
+        {"@details", read_detail},
     };
     for (size_t i = 0; i < FG_COUNT_OF(sections); i++)
         if (fg_text_equal(name, sections[i].name))

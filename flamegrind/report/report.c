@@ -1,7 +1,9 @@
 #include "report/report.h"
 
+#include "report/bytes.h"
 #include "report/heap.h"
 #include "report/overview.h"
+#include "report/sharing.h"
 
 enum { FEW_ROWS = 5, SOME_ROWS = 10, MANY_ROWS = 30 };
 
@@ -30,6 +32,8 @@ static void write_one_table(fg_document *document, fg_places *places,
     fg_overview_write_totals(document, options->metric);
     if (options->by == FG_BY_LINE)
         fg_ranking_write_lines(document, places, ranking);
+    else if (options->by == FG_BY_TYPE)
+        fg_bytes_write_types(document, ranking.metric, ranking.top);
     else
         write_grouped(document, places, options->by, ranking);
 }
@@ -69,6 +73,8 @@ static void write_everything(fg_document *document, fg_places *places,
     write_grouped(document, places, FG_BY_STACK, ranking);
     if (is_heap || metric == profile->metrics.items)
         fg_heap_report(document, places, &spots, metric, ranking.top);
+    fg_bytes_write_use(document, places, &spots, ranking.top);
+    fg_sharing_write(document, ranking.top);
     fg_groups_release(&spots);
 }
 

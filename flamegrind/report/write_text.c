@@ -93,7 +93,7 @@ static void write_below(fg_document *document, const fg_row *row)
 {
     for (size_t i = 0; i < row->fields.count; i++) {
         fg_cell cell = row->fields.items[i].cell;
-        if (cell.type == FG_CELL_STACK && row->fields.items[i].heading)
+        if (cell.type == FG_CELL_STACK && !cell.is_unknown && row->fields.items[i].heading)
             write_callers(document, (fg_context_id)cell.value);
         if (cell.type == FG_CELL_REMARK)
             fg_style_write_wrapped(&document->style, cell.tone, cell.text, STACK_INDENT,

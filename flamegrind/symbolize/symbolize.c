@@ -7,6 +7,7 @@
 #include "profile/review.h"
 #include "symbolize/own_costs.h"
 #include "symbolize/sources.h"
+#include "symbolize/types.h"
 
 // What a call's address turns into.
 typedef struct {
@@ -225,7 +226,9 @@ fg_symbolize_result fg_symbolize_profile(fg_profile *profile, const fg_symbolize
     // All functions come first and in order, which makes a function's row that of its entry.
     for (fg_function_id id = 1; id < old.symbols->functions.count; id++)
         fg_naming_function(&naming, id);
+    fg_types_find(&naming, &old);
     fg_context_id *rows = name_stacks(&naming, &old);
+    fg_details_renumber(&profile->details, rows);
     move_values(&naming, &old, rows);
     fg_own_costs_place(&naming, &old, rows);
     fg_symbolize_result result = review_objects(&naming);

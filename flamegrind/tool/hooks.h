@@ -26,7 +26,8 @@ typedef struct {
     void (*interrupt)(ThreadId tid);  // a signal handler is about to run
     void (*end_thread)(ThreadId tid); // by itself or with the process
     void (*begin_timeslice)(ThreadId tid);
-    void (*end_timeslice)(ULong blocks); // how many Valgrind has run
+    void (*end_timeslice)(ULong blocks);                      // how many Valgrind has run
+    void (*system_call)(UInt number, const UWord *arguments); // is about to be made
     // It has no stack yet. The first thread has the parent 0.
     void (*create_thread)(ThreadId parent, ThreadId tid, fg_thread *thread);
     // The instruction ran, in a segment that a fault then cut short.

@@ -1,6 +1,8 @@
 #include "tool/instrument.h"
 
 #include "tool/arch.h"
+#include "tool/bytes/bytes.h"
+#include "tool/bytes/depth.h"
 #include "tool/code/places.h"
 #include "tool/heap/heap_hooks.h"
 #include "tool/ir/faults.h"
@@ -216,6 +218,8 @@ static void copy_statement(block *code, Int index)
     else if (statement->tag == Ist_Put && statement->Ist.Put.offset == SP_OFFSET)
         before_setting_sp(code, index);
     addStmtToIRSB(code->out, statement);
+    fg_bytes_statement(code->out, statement);
+    fg_depth_statement(code->out, code->in, index);
 }
 
 // Runs a PLT entry as part of the block that goes to it, which saves a block and a transfer.
@@ -303,6 +307,7 @@ IRSB *fg_instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLa
     if (code.is_simulated)
         fg_simulate_statement(code.out, in, in->stmts_used, code.place);
     end_block(&code);
+    fg_depth_statement(code.out, in, in->stmts_used);
     if (code.needs_precision && !is_precise)
         return fg_precision_request(in, code.start);
     if (code.is_marked)

@@ -1,5 +1,6 @@
 // Registers the tool with Valgrind, and passes on the events that concern the whole process.
 #include "tool/arch.h"
+#include "tool/bytes/bytes.h"
 #include "tool/code/places.h"
 #include "tool/codegen/codegen.h"
 #include "tool/companion/companion.h"
@@ -51,6 +52,7 @@ static void after_unmapping(Addr start, SizeT size)
 {
     forget_code(start, size);
     fg_tracker_forget_memory(fg_state.tracker, start, size);
+    fg_bytes_unmap(start, size);
     fg_heap_hooks_unmap(start, size);
 }
 
@@ -78,6 +80,7 @@ static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt
 {
     (void)count;
     fg_threads_note_system_call(tid);
+    FG_HOOKS_CALL(system_call, number, arguments);
     fg_unexplained_before_system_call(number);
     fg_waits_begin(tid, number);
     if (may_exec(number, arguments)) {
@@ -173,6 +176,7 @@ static void introduce(void)
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     for (size_t i = 0; i < FG_COUNT_OF(parts); i++)
         fg_hooks_register(parts[i]);
+    fg_bytes_register();
     fg_options_init();
     VG_(clo_read_inline_info) = True; // the user can still say no, which the companion heeds
 }

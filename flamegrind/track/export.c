@@ -81,6 +81,8 @@ static void export_heap(exporter *out, const fg_export_extras *extras)
             add(out, FG_LIFETIME, out->rows[heap->sites.items[block->site].context],
                 tracker->clock - block->birth);
     }
+    fg_details_move(&out->profile->details, extras->details.items, extras->details.count,
+                    out->rows);
     fg_timeline_export(heap, tracker->clock, out->rows, out->profile);
 }
 

@@ -7,6 +7,7 @@
 // Values that are worked out just before the export, by metric and then by heap site.
 typedef struct {
     fg_column by_site[FG_KNOWN_METRICS];
+    fg_details details; // with the tracker's contexts, which must have allocated, and its strings
 } fg_export_extras;
 
 // Fills an empty profile that shares the tracker's symbols.

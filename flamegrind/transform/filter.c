@@ -3,6 +3,7 @@
 #include "transform/pattern.h"
 #include "transform/reshape.h"
 #include "transform/select.h"
+#include "transform/type_frames.h"
 
 typedef struct {
     const fg_symbols *symbols;
@@ -59,8 +60,15 @@ bool fg_filter_apply(const fg_filter *filter, fg_profile *const *profiles, size_
                      fg_messages *messages)
 {
     filter_setup setup = {.symbols = profiles[0]->symbols, .messages = messages};
+    for (size_t i = 0; filter->types && i < count; i++) {
+        if (!profiles[i]->details.count)
+            fg_messages_warn(messages, "--types: the input records no types");
+        fg_type_frames_add(profiles[i]);
+    }
     fg_picked_functions selection = make_selection(filter, &setup);
     bool selects = setup.spelling.count, has_stacks = false;
+    if (filter->types)
+        fg_chars_append_text(&setup.spelling, " --types");
     if (filter->collapse_recursion)
         fg_chars_append_text(&setup.spelling, " --collapse-recursion");
     if (filter->lines)

@@ -19,6 +19,7 @@ typedef struct {
     fg_texts exclude;        // drop stacks with a matching frame
     fg_texts focus;          // as include, and start each stack at its outermost match
     fg_texts hide;           // take matching frames out of their stacks
+    bool types;              // first put the allocated type on top of each heap stack
     bool no_inline;          // take inlined frames out
     bool collapse_recursion; // a call to a function that is on the stack returns to its frame
     bool lines;              // split callers by the line of the call: "main (demo.c:12)"

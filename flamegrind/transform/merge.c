@@ -217,6 +217,8 @@ bool fg_merge_add(fg_merge *merge, const fg_profile *part, const char *name, con
     merge->profile.timeline.count = merge->profile.holdings.count = 0;
     if (!merge->parts)
         copy_timeline(&merge->profile, part, rows);
+    fg_details_move(&merge->profile.details, part->details.items, part->details.count,
+                    rows.contexts);
     add_stretches(merge, part, rows);
     merge_facts(merge, part);
     merge->parts++;

@@ -1,6 +1,7 @@
 #include "tool/simulate/accesses.h"
 
 #include "tool/ir/ir.h"
+#include "tool/ir/memory_access.h"
 #include "tool/ir/segments.h"
 #include "tool/simulate/tallies.h"
 #include "tool/state.h"
@@ -10,13 +11,6 @@ enum { SIZE_BITS = 8, LONGEST_ACCESS = (1 << SIZE_BITS) - 1, WRITE_UNIT = 1 << 1
 // VEX has fixed room for translating a block, and one vector instruction can make eight accesses.
 // Those after this many get the shortest code, which is a plain call.
 enum { MOST_INLINE_TESTS = 64 };
-
-typedef struct {
-    fg_known_metric metric; // FG_READS or FG_WRITES
-    IRExpr *address;
-    unsigned size;
-    IRExpr *guard; // NULL if it always happens
-} data_access;
 
 static fg_cache caches[FG_CACHES];
 static unsigned longest_access = LONGEST_ACCESS; // no more than a line of any cache
@@ -33,9 +27,9 @@ static struct {
     fg_place place;
     uintptr_t fetched_line;
     unsigned inline_tests;
-    unsigned lanes;     // stored but not yet touched; all are like `latest`
-    data_access latest; // of this instruction, since its last exit
-    uint32_t counts;    // of this instruction, as in access_counts
+    unsigned lanes;          // stored but not yet touched; all are like `latest`
+    fg_memory_access latest; // of this instruction, since its last exit
+    uint32_t counts;         // of this instruction, as in access_counts
 } block;
 
 void fg_accesses_init(const fg_cache_geometry geometries[FG_CACHES])
@@ -132,9 +126,9 @@ static IRExpr *may_change_cache(IRSB *ir, IRExpr *address, unsigned size)
 }
 
 // An instruction that writes back what it has just read makes one access, which is a read.
-static bool writes_back(data_access next)
+static bool writes_back(fg_memory_access next)
 {
-    data_access latest = block.latest;
+    fg_memory_access latest = block.latest;
     return latest.metric == FG_READS && next.metric == FG_WRITES && !latest.guard && !next.guard &&
            latest.size == next.size && eqIRAtom(latest.address, next.address);
 }
@@ -147,7 +141,7 @@ static void end_lanes(IRSB *ir)
     block.lanes = 0;
 }
 
-static void add_access(IRSB *ir, data_access next)
+static void add_access(IRSB *ir, fg_memory_access next)
 {
     next.size = FG_MIN(next.size, longest_access);
     if (!next.guard || next.metric != block.latest.metric || next.size != block.latest.size ||
@@ -166,60 +160,11 @@ static void add_access(IRSB *ir, data_access next)
     block.latest = next;
 }
 
-static unsigned size_of(const IRSB *ir, const IRExpr *value)
-{
-    return (unsigned)sizeofIRType(typeOfIRExpr(ir->tyenv, value));
-}
-
-// The memory access that a statement makes. Its size is 0 if there is none.
-static data_access access_of(const IRSB *ir, const IRStmt *statement)
-{
-    switch (statement->tag) {
-    case Ist_WrTmp: {
-        const IRExpr *value = statement->Ist.WrTmp.data;
-        if (value->tag != Iex_Load)
-            break;
-        return (data_access){FG_READS, value->Iex.Load.addr, size_of(ir, value), NULL};
-    }
-    case Ist_Store:
-        return (data_access){FG_WRITES, statement->Ist.Store.addr,
-                             size_of(ir, statement->Ist.Store.data), NULL};
-    case Ist_LoadG: {
-        const IRLoadG *load = statement->Ist.LoadG.details;
-        IRType widened, loaded;
-        typeOfIRLoadGOp(load->cvt, &widened, &loaded);
-        return (data_access){FG_READS, load->addr, sizeofIRType(loaded), load->guard};
-    }
-    case Ist_StoreG: {
-        const IRStoreG *store = statement->Ist.StoreG.details;
-        return (data_access){FG_WRITES, store->addr, size_of(ir, store->data), store->guard};
-    }
-    case Ist_CAS: {
-        const IRCAS *swap = statement->Ist.CAS.details;
-        unsigned size = size_of(ir, swap->dataLo) * (swap->dataHi ? 2 : 1);
-        return (data_access){FG_READS, swap->addr, size, NULL};
-    }
-    case Ist_LLSC: {
-        const IRExpr *stored = statement->Ist.LLSC.storedata;
-        unsigned size = size_of(ir, stored ? stored : IRExpr_RdTmp(statement->Ist.LLSC.result));
-        return (data_access){stored ? FG_WRITES : FG_READS, statement->Ist.LLSC.addr, size, NULL};
-    }
-    case Ist_Dirty: {
-        const IRDirty *call = statement->Ist.Dirty.details;
-        return (data_access){call->mFx == Ifx_Write ? FG_WRITES : FG_READS, call->mAddr,
-                             call->mFx == Ifx_None ? 0 : call->mSize, NULL};
-    }
-    default:
-        break;
-    }
-    return (data_access){0};
-}
-
 void fg_accesses_statement(IRSB *ir, const IRStmt *statement, fg_place place)
 {
     if (statement->tag == Ist_IMark || statement->tag == Ist_Exit) {
         end_lanes(ir);
-        block.latest = (data_access){0};
+        block.latest = (fg_memory_access){0};
     }
     if (statement->tag == Ist_IMark) {
         block.instruction = statement->Ist.IMark.addr;
@@ -228,7 +173,7 @@ void fg_accesses_statement(IRSB *ir, const IRStmt *statement, fg_place place)
         fg_map_remove(&access_counts, block.instruction);
         fetch(ir, block.instruction, statement->Ist.IMark.len);
     }
-    data_access next = access_of(ir, statement);
+    fg_memory_access next = fg_memory_access_of(ir, statement);
     if (next.size)
         add_access(ir, next);
 }

@@ -39,6 +39,8 @@ fg_block_id fg_heap_allocate(const fg_heap_actor *actor, const fg_allocation *al
         fg_blocks_add(&heap->blocks, (fg_block){allocation->address, size, now, site_id,
                                                 allocation->layer, false, false, 0});
     *actor->latest = (fg_heap_latest){id, now};
+    if (heap->observer)
+        heap->observer->begin(id, allocation->is_resize);
     if (!site_id)
         return id;
 
@@ -70,6 +72,8 @@ void fg_heap_retire(const fg_heap_actor *actor, fg_block_id id)
     } else if (!block->birth && block->layer != FG_LAYER_FREED) {
         heap->older_freed += block->size;
     }
+    if (heap->observer)
+        heap->observer->end(id);
     fg_blocks_discard(&heap->blocks, id);
 }
 
@@ -91,7 +95,7 @@ void fg_heap_zero(fg_heap *heap)
     FG_RELEASE(&heap->site_ids);
     FG_RELEASE(&heap->points);
     FG_RELEASE(&heap->holdings);
-    *heap = (fg_heap){.blocks = heap->blocks, .nesting = heap->nesting};
+    *heap = (fg_heap){.blocks = heap->blocks, .nesting = heap->nesting, .observer = heap->observer};
 }
 
 void fg_heap_release(fg_heap *heap)

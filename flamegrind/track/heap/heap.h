@@ -31,6 +31,12 @@ typedef struct {
     fg_ids first_pieces;     // by owner
 } fg_nesting;
 
+// Hears of each block while its record is whole.
+typedef struct {
+    void (*begin)(fg_block_id id, bool is_resize);
+    void (*end)(fg_block_id id);
+} fg_heap_observer;
+
 typedef struct {
     fg_blocks blocks;
     FG_ARRAY(fg_heap_site) sites; // site 0 is not used
@@ -43,6 +49,7 @@ typedef struct {
     unsigned doublings;   // of the interval between points
     uint64_t older_freed; // bytes of the blocks that were live when the figures were last zeroed
     fg_nesting nesting;
+    const fg_heap_observer *observer; // or NULL
 } fg_heap;
 
 // The last block that a thread allocated.

@@ -1,0 +1,96 @@
+#include "query/offsets.h"
+
+#include "profile/known_metrics.h"
+
+enum { LARGEST_BLOCK = 1 << 16 }; // well past what the tool records
+
+typedef struct {
+    uint64_t reads, writes, field_size;
+    fg_string_id field; // that starts here
+} byte_use;
+
+typedef FG_ARRAY(byte_use) block_use;
+
+static uint64_t sum_in(const fg_groups *groups, uint32_t group, fg_known_metric known)
+{
+    const fg_metric *metric = fg_known_metrics_find(groups->profile, known);
+    uint64_t sum = 0;
+    for (size_t id = 1; metric && id < metric->self.count; id++)
+        sum += groups->of_context[id] == group ? metric->self.items[id] : 0;
+    return sum;
+}
+
+// Each stack's runs follow one another from offset 0 to its blocks' size. One whose own blocks
+// differ has none, and then the runs do not add up to the place's metrics.
+static bool add_runs(const fg_groups *groups, uint32_t group, block_use *bytes)
+{
+    const fg_details *details = &groups->profile->details;
+    uint64_t reads = 0, writes = 0, covered = 0, stacks = 0;
+    for (const fg_detail *run = details->items; run != details->items + details->count; run++) {
+        if (run->kind != FG_DETAIL_ACCESSES || groups->of_context[run->context] != group)
+            continue;
+        if (run->offset > LARGEST_BLOCK || run->size > LARGEST_BLOCK)
+            return false;
+        size_t end = FG_MAX(bytes->count, run->offset + run->size);
+        FG_RESIZE(bytes, end);
+        for (size_t i = run->offset; i < run->offset + run->size; i++) {
+            bytes->items[i].reads += run->reads;
+            bytes->items[i].writes += run->writes;
+        }
+        reads += run->reads * run->size;
+        writes += run->writes * run->size;
+        covered += run->size;
+        stacks += !run->offset;
+    }
+    return covered == stacks * bytes->count && reads == sum_in(groups, group, FG_HEAP_READ) &&
+           writes == sum_in(groups, group, FG_HEAP_WRITTEN);
+}
+
+// Only if all of the place's stacks have one type.
+static void add_fields(const fg_groups *groups, uint32_t group, block_use *bytes)
+{
+    const fg_details *details = &groups->profile->details;
+    const fg_detail *end = details->items + details->count, *type = NULL;
+    for (const fg_detail *each = details->items; each != end; each++) {
+        if (each->kind != FG_DETAIL_TYPE || groups->of_context[each->context] != group)
+            continue;
+        if (type && type->name != each->name)
+            return;
+        type = each;
+    }
+    for (const fg_detail *each = details->items; each != end; each++) {
+        if (each->kind == FG_DETAIL_FIELD && groups->of_context[each->context] == group &&
+            each->offset < bytes->count) {
+            bytes->items[each->offset].field = each->name;
+            bytes->items[each->offset].field_size = each->size;
+        }
+    }
+}
+
+void fg_offsets_of_group(const fg_groups *groups, uint32_t group, fg_details *rows)
+{
+    block_use bytes = {0};
+    if (!add_runs(groups, group, &bytes))
+        bytes.count = 0;
+    add_fields(groups, group, &bytes);
+    for (size_t offset = 0; offset < bytes.count; offset += FG_LAST(rows).size) {
+        const byte_use *first = &bytes.items[offset];
+        fg_detail row = {groups->rows.items[group].context,
+                         FG_DETAIL_ACCESSES,
+                         first->field,
+                         .offset = offset,
+                         .size = 1,
+                         .reads = first->reads,
+                         .writes = first->writes};
+        for (; offset + row.size < bytes.count && !first[row.size].field; row.size++) {
+            byte_use next = first[row.size];
+            if (row.name ? row.size >= first->field_size
+                         : next.reads != row.reads || next.writes != row.writes)
+                break;
+            row.reads = FG_MAX(row.reads, next.reads);
+            row.writes = FG_MAX(row.writes, next.writes);
+        }
+        FG_PUSH(rows, row);
+    }
+    FG_RELEASE(&bytes);
+}

@@ -1,0 +1,198 @@
+#include "tool/bytes/bytes.h"
+
+#include "tool/bytes/depth.h"
+#include "tool/bytes/phases.h"
+#include "tool/bytes/shadow.h"
+#include "tool/bytes/sharing.h"
+#include "tool/bytes/use.h"
+#include "tool/ir/ir.h"
+#include "tool/ir/memory_access.h"
+#include "tool/state.h"
+#include "tool/warnings.h"
+
+// VEX has fixed room for translating a block. Past this length, accesses get the shortest code.
+enum { MOST_STATEMENTS = 800 };
+
+static bool counts_use, finds_sharing, has_missed_blocks;
+static fg_block latest_ended; // a resize ends one block, and then begins another
+
+static const fg_option options[] = {
+    {"--heap-use", "no|yes", "no", "count the heap bytes that are read, written\nand never touched",
+     fg_options_parse_bool, &counts_use, FG_OPTION_COUNTS},
+    {"--sharing", "no|yes", "no", "find candidates for false sharing", fg_options_parse_bool,
+     &finds_sharing, FG_OPTION_COUNTS},
+    {0}};
+
+static const fg_block *block_of(fg_block_id id)
+{
+    return fg_heap_block(&fg_state.tracker->heap, id);
+}
+
+static bool is_followed(fg_block_id id)
+{
+    return fg_shadow_owner(fg_shadow_at(block_of(id)->address), block_of(id)->address) == id;
+}
+
+// Also for a block whose memory goes to another first, as when a thread is stopped in realloc.
+static void stop_following(fg_block_id id)
+{
+    const fg_block *block = block_of(id);
+    if (counts_use)
+        fg_use_end(block);
+    fg_sharing_forget(block->address, block->size);
+    fg_shadow_assign(block->address, block->size, 0, NULL);
+}
+
+static void end_block(fg_block_id id)
+{
+    const fg_block *block = block_of(id);
+    latest_ended = is_followed(id) ? *block : (fg_block){0};
+    if (latest_ended.address)
+        stop_following(id);
+    else if (block->layer == FG_LAYER_CUSTOM)
+        fg_sharing_forget(block->address, block->size);
+}
+
+static void begin_block(fg_block_id id, bool is_resize)
+{
+    const fg_block *block = block_of(id);
+    if (block->layer == FG_LAYER_CUSTOM || block->address % FG_GRANULE) {
+        has_missed_blocks = true;
+        return;
+    }
+    fg_shadow_assign(block->address, block->size, id, stop_following);
+    if (counts_use)
+        fg_use_begin(block, is_resize && latest_ended.address ? &latest_ended : NULL);
+}
+
+void fg_bytes_unmap(Addr start, SizeT size)
+{
+    fg_sharing_forget(start, size);
+}
+
+// fg_shadow_hints[fg_shadow_hint(address)] != 0
+static IRExpr *may_be_in_heap(IRSB *ir, IRExpr *address)
+{
+    IRExpr *chunk = fg_ir_apply(ir, Iop_Shr8, address, IRExpr_Const(IRConst_U8(FG_SHADOW_BITS)));
+    IRExpr *hint = fg_ir_apply(ir, Iop_And8, chunk, fg_ir_word(sizeof fg_shadow_hints - 1));
+    return fg_ir_apply(ir, Iop_CmpNE8, fg_ir_load(ir, Ity_I8, hint, (Word)fg_shadow_hints),
+                       IRExpr_Const(IRConst_U8(0)));
+}
+
+// fg_phases_current != 0
+static IRExpr *has_company(IRSB *ir)
+{
+    return fg_ir_apply(ir, Iop_CmpNE8,
+                       fg_ir_load(ir, FG_WORD, fg_ir_address(&fg_phases_current), 0),
+                       fg_ir_word(0));
+}
+
+static void watch(IRSB *ir, fg_memory_access access, bool is_write)
+{
+    bool tests = !access.guard && ir->stmts_used < MOST_STATEMENTS;
+    if (counts_use)
+        FG_IR_CALL(ir, tests ? may_be_in_heap(ir, access.address) : access.guard, fg_use_access,
+                   access.address, fg_ir_word(access.size), fg_ir_word(is_write));
+    if (finds_sharing)
+        FG_IR_CALL(ir, tests ? has_company(ir) : access.guard, fg_sharing_access, access.address,
+                   fg_ir_word(access.size), fg_ir_word(is_write));
+}
+
+void fg_bytes_statement(IRSB *ir, const IRStmt *statement)
+{
+    // VEX makes a locked instruction a load and then a compare-and-swap. It reads only once.
+    static bool has_read;
+    if (!counts_use && !finds_sharing)
+        return;
+    has_read &= statement->tag != Ist_IMark;
+    fg_memory_access access = fg_memory_access_of(ir, statement);
+    if (!access.size)
+        return;
+    if (access.metric == FG_READS && !(has_read && statement->tag == Ist_CAS))
+        watch(ir, access, false);
+    if (access.metric == FG_WRITES || fg_memory_access_modifies(statement))
+        watch(ir, access, true);
+    has_read |= access.metric == FG_READS;
+}
+
+static void kernel_reads(CorePart part, ThreadId tid, const HChar *what, Addr start, SizeT size)
+{
+    (void)tid, (void)what;
+    if (part == Vg_CoreSysCall && fg_client_can_read(start, size))
+        fg_use_access(start, size, false);
+}
+
+static void kernel_reads_text(CorePart part, ThreadId tid, const HChar *what, Addr start)
+{
+    Addr end = start;
+    while (fg_client_can_read(end, 1) && *(const char *)end++) {
+    }
+    kernel_reads(part, tid, what, start, end - start);
+}
+
+static void kernel_writes(CorePart part, ThreadId tid, Addr start, SizeT size)
+{
+    (void)tid;
+    if (part == Vg_CoreSysCall)
+        fg_use_access(start, size, true);
+}
+
+static void start(void)
+{
+    static const fg_heap_observer observer = {begin_block, end_block};
+    if (counts_use && fg_options.pages_as_heap)
+        fg_options_refuse("--heap-use", "yes",
+                          "it follows the allocator's blocks, so it cannot go with "
+                          "--pages-as-heap");
+    if (counts_use || finds_sharing) {
+        fg_state.tracker->heap.observer = &observer;
+        // A block of gathers or of saved registers, with a call for each, must fit in VEX's room.
+        VG_(clo_vex_control).guest_max_insns = FG_MIN(VG_(clo_vex_control).guest_max_insns, 24);
+    }
+    if (counts_use) {
+        VG_(track_pre_mem_read)(kernel_reads);
+        VG_(track_pre_mem_read_asciiz)(kernel_reads_text);
+        VG_(track_post_mem_write)(kernel_writes);
+    }
+}
+
+static fg_metric_set metrics(void)
+{
+    return (counts_use ? fg_metrics_recorded_with(FG_WITH_HEAP_USE) : 0) |
+           (finds_sharing ? fg_metrics_recorded_with(FG_WITH_SHARING) : 0);
+}
+
+static void measure(fg_export_extras *extras)
+{
+    if (counts_use)
+        fg_use_measure(extras, is_followed);
+    if (finds_sharing)
+        fg_sharing_measure(extras);
+}
+
+static void reset(void)
+{
+    fg_use_reset();
+    fg_sharing_reset();
+}
+
+static void complete(fg_profile *profile)
+{
+    if (counts_use && has_missed_blocks)
+        fg_warnings_add(profile, "--heap-use does not follow the blocks of custom allocators. "
+                                 "Their use counts for the memory that they were cut from, if "
+                                 "that came from malloc.");
+}
+
+void fg_bytes_register(void)
+{
+    static const fg_hooks hooks = {.options = options,
+                                   .metrics = metrics,
+                                   .start = start,
+                                   .reset = reset,
+                                   .measure = measure,
+                                   .complete = complete};
+    fg_hooks_register(&hooks);
+    fg_hooks_register(&fg_phases_hooks);
+    fg_hooks_register(&fg_depth_hooks);
+}

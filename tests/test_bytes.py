@@ -1,0 +1,138 @@
+"""Types, heap use, stack depth and false sharing, against known answers, DHAT and Massif."""
+
+import json
+import re
+import signal
+
+import pytest
+
+from support import ROOT, parse_folded, run
+from support.heaps import figures, record
+from support.own_programs import ARCHITECTURES
+from support.recordings import only_profile
+
+pytestmark = pytest.mark.valgrind
+
+PROGRAMS = ROOT / "tests" / "bytes"
+USE = ("heap-read", "heap-written", "untouched")
+UNKNOWN = "[unknown type]"
+
+
+def report(flamegrind, profile, *options):
+    return json.loads(flamegrind("report", "--format=json", *options, profile.path).stdout)
+
+
+def types_of(flamegrind, path, functions):
+    stacks = parse_folded(flamegrind("fold", "--types", "--metric=alloc", path).stdout)
+    return {name: {stack.split(";")[-1] for stack in stacks if f";{name};" in stack}
+            for name in functions}
+
+
+@pytest.mark.parametrize("compiler, level", [("g++", "-O2"), ("g++", "-O0"), ("clang++", "-O2")])
+def test_cpp_types(valgrind, flamegrind, compile_program, tmp_path, compiler, level):
+    expected = {
+        "vector": "shop::Order[]", "string": "std::string", "chars": "char[]",
+        "map": "std::_Rb_tree_node<std::pair<int const, std::string>>", "unique": "shop::Order",
+        "shared": "shop::Order (shared)", "inlined": "shop::Order", "called": "shop::Called",
+        "derived": "shop::Derived", "array": "shop::Order[]", "declared": "shop::Plain",
+        "numbers": "double[]", "header": UNKNOWN, "untold": UNKNOWN, "owned": UNKNOWN}
+    program = compile_program(PROGRAMS / "types.cpp", level, compiler=compiler)
+    path = record(valgrind, tmp_path, program).path
+    expected = {name: {type} for name, type in expected.items()}
+    assert types_of(flamegrind, path, expected) == expected
+    flamegrind("merge", "-o", "both", path, path)
+    assert types_of(flamegrind, "both", expected) == expected
+
+
+def test_rust_types(valgrind, flamegrind, tmp_path):
+    run(["rustc", "-O", "-g", PROGRAMS / "types.rs", "-o", "types"], cwd=tmp_path)
+    path = record(valgrind, tmp_path, "./types").path
+    expected = {"vector": {"Vec<u64>"}, "string": {"String"}, "boxed": {"Box<types::Order>"}}
+    assert types_of(flamegrind, path, expected) == expected
+
+
+def test_the_types_of_the_shop_add_up(flamegrind, shop_profile):
+    table = json.loads(flamegrind("report", "--by=type", "--format=json", shop_profile).stdout)
+    totals = {row["type"]: row["total"] for row in table["types"]}
+    assert sum(totals.values()) == table["total"]
+    assert table["types"][0]["type"] == "std::string"
+    assert totals[UNKNOWN] < table["total"] / 20
+    plain = flamegrind("fold", shop_profile).stdout
+    assert flamegrind("fold", "--types", shop_profile).stdout == plain
+    refused = flamegrind("report", "--by=type", "--metric=cpu", shop_profile, status=2)
+    assert "only the heap has types" in refused.stderr
+
+
+@pytest.mark.parametrize("flags", ARCHITECTURES)
+def test_heap_use(valgrind, flamegrind, compile_program, tmp_path, flags):
+    program = compile_program(PROGRAMS / "use.c", "-static", *flags)
+    profile = record(valgrind, tmp_path, "--heap-use=yes", program)
+    expected = {"partly": (75, 100, 880), "zeroed": (0, 0, 5000), "unread": (0, 300, 0),
+                "vast": (0, 20, 2**30 - 20), "small": (0, 70, 30), "grown": (0, 10, 199920),
+                "by_kernel": (900, 600, 3100), "orders": (40, 120, 80)}
+    assert {name: figures(profile, f"{name};*", *USE) for name in expected} == expected
+    tables = report(flamegrind, profile, "--top=0")
+    assert [row["function"] for row in tables["untouched"][:3]] == ["vast", "grown", "zeroed"]
+    unread = [row["function"] for row in tables["never_read"] if row["function"] in expected]
+    assert unread == ["unread", "small", "vast", "grown"]
+    assert [(row["offset"], row["field"], row["reads"], row["writes"])
+            for row in tables["offsets"] if row["function"] == "orders"] == [
+        (0, "id", 10, 20), (4, "unused", 0, 0), (8, "price", 0, 10)]
+
+
+def test_heap_use_equals_dhat(valgrind, compile_program, tmp_path):
+    program = compile_program(PROGRAMS / "use.c")
+    profile = record(valgrind, tmp_path, "--heap-use=yes", program)
+    valgrind("--dhat-out-file=dhat.json", program, tool="dhat")
+    dhat = json.loads((tmp_path / "dhat.json").read_text())
+    theirs = {dhat["ftbl"][place["fs"][1]].split()[1]: (place["rb"], place["wb"])
+              for place in dhat["pps"]}
+    for name in ("partly", "zeroed", "unread", "vast", "by_kernel", "orders"):
+        assert figures(profile, f"{name};*", *USE[:2]) == theirs[name]
+
+
+@pytest.mark.parametrize("flags", ARCHITECTURES)
+def test_stacks(valgrind, compile_program, tmp_path, flags):
+    program = compile_program(PROGRAMS / "stacks.c", "-static", "-pthread", *flags)
+    profile = record(valgrind, tmp_path, "--stacks=yes", program)
+    assert 200000 < figures(profile, "main;dynamic;large_local", "stack")[0] < 200064
+    assert 64000 < figures(profile, "main;dynamic", "stack")[0] < 64096
+    assert figures(profile, "shallower", "stack") == (0,)
+    (frame,) = figures(profile, "worker;recurse", "stack")
+    assert 1000 < frame < 1064
+    assert figures(profile, "recurse", "stack") == (500 * frame,)
+
+
+def test_the_stack_equals_massif(valgrind, flamegrind, compile_program, tmp_path):
+    program = compile_program(PROGRAMS / "stacks.c", "-static", "-pthread")
+    profile = record(valgrind, tmp_path, "--stacks=yes", "--separate-threads=yes", program)
+    stacks = parse_folded(flamegrind("fold", "--metric=stack", profile.path).stdout)
+    ours = sum(size for stack, size in stacks.items() if stack.startswith("[thread 2"))
+    valgrind("--stacks=yes", "--heap=no", "--time-unit=B", "--max-snapshots=1000",
+             "--massif-out-file=massif", program, tool="massif")
+    sizes = re.findall(r"mem_stacks_B=(\d+)", (tmp_path / "massif").read_text())
+    assert ours == pytest.approx(max(map(int, sizes)), rel=0.02)  # Massif only samples
+
+
+def test_an_overflow_shows_its_frame(valgrind, compile_program, tmp_path):
+    program = compile_program(PROGRAMS / "stacks.c", "-static", "-pthread")
+    valgrind("--stacks=yes", program, "overflow", status=-signal.SIGSEGV)
+    assert 10**8 < figures(only_profile(tmp_path), "main;too_large", "stack")[0] < 10**8 + 64
+
+
+@pytest.mark.parametrize("flags, scheduling", [
+    (("-static",), "no"), ((), "yes"),
+    pytest.param(("-static", "-m32"), "no", marks=pytest.mark.cross)])
+def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, scheduling):
+    program = compile_program(PROGRAMS / "sharing.c", "-pthread", *flags)
+    profile = record(valgrind, tmp_path, "--sharing=yes", f"--fair-sched={scheduling}", program)
+    tables = report(flamegrind, profile, "--metric=false-sharing")
+    rows = tables["false_sharing"]
+    assert {(row["variable"], row["thread"], row["offset"], row["reads"], row["writes"])
+            for row in rows} == {
+        ("packed", 2, 0, 1000, 1000), ("packed", 3, 8, 1000, 1000),
+        ("mixed", 8, 0, 1000, 1000), ("mixed", 9, 20, 1000, 0),
+        (None, 14, 64, 1000, 1000), (None, 15, 68, 1000, 1000)}
+    assert all("make_counters" in row["stack"] for row in rows if not row["variable"])
+    assert tables["total"] == 11000
+    assert figures(profile, "look", "false-sharing") == (1000,)
