@@ -99,6 +99,35 @@ def test_a_changed_file_is_reported_and_not_quoted_by_report(flamegrind, demo, s
     assert "line20();" not in as_text(flamegrind, "report", demo).lower()
 
 
+@pytest.mark.parametrize("has_checksum", [False, True])
+@pytest.mark.parametrize("named", ["secret.c", "work/../secret.c", "work/link.c"])
+def test_a_file_that_is_merely_named_is_not_shown(flamegrind, tmp_path, named, has_checksum):
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work" / "link.c").symlink_to("../secret.c")
+    if has_checksum:
+        (tmp_path / "secret.c").write_text("as it was\n")
+    path = SmallProfile(tmp_path / named).add("main:1", cpu=1).write(tmp_path / "p")
+    (tmp_path / "secret.c").write_text("hunter2\n")
+    for command in (["annotate"], ["report"], ["render", "--source", "--format=html"]):
+        for folder in (tmp_path / "work", "/"):
+            assert "hunter2" not in flamegrind(*command, path, cwd=folder).stdout
+    assert "is not shown" in words(flamegrind("annotate", path, cwd="/").stdout)
+    assert "hunter2" in flamegrind("annotate", f"--source-dir={tmp_path}", path, cwd="/").stdout
+
+
+def test_an_unchanged_file_is_shown_anywhere_and_the_page_lists_it(flamegrind, demo, source):
+    done = flamegrind("render", "--source", "--format=html", demo, cwd="/")
+    assert "line20();" in done.stdout and f"  {source}\n" in done.stderr
+
+
+def test_bidirectional_controls_are_escaped(flamegrind, source, tmp_path):
+    source.write_text("a\u202eb\u2066c\u05d0\n", encoding="utf-8")
+    profile = SmallProfile(source).add("main:1;x\u202ey", cpu=1).write(tmp_path / "p")
+    assert "a\\xe2\\x80\\xaeb\\xe2\\x81\\xa6c\u05d0" in flamegrind("annotate", profile).stdout
+    for command in ("report", "fold"):
+        assert "x\\xe2\\x80\\xaey" in flamegrind(command, profile).stdout
+
+
 def test_a_pipe_is_not_read_as_source(flamegrind, demo, source):
     source.unlink()
     os.mkfifo(source)

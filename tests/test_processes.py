@@ -160,9 +160,13 @@ def test_a_failed_write_in_a_child_fails_the_run(flamegrind, program, tmp_path):
     assert "could not be written" in (tmp_path / "p.html").read_text()
 
 
-def test_a_repeated_warning_is_shown_once(flamegrind, program):
-    done = flamegrind("run", "--collect-in=absent", program("fork(); fork(); while (wait(0) > 0)"))
-    assert done.stderr.count("matched no function") == 1
+@pytest.mark.parametrize("option, flags, words", [
+    ("--collect-in=absent", [], "matched no function"), ("--folded=none", ["-s"], "no symbols")])
+def test_a_repeated_warning_is_shown_once(flamegrind, program, option, flags, words):
+    forker = program("fork(); fork(); for (int i = 0; i < 999999; i++) kept = 0;"
+                     " while (wait(0) > 0)", *flags)
+    done = flamegrind("run", option, forker)
+    assert sum(words in line for line in done.stderr.splitlines() if "arning" in line) == 1
 
 
 def test_the_latest_snapshot_stands_in_for_a_killed_process(start, flamegrind, program, tmp_path):

@@ -100,6 +100,13 @@ bool fg_text_matches_path_end(const char *pattern, const char *path)
     return false;
 }
 
+// These reorder the text around them, so that it reads as something else.
+static bool is_bidirectional_control(uint32_t code)
+{
+    return code == 0x61c || code == 0x200e || code == 0x200f ||
+           (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
 // The size of the multi-byte character at `bytes`, or 0 if it is invalid or a control character.
 static size_t wide_character_size(const unsigned char *bytes, size_t length)
 {
@@ -117,7 +124,8 @@ static size_t wide_character_size(const unsigned char *bytes, size_t length)
     }
     bool surrogate = code >= 0xd800 && code <= 0xdfff;
     bool barred_from_xml = code == 0xfffe || code == 0xffff;
-    return code < lowest[size] || code > 0x10ffff || surrogate || barred_from_xml ? 0 : size;
+    bool is_valid = code >= lowest[size] && code <= 0x10ffff && !surrogate && !barred_from_xml;
+    return is_valid && !is_bidirectional_control(code) ? size : 0;
 }
 
 size_t fg_text_printable_length(const char *bytes, size_t length)

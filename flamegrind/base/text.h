@@ -28,7 +28,7 @@ bool fg_text_matches_glob(const char *pattern, const char *text);
 // Whether a glob matches the whole path, or its end from a slash on.
 bool fg_text_matches_path_end(const char *pattern, const char *path);
 
-// How many leading bytes are valid UTF-8 without control characters.
+// How many leading bytes are valid UTF-8 without control characters, bidirectional ones included.
 size_t fg_text_printable_length(const char *bytes, size_t length);
 
 // Appends the bytes, with control characters and invalid UTF-8 written as \xNN.

@@ -27,20 +27,28 @@ static bool draw(const fg_input *input, const fg_render_options *options, const 
         return false;
     fg_input_print_warnings(&input->profile);
     size_t sources = 0;
+    fg_chars held = {0};
+    fg_render_options listing = *options;
+    listing.held_sources = &held;
     if (!input->is_pair) {
-        sources = fg_render_profile(&input->profile, options, &file.output);
+        sources = fg_render_profile(&input->profile, &listing, &file.output);
     } else if (!draw_pair(input, options, &file.output)) {
         fg_output_file_discard(&file);
         return false;
     }
-    if (!fg_output_file_commit(&file))
+    if (!fg_output_file_commit(&file)) {
+        FG_RELEASE(&held);
         return false;
+    }
     if (sources)
-        fg_print_note("the page contains source code from %zu file%s", sources,
+        fg_print_note("the page contains source code from %zu file%s:", sources,
                       sources == 1 ? "" : "s");
     else if (options->source != FG_RENDER_NO_SOURCE)
         fg_print_warning("no source was found: build with -g, or name its folder with"
                          " --source-dir");
+    for (size_t at = 0; at < held.count; at += fg_length(held.items + at) + 1)
+        fg_print_note("  %s", held.items + at);
+    FG_RELEASE(&held);
     return true;
 }
 

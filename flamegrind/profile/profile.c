@@ -64,6 +64,12 @@ void fg_profile_warn(fg_profile *profile, const char *warning)
     FG_PUSH(&profile->warnings, id);
 }
 
+const char *fg_profile_warning_gist(const char *warning)
+{
+    const char *after = warning + fg_text_length_of(warning, "0123456789.<>");
+    return *after == '%' ? after : warning;
+}
+
 fg_metric *fg_profile_metric(const fg_profile *profile, const char *name)
 {
     for (size_t i = 0; i < profile->metrics.count; i++)

@@ -91,6 +91,9 @@ void fg_profile_set_fact(fg_profile *profile, const char *key, const char *value
 // Adds a warning, unless the profile has it already.
 void fg_profile_warn(fg_profile *profile, const char *warning);
 
+// A warning without the share that it may start with, which differs from one process to the next.
+const char *fg_profile_warning_gist(const char *warning);
+
 // The metric of that name, or NULL. Adding a metric moves them all.
 fg_metric *fg_profile_metric(const fg_profile *profile, const char *name);
 fg_metric *fg_profile_add_metric(fg_profile *profile, const fg_metric_definition *definition);

@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "query/source.h"
 
 #include "base/hash.h"
@@ -5,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,7 +44,29 @@ static fg_source_state state_of(const fg_file *file, const fg_chars *text)
     return same ? FG_SOURCE_UNCHANGED : FG_SOURCE_CHANGED;
 }
 
-static void consider(fg_source *best, const fg_file *file, const char *folder, const char *tail)
+// With links and .. resolved. `least` is the shortest that the folder's own path may be.
+static bool lies_under(const char *path, const char *folder, size_t least)
+{
+    char *file = realpath(path, NULL), *top = realpath(folder, NULL);
+    size_t length = top ? strlen(top) : 0;
+    bool is_under = file && length >= least && !strncmp(file, top, length) &&
+                    (length == 1 || file[length] == '/');
+    free(file);
+    free(top);
+    return is_under;
+}
+
+// To work in the root folder, as in a container, is not to offer every file.
+static bool is_offered(const char *path, fg_source_search search)
+{
+    bool is_under = lies_under(path, ".", 2);
+    for (size_t i = 0; i < search.count && !is_under; i++)
+        is_under = lies_under(path, search.folders[i], 1);
+    return is_under;
+}
+
+static void consider(fg_source *best, const fg_file *file, fg_source_search search,
+                     const char *folder, const char *tail)
 {
     if (best->state >= FG_SOURCE_UNCHECKED)
         return;
@@ -51,6 +76,11 @@ static void consider(fg_source *best, const fg_file *file, const char *folder, c
     fg_chars_append_text(&found.path, tail);
     if (read_regular_file(found.path.items, &found.text))
         found.state = state_of(file, &found.text);
+    if (found.state && found.state != FG_SOURCE_UNCHANGED &&
+        !is_offered(found.path.items, search)) {
+        found.state = FG_SOURCE_WITHHELD;
+        FG_RELEASE(&found.text);
+    }
     if (found.state > best->state) {
         fg_source_release(best);
         *best = found;
@@ -79,9 +109,9 @@ fg_source fg_source_load(const fg_symbols *symbols, fg_file_id file, fg_source_s
     for (const char *tail = path; tail; tail = strchr(tail, '/')) {
         tail += strspn(tail, "/");
         for (size_t i = 0; i < search.count; i++)
-            consider(&source, recorded, search.folders[i], tail);
+            consider(&source, recorded, search, search.folders[i], tail);
     }
-    consider(&source, recorded, "", path);
+    consider(&source, recorded, search, "", path);
     find_lines(&source);
     return source;
 }
@@ -115,6 +145,9 @@ const char *fg_source_problem(fg_source_state state)
 {
     if (state == FG_SOURCE_MISSING)
         return "was not found; --source-dir=DIR looks for it elsewhere";
+    if (state == FG_SOURCE_WITHHELD)
+        return "is not shown: it has changed or has no checksum, and lies outside the working"
+               " folder; --source-dir=DIR allows its folder";
     if (state == FG_SOURCE_CHANGED)
         return "has changed since it was profiled, so costs may stand beside the wrong lines";
     return NULL;

@@ -126,6 +126,8 @@ static bool write_file(writer *page, const costed_file *file)
         problem = fg_source_problem(source.state);
     }
     bool has_text = source.starts.count;
+    if (has_text && options->held_sources)
+        fg_chars_append(options->held_sources, source.path.items, source.path.count + 1);
     fg_script_data *data = &page->data;
     fg_data_open(data, NULL, '{');
     fg_data_text(data, "path",

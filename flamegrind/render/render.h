@@ -59,6 +59,7 @@ typedef struct {
     fg_render_source source;
     const char *const *source_dirs; // where to look for moved files
     size_t source_dir_count;
+    fg_chars *held_sources; // if not NULL, receives the path of each file that is put in, and a NUL
 } fg_render_options;
 
 // SVG for a name that ends in .svg, and otherwise a page.

@@ -133,7 +133,8 @@ static void drop_warnings(const fg_outputs *outputs, bool drops_all, fg_chars *n
     fg_chars kept = {0};
     for (const char *note = notes->items; note < notes->items + notes->count;
          note = fg_deliver_next_note(note))
-        if (*note != FG_NOTE_WARNING || (!drops_all && claim_warning(outputs, note)))
+        if (*note != FG_NOTE_WARNING ||
+            (!drops_all && claim_warning(outputs, fg_profile_warning_gist(note + 1))))
             fg_chars_append(&kept, note, strlen(note) + 1);
     FG_RELEASE(notes);
     *notes = kept;

@@ -176,7 +176,7 @@ static bool read_run(const fg_status *status, const char *main_path, run_reader 
 }
 
 static bool write_page(const fg_profile *profile, const fg_results_options *page, const char *path,
-                       size_t *source_files)
+                       size_t *source_files, fg_chars *held)
 {
     fg_output_file file;
     if (!fg_output_file_open(&file, path))
@@ -184,6 +184,7 @@ static bool write_page(const fg_profile *profile, const fg_results_options *page
     fg_render_options options = {
         .format = fg_render_format_of(path),
         .source = page->without_source ? FG_RENDER_NO_SOURCE : FG_RENDER_OWN_SOURCE,
+        .held_sources = held,
     };
     *source_files = fg_render_profile(profile, &options, &file.output);
     return fg_output_file_commit(&file);
@@ -210,6 +211,22 @@ static void name_page(const char *path, size_t source_files)
         fg_print_note("page: %s", shortened(path));
 }
 
+// They are the user's own, and a large program has hundreds.
+static void name_sources(const fg_chars *held)
+{
+    enum { MOST_NAMED = 5 };
+    fg_chars list = {0};
+    size_t count = 0;
+    for (size_t at = 0; at < held->count; at += strlen(held->items + at) + 1)
+        if (count++ < MOST_NAMED)
+            FG_APPEND(&list, at ? ", " : "", shortened(held->items + at));
+    if (count)
+        fg_print_note("source: %s%s", list.items,
+                      count > MOST_NAMED ? " and more; 'flamegrind render --source' lists all"
+                                         : "");
+    FG_RELEASE(&list);
+}
+
 bool fg_results_present(const fg_status *status, const fg_results_options *page)
 {
     const char *main_path = first_profile(status);
@@ -230,18 +247,22 @@ bool fg_results_present(const fg_status *status, const fg_results_options *page)
     fg_merge_init(&reader.merge, symbols);
     const fg_profile *profile = &reader.merge.profile;
     size_t source_files = 0;
+    fg_chars held = {0};
     bool is_read = read_run(status, main_path, &reader);
     fg_messages messages = {0};
     fg_category_claim(symbols, page->own.items, is_read ? page->own.count : 0, &messages);
     fg_print_messages(&messages);
     // The page comes first, since printing ends this process if nobody reads any more.
-    bool is_written = is_read && write_page(profile, page, path.items, &source_files);
+    bool is_written = is_read && write_page(profile, page, path.items, &source_files, &held);
     if (is_read && !page->is_quiet)
         fg_summary_print(profile, stderr);
     if (!page->is_quiet || !is_written)
         name_profiles(status, main_path);
     if (is_written && (!page->is_quiet || source_files))
         name_page(path.items, source_files);
+    if (is_written && !page->is_quiet)
+        name_sources(&held);
+    FG_RELEASE(&held);
     if (is_read && !page->is_quiet && status->profiles.count == 1)
         fg_print_note("for more: flamegrind report %s (or annotate, for source lines)",
                       shortened(main_path));

@@ -147,7 +147,7 @@ void fg_status_use_latest(fg_status *status)
             continue;
         size_t length = strlen(latest) - strlen(FG_LATEST_SUFFIX), row = 0;
         while (row < status->profiles.count &&
-               (strncmp(status->profiles.items[row], latest, length) ||
+               (strncmp(status->profiles.items[row], latest, length) != 0 ||
                 status->profiles.items[row][length]))
             row++;
         if (row == status->profiles.count)

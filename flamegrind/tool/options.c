@@ -230,8 +230,15 @@ void fg_options_pass_on(const char *argument)
 
 void fg_options_check(void)
 {
-    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
-        if (fg_options.folded & ~fg_hooks_metrics() & FG_METRIC_BIT(metric))
-            fg_options_refuse("--folded", fg_metric_definitions[metric].name, "it needs %s",
-                              fg_metric_definitions[metric].option);
+    for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++) {
+        const fg_metric_definition *definition = &fg_metric_definitions[metric];
+        if (!(fg_options.folded & ~fg_hooks_metrics() & FG_METRIC_BIT(metric)))
+            continue;
+        if (fg_options.pages_as_heap &&
+            fg_metrics_recorded_with(fg_metric_definitions[FG_LEAKED].option) &
+                FG_METRIC_BIT(metric))
+            fg_options_refuse("--folded", definition->name,
+                              "there is no search for leaks with --pages-as-heap=yes");
+        fg_options_refuse("--folded", definition->name, "it needs %s", definition->option);
+    }
 }

@@ -27,6 +27,10 @@ static const char *text_of(const fg_merge *merge, fg_string_id id)
 static void add_warning(fg_merge *merge, const char *warning)
 {
     enum { MOST_WARNINGS = 50 };
+    for (size_t i = 0; i < merge->profile.warnings.count; i++)
+        if (fg_text_equal(fg_profile_warning_gist(text_of(merge, merge->profile.warnings.items[i])),
+                          fg_profile_warning_gist(warning)))
+            return;
     bool has_room = merge->profile.warnings.count < MOST_WARNINGS;
     fg_profile_warn(&merge->profile, warning);
     if (!has_room && merge->profile.warnings.count > MOST_WARNINGS) {

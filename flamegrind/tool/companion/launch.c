@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "profile/protocol.h"
+#include "tool/core_options.h"
 
 enum { WAIT_FOR_ANY_KIND = 0x40000000, GET_CHILD_SUBREAPER = 37 }; // Linux's
 
@@ -25,6 +26,8 @@ const char *fg_launch_find_program(void)
 // What is meant for the profiled program's loader, such as a preloaded allocator, is left out.
 static bool is_passed_on(const char *variable)
 {
+    if (fg_text_starts_with(variable, "DEBUGINFOD_URLS="))
+        return fg_core_options_allow_debuginfod();
     return !fg_text_starts_with(variable, "LD_") ||
            fg_text_starts_with(variable, "LD_LIBRARY_PATH=");
 }
