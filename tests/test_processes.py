@@ -32,6 +32,7 @@ PROGRAM = r"""
 #include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -190,19 +191,22 @@ def test_the_latest_snapshot_stands_in_for_a_killed_process(start, flamegrind, p
 WAITS = r"""
     sigset_t all, one; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0);
     struct timespec time = {0, 150000000}; struct signalfd_siginfo info; int word = 0;
-    int results[] = {nanosleep(&time, 0), poll(0, 0, 150), select(0, 0, 0, 0,
+    int ends[2]; socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0, 150000}, 2 * sizeof(long));
+    int results[] = {recv(ends[0], &word, 1, 0) >= 0 || errno != EAGAIN,
+        nanosleep(&time, 0), poll(0, 0, 150), select(0, 0, 0, 0,
         &(struct timeval){0, 150000}), epoll_wait(epoll_create(1), (void *)&info, 1, 150),
         sigtimedwait(&all, 0, &time) < 0 && errno != EAGAIN,
         syscall(SYS_futex, &word, 0, 0, &time) < 0 && errno != ETIMEDOUT,
         (ualarm(150000, 0), read(signalfd(-1, &all, 0), &info, sizeof info), info.ssi_signo - 14),
         time.tv_nsec - 150000000, access("p.latest", F_OK)};
-    for (int i = 0; i < 9; i++) printf("%d", results[i])"""
+    for (int i = 0; i < 10; i++) printf("%d", results[i])"""
 
 
 def test_waits_end_as_they_would_have_however_often_they_are_woken(flamegrind, program, tmp_path):
     waiter = program(WAITS, "-include", "sys/syscall.h")
     done = flamegrind("run", "-q", OUT, "--snapshot-every=0.01", waiter)
-    assert done.stdout == "0" * 9 and profiles(tmp_path) == [tmp_path / "p"]
+    assert done.stdout == "0" * 10 and profiles(tmp_path) == [tmp_path / "p"]
 
 
 def test_snapshots_of_a_worker_and_of_the_run(start, flamegrind, compile_program, tmp_path):

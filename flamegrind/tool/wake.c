@@ -9,7 +9,10 @@
 #include "tool/arch.h"
 
 enum { ASYNC = 020000, CLOCK_MONOTONIC = 1, FUTEX_COMMAND = 127, ABSOLUTE_TIME = 1 }; // Linux's
+enum { RECEIVE_TIMEOUT = 20, SEND_TIMEOUT = 21, IN_PROGRESS = 115 };
 enum { MILLION = 1000000, BILLION = 1000000000 };
+
+#define PLACE(name) &guest->guest_##name,
 
 static void (*attend_to)(ThreadId tid); // NULL while no socket is watched
 static void (*valgrinds_handler)(Int signal, vki_siginfo_t *info, void *context);
@@ -80,7 +83,6 @@ static call_timeout find_timeout(Word number, VexGuestArchState *guest)
         {__NR_semtimedop, 3, false},
 #endif
     };
-#define PLACE(name) &guest->guest_##name,
     void *arguments[] = {FG_SYSTEM_CALL_REGISTERS(PLACE)};
     UWord kind = *(UWord *)arguments[1];
     if ((number == __NR_futex && (kind & FUTEX_COMMAND) != VKI_FUTEX_WAIT) ||
@@ -128,6 +130,38 @@ static void restore_timeout(ThreadId tid)
     }
 }
 
+// A socket's own timeout starts afresh with each call, so frequent wakes would keep it from ever
+// ending. Returns the call's result if that much time has passed, and otherwise 0.
+static Word expire_socket(Word number, VexGuestArchState *guest, Long elapsed)
+{
+    static const struct {
+        Word number;
+        UWord option;
+    } calls[] = {
+        {__NR_read, RECEIVE_TIMEOUT},     {__NR_readv, RECEIVE_TIMEOUT},
+        {__NR_recvfrom, RECEIVE_TIMEOUT}, {__NR_recvmsg, RECEIVE_TIMEOUT},
+        {__NR_recvmmsg, RECEIVE_TIMEOUT}, {__NR_accept4, RECEIVE_TIMEOUT},
+        {__NR_write, SEND_TIMEOUT},       {__NR_writev, SEND_TIMEOUT},
+        {__NR_sendto, SEND_TIMEOUT},      {__NR_sendmsg, SEND_TIMEOUT},
+        {__NR_sendmmsg, SEND_TIMEOUT},    {__NR_sendfile, SEND_TIMEOUT},
+        {__NR_connect, SEND_TIMEOUT},
+#ifdef __NR_accept
+        {__NR_accept, RECEIVE_TIMEOUT},
+#endif
+    };
+    void *arguments[] = {FG_SYSTEM_CALL_REGISTERS(PLACE)};
+    struct vki_timeval limit = {0};
+    UInt size = sizeof limit;
+    for (size_t i = 0; i < FG_COUNT_OF(calls); i++)
+        if (calls[i].number == number)
+            FG_SYSCALL(getsockopt, *(UWord *)arguments[0], VKI_SOL_SOCKET, calls[i].option,
+                       (UWord)&limit, (UWord)&size);
+    Long microseconds = (Long)limit.tv_sec * MILLION + limit.tv_usec;
+    if (!microseconds || elapsed / 1000 < microseconds)
+        return 0;
+    return number == __NR_connect ? -IN_PROGRESS : -VKI_EAGAIN;
+}
+
 // It runs without Valgrind's lock. A signal that is the program's does not return here.
 UWord __wrap_vgModuleLocal_do_syscall_for_client_WRK(Word number, VexGuestArchState *guest,
                                                      const vki_sigset_t *mask,
@@ -146,8 +180,14 @@ UWord __wrap_vgModuleLocal_do_syscall_for_client_WRK(Word number, VexGuestArchSt
         else if (error || result != -VKI_EINTR || wakes == wakes_before || number == __NR_close)
             return error;
         guest->FG_RESULT = number_or_argument;
+        Long now = nanoseconds_now();
+        start = start ? start : now; // other calls are timed from their first wake
         if (timeout.place)
-            shorten(timeout, nanoseconds_now() - start);
+            shorten(timeout, now - start);
+        else if ((result = expire_socket(number, guest, now - start))) {
+            guest->FG_RESULT = (UWord)result;
+            return 0;
+        }
     }
 }
 
