@@ -85,17 +85,17 @@ def test_a_small_test_that_doubled_is_named(valgrind, flamegrind, compile_progra
 @pytest.mark.valgrind
 def test_googletest(build, flamegrind, compile_program, tmp_path):
     program = compile_program(GATE / "unit_tests.cpp", "-O1", f"-I{ROOT}/flamegrind",
-                              '-DSIZE=atoi(getenv("SIZE"))', "-lgtest_main", "-lgtest", "-pthread")
-    for size in ("100", "300"):
+                              "-lgtest_main", "-lgtest", "-pthread")
+    for size in ("1000", "3000"):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("SIZE", size)
             assert "Small.Sum" in follow("GoogleTest", build, tmp_path, program)
         (tmp_path / "tests.profile").rename(tmp_path / size)
-    found = rows(flamegrind, "pushed:*", 100)
+    found = rows(flamegrind, "pushed:*", 1000)
     assert {name: (row["calls"], row["leaked"]) for name, row in found.items()} == {
         "Large.Garbage": (1, 0), "Small.Sum": (1, 0), "Two/Sized.Leak/0": (1, 300),
         "Two/Sized.Leak/1": (1, 700)}
-    check = ("check", "--each=pushed:*", "--limit=cpu=90%", 100, 300)
+    check = ("check", "--each=pushed:*", "--limit=cpu=50%", 1000, 3000)
     flamegrind(*check)
     limits = as_json(flamegrind, *check, "--no-allocator", status=1)["limits"]
     assert [row["name"] for row in limits if not row["passed"]] == ["Small.Sum"]
@@ -107,7 +107,7 @@ def test_google_benchmark(build, flamegrind, compile_program, tmp_path):
                               f"-I{ROOT}/flamegrind", "-lbenchmark", "-pthread")
     assert "BM_Map/1000" in follow("Google Benchmark", build, tmp_path, program)
     found = rows(flamegrind, "pushed:*", "--metric=allocs", "benchmarks.profile")
-    assert {name: (row["calls"], row["per_call"], row["own_peak"]) for name, row in found.items()} == {
+    assert dict(zip(found, picked(found.values(), "calls", "per_call", "own_peak"))) == {
         "BM_Map/10": (5, 10, None), "BM_Map/1000": (5, 1000, None), "Table_Find": (1, 0, 0),
         "BM_New [with Item = char]": (1, 1, 1), "BM_New [with Item = double]": (1, 1, 8)}
 

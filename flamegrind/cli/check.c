@@ -38,7 +38,7 @@ static bool parse_limits(gate *check, const fg_texts *texts)
     if (!check->limits.count)
         fg_messages_fail(&messages, "check needs at least one --limit, --max or --no-new, such as "
                                     "--limit=cpu=2%%");
-    return fg_print_messages(&messages);
+    return fg_print_messages(&messages) && check->limits.items;
 }
 
 // A folded file that does not say what it counts is taken to count what the first limit names.

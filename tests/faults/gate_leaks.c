@@ -15,4 +15,8 @@ FN void new_leak(void)
         kept = malloc(32);
     kept = 0;
 }
-int main(int argc, char **argv) { argc > 1 ? new_leak() : old_leak(); }
+int main(int argc, char **argv)
+{
+    (void)argv;
+    argc > 1 ? new_leak() : old_leak();
+}

@@ -2,6 +2,7 @@
 
 #include <map>
 
+// NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): the loops have no use for their variable
 static void BM_Map(benchmark::State &state)
 {
     const std::vector<char> set_up(100000);
@@ -33,5 +34,7 @@ BENCHMARK_F(Table, Find)(benchmark::State &state)
     for (auto _ : FLAMEGRIND_ITERATIONS(state))
         benchmark::ClobberMemory();
 }
+
+// NOLINTEND(clang-analyzer-deadcode.DeadStores)
 
 BENCHMARK_MAIN();

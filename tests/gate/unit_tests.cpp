@@ -1,8 +1,9 @@
-// With SIZE tripled, only Small.Sum does more.
+// With the variable SIZE tripled, only Small.Sum does more.
 #include "flamegrind_gtest.h"
 
 #include <cstdlib>
 
+const long size = strtol(getenv("SIZE"), nullptr, 10);
 void *volatile blocks[2000];
 
 TEST(Large, Garbage)
@@ -19,7 +20,7 @@ TEST(Large, Garbage)
 TEST(Small, Sum)
 {
     blocks[0] = malloc(5000);
-    for (int i = 0; i < SIZE; i++)
+    for (int i = 0; i < size; i++)
         blocks[1] = nullptr;
     free(blocks[0]);
 }

@@ -14,8 +14,8 @@ int main(void) {
 def test_stepping_through_pushed_frames(browser, flamegrind, compile_program):
     program = compile_program(PROGRAM, f"-I{ROOT}/flamegrind", f"-I{ROOT}/tests/faults")
     flamegrind("run", "--flamegrind-out-file=p", "-o", "p.html", program)
-    page = browser.open("p.html")
     for pattern in ("obj:libc.so*", "src:program.c", "pushed:*"):
+        page = browser.open("p.html")
         page.search(pattern)
         total = as_json(flamegrind, "report", "-I", pattern, "p")["total"]
         assert f"{total:,}" in page.text("#matches")
