@@ -71,6 +71,7 @@ const fg_command fg_annotate_command = {
     .settings_size = sizeof(annotate_settings),
     .defaults = &(const annotate_settings){.output = FG_REPORT_DEFAULTS, .context = 2},
     .reads_profiles = true,
+    .folds_interpreters = true,
     .least_operands = 1,
     .most_operands = 1,
     .run = annotate,

@@ -53,8 +53,9 @@ typedef struct {
     const char *description;          // for --help, which wraps it; \n ends a line
     const fg_command_option *options; // ends with {0}; may be NULL
     size_t settings_size;
-    const void *defaults; // NULL for all zeros
-    bool reads_profiles;  // takes the shared input options and filters
+    const void *defaults;    // NULL for all zeros
+    bool reads_profiles;     // takes the shared input options and filters
+    bool folds_interpreters; // to it, --frames=auto is mixed
     size_t least_operands, most_operands;
 
     // For a command that starts a program: options that are collected as typed, as are unknown

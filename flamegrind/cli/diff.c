@@ -117,6 +117,7 @@ const fg_command fg_diff_command = {
     .settings_size = sizeof(diff_settings),
     .defaults = &(const diff_settings){.output = FG_REPORT_DEFAULTS},
     .reads_profiles = true,
+    .folds_interpreters = true,
     .least_operands = 1,
     .most_operands = 2,
     .run = diff,

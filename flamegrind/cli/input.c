@@ -27,6 +27,9 @@ const fg_command_option fg_input_option_table[] = {
      "Fold direct and indirect recursion onto the function's outermost frame."},
     {"no-inline", 0, FG_OPTION_FLAG, FIELD(filter.no_inline), NULL,
      "Merge inlined frames into their callers."},
+    {"frames", 0, FG_OPTION_CHOICE, FIELD(filter.frames), "auto|all|mixed|script",
+     "Which native frames to show among a script's. With mixed, the interpreter's own are folded"
+     " into its lines."},
     {"lines", 0, FG_OPTION_FLAG, FIELD(filter.lines), NULL,
      "Split each caller by the source line of the call."},
     {"own", 0, FG_OPTION_LIST, FIELD(own), "GLOB", FG_OWN_HELP},

@@ -71,6 +71,8 @@ static int run_command(const fg_command *command, char *const *arguments)
     fg_options_result result = fg_options_parse(command, arguments, &invocation);
     int status = FG_EXIT_ERROR;
     if (result == FG_OPTIONS_PARSED) {
+        if (command->folds_interpreters && invocation.input.filter.frames == FG_FRAMES_AUTO)
+            invocation.input.filter.frames = FG_FRAMES_MIXED;
         status = command->run(&invocation);
     } else if (result == FG_OPTIONS_ASK_FOR_HELP) {
         fg_chars text = {0};

@@ -95,6 +95,8 @@ static bool read_and_draw(const fg_invocation *invocation, fg_render_options *op
         invocation->operands.count ? invocation->operands : (fg_texts){&standard_input, 1, 1};
     fg_input_options reading = invocation->input;
     reading.load.keeps_order = options->image.is_chart;
+    if (options->format == FG_RENDER_SVG && reading.filter.frames == FG_FRAMES_AUTO)
+        reading.filter.frames = FG_FRAMES_MIXED; // the page has a button for it
     reading.filter.focus = (fg_texts){0};
     for (size_t i = 0; i < invocation->input.filter.focus.count; i++)
         FG_PUSH(&reading.filter.focus, invocation->input.filter.focus.items[i]);

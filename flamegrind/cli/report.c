@@ -135,6 +135,7 @@ const fg_command fg_report_command = {
                                          .by = NOT_GROUPED,
                                          .sort = FG_SORT_NATURAL},
     .reads_profiles = true,
+    .folds_interpreters = true,
     .least_operands = 1,
     .most_operands = 1,
     .run = report,

@@ -40,6 +40,9 @@ const fg_command_option fg_run_tool_options[] = {
     {"LL", .value = "SIZE,WAYS,LINE", .help = "The simulated last-level cache."},
     {"branch-sim", .value = "yes|no", .help = "Simulate branch prediction."},
     {"syscalls", .value = "yes|no", .help = "Count system calls and the time spent in them."},
+    {"language", .value = "observe|auto|none",
+     .help = "Show the frames of scripts and generated code. With auto, Node, Erlang and Java get "
+             "the flags that they need for that."},
     {"codegen", .value = "auto|vex", .help = "With vex, use Valgrind's slower code generator."},
     {"suppressions", .value = "FILE",
      .help = "Count the leaks that Memcheck's file matches as suppressed."},

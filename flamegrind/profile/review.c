@@ -2,12 +2,14 @@
 
 #include "base/percent.h"
 #include "base/text.h"
+#include "profile/interpreters.h"
 #include "profile/known_metrics.h"
 #include "profile/wrappers.h"
 
 #define NO_SYMBOLS " of the instructions have no symbols, most of them in "
 
-// Generated code has no object, and no symbols to be had.
+// Generated code has no object, and no symbols to be had. An interpreter's are not missed if its
+// script has names.
 static void review_names(fg_profile *profile, const fg_column *cpu)
 {
     const fg_symbols *symbols = profile->symbols;
@@ -18,6 +20,11 @@ static void review_names(fg_profile *profile, const fg_column *cpu)
         if (function->kind == FG_KIND_UNNAMED && function->object)
             fg_column_add(&by_object, function->object, cpu->items[row]);
     }
+    for (size_t object = 1; object < by_object.count; object++)
+        if (fg_interpreters_is_object(
+                fg_symbols_text(symbols, symbols->objects.items[object].path)) &&
+            fg_interpreters_has_scripts(symbols))
+            by_object.items[object] = 0;
     uint64_t total = fg_column_sum(cpu), unnamed = fg_column_sum(&by_object);
     size_t worst = 0;
     for (size_t object = 1; object < by_object.count; object++)

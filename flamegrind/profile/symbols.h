@@ -51,6 +51,7 @@ typedef enum {
     FG_KIND_KERNEL,    // this and the next two come from other tools' folded files
     FG_KIND_JITTED,
     FG_KIND_WAKER,
+    FG_KIND_SCRIPT, // a function of an interpreted language. It has a file, and no object.
     FG_KIND_COUNT
 } fg_function_kind;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/interpreters.h"
 #include "profile/match.h"
 #include "profile/name_parts.h"
 
@@ -16,6 +17,7 @@ const fg_category_spelling fg_category_spellings[FG_CATEGORY_COUNT] = {
     [FG_CATEGORY_SYNTHETIC] = {"synthetic", "Synthetic"},
     [FG_CATEGORY_KERNEL] = {"kernel", "Kernel"},
     [FG_CATEGORY_JITTED] = {"jitted", "JIT-compiled"},
+    [FG_CATEGORY_SCRIPT] = {"script", "Your script"},
 };
 
 // Patterns are separated by spaces. The first rule that has a match decides.
@@ -46,6 +48,14 @@ static const rule path_rules[] = {
     {FG_CATEGORY_LIBRARY, "/usr/include/* /usr/local/include/* /usr/share/cargo/* /boost/*.hpp "
                           "/absl/* /.cargo/registry/* /.cargo/git/* "
                           "/cargo/registry/* /.conan2/* /vcpkg_installed/* /_deps/*"},
+};
+
+// Matched against the whole path of a script, of a native module for one, or of Go source.
+static const rule package_rules[] = {
+    {FG_CATEGORY_LIBRARY, "*/site-packages/* */dist-packages/* */node_modules/* */vendor/*.php "
+                          "/usr/share/php/* */lib/php/* */pkg/mod/* <string>"},
+    {FG_CATEGORY_STANDARD, "*/lib/python3.*/* */lib64/python3.*/* <frozen* node:* "
+                           "/usr/*/go/src/* /usr/*/go-1.*/src/*"},
 };
 
 // Matched against the outermost namespace, crate or package.
@@ -208,6 +218,8 @@ fg_category fg_category_of_file(const fg_symbols *symbols, fg_file_id file)
     fg_chars rooted = {0};
     fg_chars_format(&rooted, "%s%s", *path == '/' ? "" : "/", path);
     fg_category category = APPLY(path_rules, rooted.items);
+    if (category == FG_CATEGORY_USER)
+        category = APPLY(package_rules, path);
     FG_RELEASE(&rooted);
     return category;
 }
@@ -217,7 +229,11 @@ fg_category fg_category_of_object(const fg_symbols *symbols, fg_object_id object
     const char *path = object_path(symbols, object), *name = fg_text_base_name(path);
     if (fg_category_is_claimed(symbols, path))
         return FG_CATEGORY_USER;
+    if (fg_interpreters_is_object(path))
+        return FG_CATEGORY_STANDARD;
     fg_category category = APPLY(object_rules, name);
+    if (category == FG_CATEGORY_USER)
+        category = APPLY(package_rules, path);
     bool is_installed =
         fg_text_starts_with(path, "/usr/lib") || fg_text_starts_with(path, "/lib/") ||
         fg_text_starts_with(path, "/lib64/") || fg_text_starts_with(path, "/usr/local/lib");

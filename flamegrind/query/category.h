@@ -15,6 +15,7 @@ typedef enum {
     FG_CATEGORY_SYNTHETIC, // also threads and labels
     FG_CATEGORY_KERNEL,
     FG_CATEGORY_JITTED,
+    FG_CATEGORY_SCRIPT, // only in pictures, where the user's script has a colour of its own
     FG_CATEGORY_COUNT
 } fg_category;
 

@@ -8,6 +8,8 @@ static void add_frame(fg_captions *frames, const fg_symbols *symbols, fg_functio
                       fg_category category)
 {
     const char *name = function ? fg_symbols_name(symbols, function) : "all";
+    if (symbols->functions.items[function].kind == FG_KIND_SCRIPT && category == FG_CATEGORY_USER)
+        category = FG_CATEGORY_SCRIPT;
     fg_caption frame = {.function = function,
                         .category = category,
                         .is_inlined = symbols->functions.items[function].kind == FG_KIND_INLINED};

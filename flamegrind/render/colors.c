@@ -13,7 +13,7 @@ static const fg_color category_colors[FG_CATEGORY_COUNT][FG_THEME_COUNT] = {
     [FG_CATEGORY_LIBC] = {0x5fb8a5, 0x17694d},      [FG_CATEGORY_LIBRARY] = {0xa394ee, 0x7557d6},
     [FG_CATEGORY_ALLOCATOR] = {0xf8de6b, 0x6c5515}, [FG_CATEGORY_UNNAMED] = {0xc5c5c5, 0x66696e},
     [FG_CATEGORY_SYNTHETIC] = {0xeceae6, 0x2e333c}, [FG_CATEGORY_KERNEL] = {0xe2766f, 0x7c2631},
-    [FG_CATEGORY_JITTED] = {0xbfdf9a, 0x4b8145},
+    [FG_CATEGORY_JITTED] = {0xbfdf9a, 0x4b8145},    [FG_CATEGORY_SCRIPT] = {0xf890d0, 0xa82880},
 };
 
 static const fg_color backgrounds[FG_THEME_COUNT] = {0xffffff, 0x14161a};

@@ -1,6 +1,7 @@
 #include "render/page_frames.h"
 
 #include "base/text.h"
+#include "profile/interpreters.h"
 #include "profile/match.h"
 #include "query/owner.h"
 
@@ -79,6 +80,7 @@ static void write_rows(fg_page_frames *frames, fg_script_data *data)
     const fg_palette *palette = fg_colors_palette(frames->drawing->options->colors);
     const fg_captions *captions = &frames->captions;
     fg_closeness *closeness = fg_owner_closeness(symbols);
+    bool has_scripts = fg_interpreters_has_scripts(symbols);
     fg_data_open(data, "frames", '[');
     for (size_t row = 0; row < captions->rows.count; row++) {
         const fg_caption *frame = &captions->rows.items[row];
@@ -97,6 +99,8 @@ static void write_rows(fg_page_frames *frames, fg_script_data *data)
         fg_data_text(data, NULL, fg_kind_spellings[function->kind].folded_suffix);
         write_aliases(symbols, (alias_list){data, captions, row, false});
         write_aliases(symbols, (alias_list){data, captions, row, true});
+        fg_data_number(data, NULL,
+                       has_scripts && fg_interpreters_is_plumbing(symbols, frame->function));
         fg_data_close(data, ']');
     }
     fg_data_close(data, ']');

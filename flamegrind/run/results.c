@@ -10,6 +10,7 @@
 #include "read/load.h"
 #include "render/render.h"
 #include "report/summary.h"
+#include "transform/filter.h"
 #include "transform/merge.h"
 
 #include <limits.h>
@@ -245,16 +246,20 @@ bool fg_results_present(const fg_status *status, const fg_results_options *page)
     fg_symbols *symbols = fg_symbols_create();
     run_reader reader = {0};
     fg_merge_init(&reader.merge, symbols);
-    const fg_profile *profile = &reader.merge.profile;
+    fg_profile *profile = &reader.merge.profile;
     size_t source_files = 0;
     fg_chars held = {0};
     bool is_read = read_run(status, main_path, &reader);
     fg_messages messages = {0};
     fg_category_claim(symbols, page->own.items, is_read ? page->own.count : 0, &messages);
     fg_print_messages(&messages);
+    // The page has a button to fold an interpreter away.
+    const fg_filter folding = {.frames = FG_FRAMES_MIXED};
+    if (is_read && fg_render_format_of(path.items) == FG_RENDER_SVG)
+        fg_filter_apply(&folding, &profile, 1, &messages);
     // The page comes first, since printing ends this process if nobody reads any more.
     bool is_written = is_read && write_page(profile, page, path.items, &source_files, &held);
-    if (is_read && !page->is_quiet)
+    if (is_read && !page->is_quiet && fg_filter_apply(&folding, &profile, 1, &messages))
         fg_summary_print(profile, stderr);
     if (!page->is_quiet || !is_written)
         name_profiles(status, main_path);

@@ -11,6 +11,7 @@
 #include "tool/ir/segments.h"
 #include "tool/ir/statements.h"
 #include "tool/ir/transfers.h"
+#include "tool/runtimes/runtimes.h"
 #include "tool/simulate/simulate.h"
 #include "tool/state.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     unsigned length;
     fg_routine routine;
     fg_place place;
+    unsigned runtimes; // those that watch its routine
 
     IRExpr *sp;        // its latest value, or NULL if the block has not set it
     IRExpr *former_sp; // its value before the block replaced it, until that is reported
@@ -120,6 +122,7 @@ static void begin_instruction(block *code, Int index)
 
     if (!fg_routine_holds(&code->routine, address)) {
         code->routine = fg_routines_find(address);
+        code->runtimes = fg_runtimes_begin(code->out, &code->routine, address);
         if (code->routine.allocator && address == code->routine.range.start) {
             fg_heap_hooks_entry(code->out, code->routine.allocator);
             code->needs_precision |= !is_first;
@@ -193,6 +196,13 @@ static void before_setting_sp(block *code, Int index)
     code->sp = value;
 }
 
+static void show_to_runtimes(const block *code, Int index)
+{
+    if (code->runtimes)
+        fg_runtimes_instrument(code->runtimes,
+                               &(fg_runtime_site){code->out, code->in, index, &code->routine});
+}
+
 static void copy_statement(block *code, Int index)
 {
     IRStmt *statement = code->in->stmts[index];
@@ -220,6 +230,7 @@ static void copy_statement(block *code, Int index)
     addStmtToIRSB(code->out, statement);
     fg_bytes_statement(code->out, statement);
     fg_depth_statement(code->out, code->in, index);
+    show_to_runtimes(code, index);
 }
 
 // Runs a PLT entry as part of the block that goes to it, which saves a block and a transfer.
@@ -252,6 +263,7 @@ static void end_with_jump(block *code, bool is_through_stub)
         return;
     }
     fg_transfer jump = end_segment_with(code, target);
+    show_to_runtimes(code, code->in->stmts_used);
     fg_range range = code->routine.range;
     if (code->has_replaced_sp) {
         fg_transfers_jump_if(out, &jump, NULL);

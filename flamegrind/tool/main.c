@@ -21,6 +21,7 @@
 #include "tool/output/lineage.h"
 #include "tool/output/status.h"
 #include "tool/regions.h"
+#include "tool/runtimes/runtimes.h"
 #include "tool/simulate/simulate.h"
 #include "tool/simulate/waits.h"
 #include "tool/state.h"
@@ -37,8 +38,8 @@ static const fg_hooks *const parts[] = {
     &fg_threads_hooks,     &fg_regions_hooks,      &fg_older_hooks,       &fg_special_calls_hooks,
     &fg_unexplained_hooks, &fg_heap_hooks,         &fg_leak_errors_hooks, &fg_transfers_hooks,
     &fg_segments_hooks,    &fg_simulate_hooks,     &fg_waits_hooks,       &fg_control_hooks,
-    &fg_codegen_hooks,     &fg_companion_hooks,    &fg_dump_hooks,        &fg_wake_hooks,
-    &fg_orders_hooks,
+    &fg_codegen_hooks,     &fg_runtimes_hooks,     &fg_companion_hooks,   &fg_dump_hooks,
+    &fg_wake_hooks,        &fg_orders_hooks,
 };
 
 static bool has_ended;

@@ -16,6 +16,16 @@ static fg_context_id add_row(exporter *out, fg_context_id parent, fg_edge edge)
     return fg_tree_append(&out->profile->tree, (fg_context){parent, edge.function, edge.call_site});
 }
 
+// The line of a script that is running in a context, or zeros. It is a hidden context of its own.
+static fg_line script_line(const fg_contexts *contexts, const fg_node *node)
+{
+    for (fg_edge edge; (edge = fg_contexts_edge(contexts, node)).bits & FG_EDGE_HIDDEN;
+         node = fg_contexts_parent(contexts, node))
+        if (contexts->symbols->functions.items[edge.function].kind == FG_KIND_SCRIPT)
+            return (fg_line){edge.function, edge.call_site};
+    return (fg_line){0};
+}
+
 // Rows are made on demand, so that stacks with nothing counted stay out of the profile.
 // A hidden context has its parent's row.
 static fg_context_id row_of(exporter *out, fg_context_id id)
@@ -26,7 +36,11 @@ static fg_context_id row_of(exporter *out, fg_context_id id)
     fg_context_id row = out->rows[id];
     for (; out->path.count; out->path.count--) {
         id = FG_LAST(&out->path);
-        fg_edge edge = fg_contexts_edge(contexts, fg_contexts_node(contexts, id));
+        const fg_node *node = fg_contexts_node(contexts, id);
+        fg_edge edge = fg_contexts_edge(contexts, node);
+        fg_line line = script_line(contexts, fg_contexts_parent(contexts, node));
+        if (line.function)
+            edge.call_site = line.location;
         if (!(edge.bits & FG_EDGE_HIDDEN))
             row = add_row(out, row, edge);
         out->rows[id] = row;
@@ -164,7 +178,11 @@ static void export_contexts(exporter *out, fg_known_metric metric)
             continue;
         fg_context_id row = row_for_costs(out, node);
         add(out, metric, row, value);
-        if (is_hidden && edge.bits & FG_EDGE_RELAY)
+        fg_line line = script_line(contexts, node);
+        if (line.location)
+            fg_column_add(&out->metrics[metric]->by_line, fg_profile_line(out->profile, line),
+                          value);
+        else if (is_hidden && edge.bits & FG_EDGE_RELAY)
             charge_call_site(out, edge, row, metric, value);
     }
 }

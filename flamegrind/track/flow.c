@@ -68,13 +68,15 @@ bool fg_flow_call(fg_tracker *tracker, fg_thread *thread, const fg_origin *origi
     return is_plain && is_deeper && !(callee->flags & FG_NODE_TRUNCATED);
 }
 
-// A label stays on top of its function, so going back to the function must not end it.
+// A label or a script's frame stays on top of its function, so going back to the function must not
+// end it.
 static fg_node *with_labels(const fg_tracker *tracker, fg_node *found, fg_node *current)
 {
     for (fg_node *node = current; node != found;
          node = fg_contexts_parent(&tracker->contexts, node)) {
         fg_function_id function = fg_contexts_edge(&tracker->contexts, node).function;
-        if (tracker->symbols->functions.items[function].kind == FG_KIND_LABEL)
+        fg_function_kind kind = tracker->symbols->functions.items[function].kind;
+        if (kind == FG_KIND_LABEL || kind == FG_KIND_SCRIPT)
             return node;
     }
     return found;

@@ -1,5 +1,6 @@
 #include "transform/filter.h"
 
+#include "profile/interpreters.h"
 #include "transform/pattern.h"
 #include "transform/reshape.h"
 #include "transform/select.h"
@@ -30,6 +31,23 @@ static bool *pick(filter_setup *setup, const char *option, const fg_texts *patte
     return set;
 }
 
+// A function that was asked for by name stays.
+static void hide_native_frames(fg_frames_shown frames, const fg_symbols *symbols,
+                               fg_picked_functions *selection)
+{
+    if (!selection->hide)
+        selection->hide = new_set(symbols);
+    for (fg_function_id id = 1; id < symbols->functions.count; id++) {
+        fg_function_kind kind = symbols->functions.items[id].kind;
+        bool is_wanted = (selection->include && selection->include[id]) ||
+                         (selection->focus && selection->focus[id]);
+        bool is_native = kind != FG_KIND_SCRIPT && kind != FG_KIND_THREAD && kind != FG_KIND_LABEL;
+        if (!is_wanted)
+            selection->hide[id] |=
+                frames == FG_FRAMES_SCRIPT ? is_native : fg_interpreters_is_plumbing(symbols, id);
+    }
+}
+
 static fg_picked_functions make_selection(const fg_filter *filter, filter_setup *setup)
 {
     fg_picked_functions selection = {.include = pick(setup, "include", &filter->include)};
@@ -43,6 +61,12 @@ static fg_picked_functions make_selection(const fg_filter *filter, filter_setup 
         for (size_t id = 1; id < setup->symbols->functions.count; id++)
             selection.hide[id] |= setup->symbols->functions.items[id].kind == FG_KIND_INLINED;
     }
+    if (filter->frames == FG_FRAMES_SCRIPT)
+        fg_chars_append_text(&setup->spelling, " --frames=script");
+    if (filter->frames >= FG_FRAMES_MIXED && fg_interpreters_has_scripts(setup->symbols))
+        hide_native_frames(filter->frames, setup->symbols, &selection);
+    else if (filter->frames == FG_FRAMES_SCRIPT)
+        fg_messages_fail(setup->messages, "--frames=script: the input has no frames of a script");
     return selection;
 }
 
@@ -66,7 +90,7 @@ bool fg_filter_apply(const fg_filter *filter, fg_profile *const *profiles, size_
         fg_type_frames_add(profiles[i]);
     }
     fg_picked_functions selection = make_selection(filter, &setup);
-    bool selects = setup.spelling.count, has_stacks = false;
+    bool selects = setup.spelling.count || selection.hide, has_stacks = false;
     if (filter->types)
         fg_chars_append_text(&setup.spelling, " --types");
     if (filter->collapse_recursion)
@@ -75,17 +99,18 @@ bool fg_filter_apply(const fg_filter *filter, fg_profile *const *profiles, size_
         fg_chars_append_text(&setup.spelling, " --lines");
     if (filter->lines && setup.symbols->locations.count == 1)
         fg_messages_warn(messages, "--lines changes nothing: the input has no source lines");
-    for (size_t i = 0; i < count && setup.spelling.count && !messages->error; i++) {
+    for (size_t i = 0; i < count && (selects || setup.spelling.count) && !messages->error; i++) {
         if (selects)
             fg_select_apply(&selection, profiles[i]);
         if (filter->collapse_recursion)
             fg_reshape_collapse_recursion(profiles[i]);
         if (filter->lines)
             fg_reshape_split_by_line(profiles[i]);
-        record_filters(profiles[i], setup.spelling.items);
+        if (setup.spelling.count)
+            record_filters(profiles[i], setup.spelling.items);
         has_stacks |= profiles[i]->tree.contexts.count > 1;
     }
-    if (selects && !has_stacks)
+    if (selects && setup.spelling.count && !has_stacks)
         fg_messages_fail(messages, "no stacks are left after%s", setup.spelling.items);
     fg_host_release(selection.include);
     fg_host_release(selection.exclude);

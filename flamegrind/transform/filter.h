@@ -13,6 +13,9 @@
 
 typedef FG_ARRAY(const char *) fg_texts;
 
+// In the order of --frames. Each command decides what `auto` is; to the filter it is all.
+typedef enum { FG_FRAMES_AUTO, FG_FRAMES_ALL, FG_FRAMES_MIXED, FG_FRAMES_SCRIPT } fg_frames_shown;
+
 // The lists hold patterns, as in transform/pattern.h. All zeros changes nothing.
 typedef struct {
     fg_texts include;        // keep only stacks with a matching frame
@@ -20,6 +23,7 @@ typedef struct {
     fg_texts focus;          // as include, and start each stack at its outermost match
     fg_texts hide;           // take matching frames out of their stacks
     bool types;              // first put the allocated type on top of each heap stack
+    int frames;              // an fg_frames_shown: which native frames stay among a script's
     bool no_inline;          // take inlined frames out
     bool collapse_recursion; // a call to a function that is on the stack returns to its frame
     bool lines;              // split callers by the line of the call: "main (demo.c:12)"

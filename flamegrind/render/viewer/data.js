@@ -50,9 +50,10 @@
 
 /**
  * Names, kind, category, closeness, object, file, line, colours, the frame that stands for its
- * function, its suffix in folded text, and the other forms of its name without and with a type.
+ * function, its suffix in folded text, the other forms of its name without and with a type, and 1
+ * if it is an interpreter's own.
  * @typedef {[string[], string, number, number, number, number, number, ThemedColor, number, string,
- *   string[], string[]]} PackedFrame
+ *   string[], string[], number]} PackedFrame
  */
 
 /**

@@ -48,6 +48,8 @@ export class Frame {
     this.suffix = row[9];
     this.aliases = row[10];
     this.typedNames = row[11];
+    this.isPlumbing = Boolean(row[12]);
+    this.isNative = !["script", "thread", "label"].includes(kind);
     this.names = names;
     this.name = names[0];
     this.kind = kind;
@@ -91,6 +93,8 @@ export class Profile {
       frame.isLibrary = !frame.isSynthetic && frame.closeness < highest;
     for (const frame of this.frames)
       if (frame.isInlined) this.frames[frame.function].isAlsoInlined = true;
+    this.hasScripts = this.frames.some((frame) => frame.kind === "script");
+    this.hasPlumbing = this.frames.some((frame) => frame.isPlumbing);
     this.hotSpots = stacks.hotSpots;
     this.lines = stacks.lines;
     /** Whether the command line has left stacks out, which the timeline's totals still count. */

@@ -69,6 +69,8 @@ export class Scene {
       mergesInlined: !state.inlined,
       collapsesRecursion: !state.recursion,
       foldsLibraries: !state.libraries,
+      foldsInterpreter: profile.hasPlumbing && !state.interpreter,
+      hidesNative: profile.hasScripts && !state.native,
     };
     /** Always top-down, whatever the boxes are. */
     this.tree = reuse("tree", [JSON.stringify(filters)], () => new Tree(profile, filters));

@@ -29,6 +29,8 @@ export function defaultState({ about }) {
     inlined: true,
     recursion: true,
     libraries: true,
+    interpreter: false,
+    native: true,
     startup: false,
     /** The table's column, after a dash for rising order. */
     order: about.isDiff ? "self-change" : "self",

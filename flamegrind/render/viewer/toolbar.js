@@ -13,6 +13,8 @@ const SIMPLIFIERS = /** @type {const} */ ([
     "Fold libraries",
     "Charge library code to the function of yours that called it (l)",
   ],
+  ["interpreter", "Fold interpreter", "Charge the interpreter's own functions to the script"],
+  ["native", "Script only", "Take out every frame that is not the script's"],
   ["inlined", "Merge inlined", "Merge inlined frames into their callers (i)"],
   ["recursion", "Collapse recursion", "Fold recursion onto each function's outermost frame (r)"],
 ]);
@@ -144,6 +146,8 @@ export function showToolbar(controller) {
   const hasEffect = {
     libraries: profile.frames.some((frame) => frame.isLibrary),
     inlined: profile.frames.some((frame) => frame.isInlined),
+    interpreter: profile.hasPlumbing,
+    native: profile.hasScripts,
     recursion: true,
   };
   const simplifiers = SIMPLIFIERS.map(

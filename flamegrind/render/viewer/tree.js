@@ -11,6 +11,8 @@
  * @property {boolean} mergesInlined
  * @property {boolean} collapsesRecursion
  * @property {boolean} foldsLibraries
+ * @property {boolean} [foldsInterpreter]
+ * @property {boolean} [hidesNative] only a script's frames stay
  * @property {boolean} [keepsSites] stacks that differ in a call's line stay apart
  * @property {boolean} [endsAtFocus] the focus ends its stacks instead, to show its callers
  * @property {boolean} [splitsNarrow] merged stacks keep their leaves instead of their callers
@@ -22,7 +24,9 @@ export const MERGED_THREADS = -1;
  * Whether every stack keeps every frame.
  * @param {Filters} filters
  */
-export function keepsEverything({ thread, focus, hidden, mergesInlined, foldsLibraries }) {
+export function keepsEverything(filters) {
+  const { thread, focus, hidden, mergesInlined, foldsLibraries } = filters;
+  if (filters.foldsInterpreter || filters.hidesNative) return false;
   return !thread && !focus && !hidden.length && !mergesInlined && !foldsLibraries;
 }
 
@@ -97,6 +101,8 @@ export class Tree {
       (frame) =>
         filters.hidden.includes(frame.function) ||
         (filters.mergesInlined && frame.isInlined) ||
+        (filters.foldsInterpreter && frame.isPlumbing) ||
+        (filters.hidesNative && frame.isNative) ||
         (thread === MERGED_THREADS && frame.kind === "thread"),
     );
     const calls = new CallTable(profile.size);

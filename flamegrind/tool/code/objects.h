@@ -11,8 +11,11 @@ typedef struct {
     fg_object_id id;
     const DebugInfo *info; // NULL if Valgrind could not read the object
     fg_extra_symbols extras;
-    fg_map routines; // for routines.c: an index, by start address
-    fg_map inlining; // for places.c: the same
+    fg_map routines;   // for routines.c: an index, by start address
+    fg_map inlining;   // for places.c: the same
+    unsigned runtimes; // for runtimes/: those that it holds, once it has been examined
+    bool is_examined;
+    fg_function_id interpreter_loop; // its cost is a script's, so it has no lines of its own
     bool lacks_debug_info;
     bool is_the_systems; // it lies where a distribution's packages go
 } fg_mapped_object;

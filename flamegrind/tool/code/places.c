@@ -46,7 +46,8 @@ static fg_inlined_range find_range(const fg_inlined_ranges *ranges, uint64_t off
 
 static bool has_addresses(const fg_routine *routine)
 {
-    return routine->object && !(routine->code.traits & FG_CODE_STUB);
+    return routine->object && !(routine->code.traits & FG_CODE_STUB) &&
+           !fg_routines_is_interpreter(routine);
 }
 
 static void note_matches(uint64_t matches)

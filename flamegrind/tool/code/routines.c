@@ -237,6 +237,12 @@ fg_code fg_routines_code(Addr address)
     return slot->code = routine.code;
 }
 
+bool fg_routines_is_interpreter(const fg_routine *routine)
+{
+    fg_function_id loop = routine->object ? routine->object->interpreter_loop : 0;
+    return loop && fg_flow_are_namesakes(fg_state.tracker, loop, routine->code.function);
+}
+
 bool fg_routines_has_allocator(void)
 {
     for (size_t i = 0; i < known.count; i++)

@@ -26,6 +26,9 @@ static inline bool fg_routine_holds(const fg_routine *routine, Addr address)
 fg_routine fg_routines_find(Addr address);
 fg_code fg_routines_code(Addr address);
 
+// Whether it is an interpreter's loop, or a part of that.
+bool fg_routines_is_interpreter(const fg_routine *routine);
+
 // Whether any loaded object has a symbol for an allocator.
 bool fg_routines_has_allocator(void);
 
