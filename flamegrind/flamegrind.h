@@ -40,4 +40,8 @@ enum {
 #define FLAMEGRIND_PUSH_FRAME(name) FLAMEGRIND_REQUEST(PUSH_FRAME, name)
 #define FLAMEGRIND_POP_FRAME() FLAMEGRIND_REQUEST(POP_FRAME, 0)
 
+/* The same, for a function that is defined at a line of a file. The file's name is copied too. */
+#define FLAMEGRIND_PUSH_FRAME_AT(name, file, line)                                                 \
+    VALGRIND_DO_CLIENT_REQUEST_STMT(FLAMEGRIND_REQUEST_PUSH_FRAME, (name), (file), (line), 0, 0)
+
 #endif

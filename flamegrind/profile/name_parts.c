@@ -188,7 +188,7 @@ void fg_name_parts_split(fg_name_parts *parts, const char *name)
 {
     bool dotted = is_dotted(name), is_call = false;
     const char *at = name;
-    bool is_whole = *name == '[' || fg_text_find(name, ".<locals>."); // the second is Python's
+    bool is_whole = *name == '[' || fg_text_find(name, ".(*"); // Go's bytes.(*Buffer).Len
     // Words before the last are a return type, provided that parameters follow.
     while (!is_whole && (at = read_parts(parts, at, dotted, &is_call))) {
         bool is_first_word = parts->count && parts->items[0].head.start == name;

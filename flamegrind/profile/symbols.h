@@ -80,7 +80,8 @@ typedef struct {
 // Whether a name is free text, in which brackets and colons do not mean what they do in C++.
 static inline bool fg_function_is_verbatim(const fg_function *function)
 {
-    return function->kind == FG_KIND_LABEL || function->kind == FG_KIND_THREAD;
+    return function->kind == FG_KIND_LABEL || function->kind == FG_KIND_THREAD ||
+           function->kind == FG_KIND_SCRIPT;
 }
 
 // A synthetic frame that naming replaces with the inlined frames at its call site.

@@ -6,6 +6,7 @@
 #include "base/hosted/print.h"
 #include "base/text.h"
 #include "run/installation.h"
+#include "run/languages.h"
 #include "run/others.h"
 #include "run/process.h"
 #include "run/progress.h"
@@ -39,11 +40,7 @@ static int record(const fg_texts *command, const fg_texts *tool_options, run_wat
     fg_texts words = {0};
     for (size_t i = 0; i < FG_COUNT_OF(start); i++)
         FG_PUSH(&words, start[i]);
-    for (size_t i = 0; i < tool_options->count; i++)
-        FG_PUSH(&words, tool_options->items[i]);
-    FG_PUSH(&words, "--");
-    for (size_t i = 0; i < command->count; i++)
-        FG_PUSH(&words, command->items[i]);
+    fg_languages_add_command(command, tool_options, &words);
     FG_PUSH(&words, NULL);
     int wait_status = fg_process_run(words.items, &watch->status.first_pid, tick, watch);
     fg_others_await(status_option.items);

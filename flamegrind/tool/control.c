@@ -34,12 +34,21 @@ static const char *read_name(Addr address)
     return NULL;
 }
 
-static void push_frame(fg_thread *thread, const char *name)
+static void push_frame(fg_thread *thread, Addr name_address, Addr file_address, UWord line)
 {
     fg_tracker *tracker = fg_state.tracker;
-    fg_function_id label =
-        fg_symbols_named(tracker->symbols, name && name[0] ? name : "[no name]", FG_KIND_LABEL);
-    fg_stack_push_label(thread->stack, &tracker->contexts, label);
+    fg_symbols *symbols = tracker->symbols;
+    const char *name = read_name(name_address);
+    name = name && name[0] ? name : "[no name]";
+    fg_function label = {.name = fg_symbols_frame_name(symbols, name, fg_length(name)),
+                         .kind = FG_KIND_LABEL};
+    const char *file = read_name(file_address);
+    if (file && file[0]) {
+        label.file = fg_symbols_file(
+            symbols, (fg_file){.path = fg_strings_intern_text(&symbols->strings, file)});
+        label.line = (uint32_t)line;
+    }
+    fg_stack_push_label(thread->stack, &tracker->contexts, fg_symbols_function(symbols, label));
     thread->stack->context->calls++;
 }
 
@@ -97,8 +106,10 @@ static bool run_monitor_command(const char *line)
     return command != UNKNOWN;
 }
 
-static bool run_request(fg_thread *thread, UWord request, Addr text)
+static bool run_request(fg_thread *thread, const UWord *arguments)
 {
+    UWord request = arguments[0];
+    Addr text = arguments[1];
     switch (request) {
     case FLAMEGRIND_REQUEST_START:
     case CACHEGRIND_START:
@@ -128,7 +139,7 @@ static bool run_request(fg_thread *thread, UWord request, Addr text)
             fg_dump_reset();
         return true;
     case FLAMEGRIND_REQUEST_PUSH_FRAME:
-        push_frame(thread, read_name(text));
+        push_frame(thread, text, arguments[2], arguments[3]);
         return true;
     case FLAMEGRIND_REQUEST_POP_FRAME:
         has_unmatched_pop |= !fg_stack_pop_label(thread->stack, &fg_state.tracker->contexts);
@@ -144,7 +155,7 @@ Bool fg_control_request(ThreadId tid, UWord *arguments, UWord *result)
         *result = run_monitor_command((const char *)arguments[1]);
         return (Bool)*result;
     }
-    if (!run_request(fg_threads_find(tid), arguments[0], arguments[1]))
+    if (!run_request(fg_threads_find(tid), arguments))
         return fg_heap_hooks_request(tid, arguments, result);
     *result = 0;
     return True;

@@ -293,6 +293,7 @@ static void end_block(block *code)
         fg_transfer call = end_segment_into(code, target);
         fg_transfers_call(code->out, &call);
     } else if (kind == Ijk_Ret) {
+        show_to_runtimes(code, code->in->stmts_used);
         IRExpr *clock = end_segment(code);
         fg_transfer back = {.target = target, .sp = current_sp(code), .clock = clock};
         fg_transfers_return(code->out, &back, fg_arch_popped_bytes(code->address, code->length));

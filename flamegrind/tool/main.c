@@ -101,6 +101,7 @@ static void after_system_call(ThreadId tid, UInt number, UWord *arguments, UInt 
     fg_wake_after_system_call(tid, number, arguments, result);
     fg_companion_after_system_call();
     fg_waits_end(tid);
+    fg_runtimes_after_system_call();
 }
 
 static void before_fork(ThreadId tid)

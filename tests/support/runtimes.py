@@ -1,7 +1,5 @@
 """Records programs in other languages, and asks about their profiles."""
 
-import json
-
 from support import ROOT, parse_folded
 
 PROGRAMS = ROOT / "tests" / "runtimes"
@@ -27,12 +25,6 @@ class Recording:
 
     def script_calls(self, *options):
         return self.stacks("calls", "--frames=script", *options)
-
-    def report(self, *options):
-        return json.loads(self.ask("report", "--format=json", *options).stdout)
-
-    def warnings(self):
-        return self.ask("fold", "--metric=allocs", "--hide=*").stderr
 
 
 def ending_in(stacks, *frames):

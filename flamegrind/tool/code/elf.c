@@ -88,6 +88,17 @@ static void read_sections(fg_elf *elf, Int fd, const ELF(Ehdr) * header)
         bool is_plt = fg_text_starts_with(name, ".plt") || fg_text_equal(name, ".iplt");
         if (is_plt && sections[i].sh_flags & SHF_EXECINSTR)
             FG_PUSH(&elf->stubs, (fg_range){start, start + sections[i].sh_size});
+        if (sections[i].sh_type == SHT_NOTE && !elf->build_id.count) // Go's is in no such segment
+            read_build_id(elf, fd,
+                          &(ELF(Phdr)){.p_offset = sections[i].sh_offset,
+                                       .p_filesz = sections[i].sh_size,
+                                       .p_align = sections[i].sh_addralign});
+        if (fg_text_equal(name, ".text"))
+            elf->text = (fg_range){start, start + sections[i].sh_size};
+        else if (fg_text_equal(name, ".go.buildinfo"))
+            elf->go_build = start;
+        else if (fg_text_ends_with(name, ".gopclntab"))
+            elf->go_functions = start;
         // Valgrind reads no symbols of a file's second copy, such as dlmopen's libc.
         bool is_best = sections[i].sh_type == SHT_SYMTAB ||
                        (sections[i].sh_type == SHT_DYNSYM && !elf->symbols.size);

@@ -21,6 +21,13 @@ static struct {
     fg_code code;
 } code_cache[CODE_CACHE_SIZE];
 
+static const fg_routine_advice *advisor;
+
+void fg_routines_take_advice(const fg_routine_advice *advice)
+{
+    advisor = advice;
+}
+
 static symbol symbol_at(const DebugInfo *info, Int index)
 {
     symbol found;
@@ -142,6 +149,11 @@ static void name_routine(fg_routine *routine, const symbol *found)
         routine->code = stub_code();
         return;
     }
+    unsigned stub_traits = advisor ? advisor->stub_traits(routine->object, name.items) : 0;
+    if (stub_traits) {
+        routine->code = (fg_code){stub_code().function, stub_traits};
+        return;
+    }
     routine->is_cold = traits & FG_CLONE_COLD;
     routine->is_exit = !traits && fg_text_equal(name.items, "exit");
     routine->code.function =
@@ -160,7 +172,10 @@ static fg_routine generated_routine(Addr address)
     fg_range range = {address, address + 1};
     if (segment)
         range = (fg_range){segment->start, segment->end + 1};
-    return (fg_routine){.range = range, .code = {jit, FG_CODE_UNNAMED}};
+    fg_routine routine = {.range = range, .code = {jit, FG_CODE_UNNAMED}};
+    if (advisor)
+        advisor->find_generated(address, &routine);
+    return routine;
 }
 
 // Narrows `range` to the PLT section that holds `address`, or else to exclude them all.
@@ -229,7 +244,7 @@ fg_code fg_routines_code(Addr address)
     if (routine.is_gap) {
         routine.code = unnamed_code(routine.object, address);
         routine.code.traits |= FG_CODE_GAP;
-    } else if (address != routine.range.start) {
+    } else if (address != routine.range.start && !routine.is_entered_anywhere) {
         routine.code.traits &= ~FG_CODE_ENTRY;
     }
     // Where there is no object now, there may be one later.

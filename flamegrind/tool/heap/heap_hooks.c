@@ -154,7 +154,7 @@ static void complete(fg_profile *profile)
 {
     fg_specs_add_facts(profile);
     if (!fg_options.pages_as_heap && !fg_state.tracker->heap.blocks.records.count &&
-        !fg_routines_has_allocator())
+        !fg_state.tracker->heap.sites.count && !fg_routines_has_allocator())
         fg_warnings_add(profile, "No allocator was found, so the heap was not measured. Keep the "
                                  "symbols of a static program, or name its allocator with "
                                  "--alloc-fn.");

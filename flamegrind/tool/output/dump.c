@@ -21,8 +21,8 @@ static void make_profile(fg_profile *profile, const fg_export_extras *extras, co
 {
     fg_profile_init(profile, fg_state.tracker->symbols);
     fg_export_profile(fg_state.tracker, fg_hooks_metrics(), extras, profile);
-    FG_HOOKS_CALL(complete, profile);
     fg_profile_set_fact(profile, "trigger", trigger);
+    FG_HOOKS_CALL(complete, profile);
     if (name)
         fg_profile_set_fact(profile, "snapshot", name);
 }

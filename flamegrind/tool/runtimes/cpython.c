@@ -303,4 +303,7 @@ static void complete(fg_profile *profile)
                                  "metrics miss them. Set PYTHONMALLOC=malloc to see them all.");
 }
 
-const fg_language_runtime fg_cpython = {recognize, at_entry, at_statement, complete};
+const fg_language_runtime fg_cpython = {.recognize = recognize,
+                                        .at_entry = at_entry,
+                                        .at_statement = at_statement,
+                                        .complete = complete};

@@ -16,9 +16,9 @@ void fg_peek_forget(void);
 static inline bool fg_peek_can(Addr address, SizeT size)
 {
     Addr page = address / VKI_PAGE_SIZE;
-    return (fg_peek_pages[page % FG_PEEK_PAGES] == page + 1 &&
-            size <= VKI_PAGE_SIZE - address % VKI_PAGE_SIZE) ||
-           fg_peek_check(address, size);
+    return address && ((fg_peek_pages[page % FG_PEEK_PAGES] == page + 1 &&
+                        size <= VKI_PAGE_SIZE - address % VKI_PAGE_SIZE) ||
+                       fg_peek_check(address, size));
 }
 
 // Each gives 0 for memory that cannot be read.

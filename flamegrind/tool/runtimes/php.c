@@ -203,7 +203,9 @@ static void at_statement(const fg_runtime_site *site)
     IRSB *ir = site->out;
     if (site->index == in->stmts_used) {
         // Without symbols, the loop's cold part is one of the unnamed functions.
-        if (routine->code.traits & FG_CODE_UNNAMED || fg_routines_is_interpreter(routine))
+        if (in->jumpkind != Ijk_Ret &&
+            (!routine->object || routine->code.traits & FG_CODE_UNNAMED ||
+             fg_routines_is_interpreter(routine)))
             fg_scripts_watch(ir, frame_register(ir),
                              fg_ir_get(ir, FG_WORD, offsetof(VexGuestArchState, guest_R15)));
         return;
@@ -221,7 +223,10 @@ static void at_statement(const fg_runtime_site *site)
                follow_compiled_code, NULL);
 }
 #else
-#define at_statement NULL
+static void at_statement(const fg_runtime_site *site)
+{
+    (void)site; // no layout is known here
+}
 #endif
 
 static void complete(fg_profile *profile)
@@ -241,4 +246,7 @@ static void complete(fg_profile *profile)
                                  "miss them. Set USE_ZEND_ALLOC=0 to see them all.");
 }
 
-const fg_language_runtime fg_php = {recognize, at_entry, at_statement, complete};
+const fg_language_runtime fg_php = {.recognize = recognize,
+                                    .at_entry = at_entry,
+                                    .at_statement = at_statement,
+                                    .complete = complete};

@@ -21,7 +21,7 @@ typedef struct {
 } fg_interpreter;
 
 // The block that is being translated, at one of its statements or, past the last, at the
-// indirect jump that ends it.
+// indirect jump or the return that ends it.
 typedef struct {
     IRSB *out;
     const IRSB *in;
@@ -29,6 +29,7 @@ typedef struct {
     const fg_routine *routine;
 } fg_runtime_site;
 
+// All but the first and the last may be NULL.
 typedef struct {
     // Whether the object holds this runtime. If so, its code is shown to the next two.
     bool (*recognize)(fg_mapped_object *object);
@@ -36,9 +37,15 @@ typedef struct {
     // shown too.
     void (*at_entry)(IRSB *ir, const fg_routine *routine);
     void (*at_statement)(const fg_runtime_site *site);
+    // Turns a name in the perf map into a function. False leaves the name as it is.
+    bool (*name_generated)(const char *name, fg_code *code);
+    // For a runtime whose perf map comes too late: may say what generated code is.
+    void (*find_unlisted)(Addr address, fg_routine *routine);
+    // The traits of a symbol that is no frame, but a stub. 0 for any other.
+    unsigned (*stub_traits)(const char *symbol);
     void (*complete)(fg_profile *profile); // adds facts and warnings, once it has been recognized
 } fg_language_runtime;
 
-extern const fg_language_runtime fg_cpython, fg_php;
+extern const fg_language_runtime fg_cpython, fg_erlang, fg_go, fg_java, fg_nodejs, fg_php;
 
 #endif

@@ -12,4 +12,6 @@ unsigned fg_runtimes_begin(IRSB *ir, const fg_routine *routine, Addr address);
 
 void fg_runtimes_instrument(unsigned set, const fg_runtime_site *site);
 
+void fg_runtimes_after_system_call(void);
+
 #endif

@@ -59,6 +59,15 @@ fg_block_id fg_heap_allocate(const fg_heap_actor *actor, const fg_allocation *al
     return id;
 }
 
+void fg_heap_count(fg_heap *heap, fg_context_id context, size_t size)
+{
+    uint32_t id = site_of(heap, context);
+    if (!id)
+        return;
+    heap->sites.items[id].alloc += size;
+    heap->sites.items[id].allocs[fg_heap_size_class(size)]++;
+}
+
 void fg_heap_retire(const fg_heap_actor *actor, fg_block_id id)
 {
     fg_heap *heap = actor->heap;

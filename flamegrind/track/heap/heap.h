@@ -89,6 +89,9 @@ static inline fg_block *fg_heap_block(const fg_heap *heap, fg_block_id id)
 // Counts a block and makes its record, which the caller must make findable.
 fg_block_id fg_heap_allocate(const fg_heap_actor *actor, const fg_allocation *allocation);
 
+// Counts an allocation whose end cannot be seen, as in a heap with a collector. It is never live.
+void fg_heap_count(fg_heap *heap, fg_context_id context, size_t size);
+
 // Ends a block that can no longer be found.
 void fg_heap_retire(const fg_heap_actor *actor, fg_block_id id);
 

@@ -1,0 +1,64 @@
+#include "config.h"
+
+#include "run/languages.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { MOST_FLAGS = 4 };
+
+// Flags are arguments where possible, so that only this program gets them.
+static const struct {
+    const char *program;
+    const char *flags[MOST_FLAGS + 1];
+} runtimes[] = {
+    // Without the last two, Node leaves a log in the working folder. + is a temporary file.
+    {"node",
+     {"--perf-basic-prof", "--interpreted-frames-native-stack", "--no-logfile-per-isolate",
+      "--logfile=+"}},
+    {"nodejs",
+     {"--perf-basic-prof", "--interpreted-frames-native-stack", "--no-logfile-per-isolate",
+      "--logfile=+"}},
+    // The map is written at the end, so no address may have held two methods.
+    {"java",
+     {"-XX:+UnlockDiagnosticVMOptions", "-XX:+DumpPerfMapAtExit", "-XX:-UseCodeCacheFlushing",
+      "-XX:-MethodFlushing"}},
+};
+
+// Erlang is started by scripts, and by programs that become it.
+static void prepare_erlang(const char *program, fg_texts *options)
+{
+    static const char *const launchers[] = {"erl", "escript", "elixir", "mix", "rebar3"};
+    for (size_t i = 0; i < FG_COUNT_OF(launchers); i++) {
+        if (!fg_text_equal(program, launchers[i]))
+            continue;
+        fg_chars flags = {0};
+        const char *given = getenv("ERL_FLAGS");
+        fg_chars_format(&flags, "+JPperf map %s", given ? given : "");
+        setenv("ERL_FLAGS", flags.items, true);
+        FG_RELEASE(&flags);
+        FG_PUSH(options, "--trace-children=yes");
+    }
+}
+
+void fg_languages_add_command(const fg_texts *command, const fg_texts *tool_options,
+                              fg_texts *words)
+{
+    bool is_auto = false;
+    for (size_t i = 0; i < tool_options->count; i++)
+        if (fg_text_starts_with(tool_options->items[i], "--language="))
+            is_auto = fg_text_equal(tool_options->items[i], "--language=auto");
+    const char *program = is_auto ? fg_text_base_name(command->items[0]) : "";
+    prepare_erlang(program, words);
+    for (size_t i = 0; i < tool_options->count; i++)
+        FG_PUSH(words, tool_options->items[i]);
+    FG_PUSH(words, "--");
+    FG_PUSH(words, command->items[0]);
+    for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++)
+        for (const char *const *flag = runtimes[i].flags;
+             *flag && fg_text_equal(program, runtimes[i].program); flag++)
+            FG_PUSH(words, *flag);
+    for (size_t i = 1; i < command->count; i++)
+        FG_PUSH(words, command->items[i]);
+}

@@ -1,0 +1,266 @@
+// Go. Its runtime moves a goroutine's stack when that grows, has an allocator of its own, and keeps
+// a table of its functions' names that stripping leaves alone.
+#include "base/text.h"
+#include "tool/arch.h"
+#include "tool/ir/ir.h"
+#include "tool/runtimes/peek.h"
+#include "tool/runtimes/scripts.h"
+#include "tool/state.h"
+#include "tool/warnings.h"
+#include "track/heap/requests.h"
+
+typedef struct {
+    unsigned first_minor, last_minor;
+    uint32_t table_magic;
+    unsigned header_size; // of an object that has pointers and is not among the smallest
+} layout;
+
+static const layout layouts[] = {
+    {18, 19, 0xfffffff0, 0},
+    {20, 21, 0xfffffff1, 0},
+    {22, 26, 0xfffffff1, 8},
+};
+
+// What all of these versions share, on amd64.
+enum {
+    BUILD_VERSION = 32, // its length in a byte, and then "go1.19.8"
+    TABLE_COUNT = 8,
+    TABLE_TEXT = 24,
+    TABLE_NAMES = 32,
+    TABLE_FUNCTIONS = 64,
+    FUNCTION_NAME = 4,
+    GOROUTINE_STACK_END = 8,
+    TYPE_POINTER_BYTES = 8,
+
+    TINY_BLOCK = 16, // smaller objects without pointers share one
+    LARGEST_WITHOUT_HEADER = 512,
+    LARGEST_SMALL = 32768,
+    HEAP_PAGE = 8192,
+    FIRST_FRAME = 256, // a goroutine starts within so many bytes of its stack's end
+    LONGEST_NAME = 1 << 16
+};
+
+static const uint16_t size_classes[] = {
+    8,     16,    24,    32,    48,    64,    80,    96,    112,   128,   144,  160,   176,   192,
+    208,   224,   240,   256,   288,   320,   352,   384,   416,   448,   480,  512,   576,   640,
+    704,   768,   896,   1024,  1152,  1280,  1408,  1536,  1792,  2048,  2304, 2688,  3072,  3200,
+    3456,  4096,  4864,  5376,  6144,  6528,  6784,  6912,  8192,  9472,  9728, 10240, 10880, 12288,
+    13568, 14336, 16384, 18432, 19072, 20480, 21760, 24576, 27264, 28672, 32768};
+
+// A goroutine whose stack is being moved, or one that is in the allocator.
+typedef struct {
+    Addr goroutine;
+    size_t amount; // the end of the old stack, or the bytes that it gets: 0 for a tiny object
+    size_t depth;
+} pending;
+
+typedef FG_ARRAY(pending) pending_list;
+
+static struct {
+    const layout *layout;
+    char version[32];
+    fg_object_id object;
+    pending_list moves, allocations;
+} go;
+
+static void read_name(Addr address, fg_chars *name)
+{
+    name->count = 0;
+    for (char byte; name->count < LONGEST_NAME && (byte = (char)fg_peek_byte(address++));)
+        fg_chars_append(name, &byte, 1);
+}
+
+// The table has a row for each function, and one for the end: an offset in the code, and that of
+// the function's record.
+static void read_function_names(fg_mapped_object *object)
+{
+    enum { ROW = 8, PADDING = 4096 };
+    Addr table = object->elf.go_functions, text = fg_peek_word(table + TABLE_TEXT);
+    Addr names = table + fg_peek_word(table + TABLE_NAMES);
+    Addr rows = table + fg_peek_word(table + TABLE_FUNCTIONS);
+    size_t count = fg_peek_word(table + TABLE_COUNT);
+    if (fg_peek_u32(table) != go.layout->table_magic || count > UINT32_MAX / ROW ||
+        !fg_peek_can(rows, (count + 1) * ROW))
+        return;
+    // Newer tables do not say where their code starts. That is only plain if there is no other.
+    fg_range section = object->elf.text;
+    if (!text && section.end - section.start - fg_peek_u32(rows + count * ROW) < PADDING)
+        text = section.start;
+    fg_chars name = {0};
+    for (Addr row = rows; text >= section.start && row < rows + count * ROW; row += ROW) {
+        read_name(names + fg_peek_u32(rows + fg_peek_u32(row + ROW / 2) + FUNCTION_NAME), &name);
+        if (name.count)
+            fg_extra_symbols_add(&object->extras, text + fg_peek_u32(row),
+                                 fg_peek_u32(row + ROW) - fg_peek_u32(row), name.items);
+    }
+    FG_RELEASE(&name);
+    fg_map_release(&object->routines);
+}
+
+static bool recognize(fg_mapped_object *object)
+{
+    if (!object->elf.go_build || (go.object && go.object != object->id))
+        return false;
+    go.object = object->id;
+    Addr text = object->elf.go_build + BUILD_VERSION;
+    for (size_t i = 0; i < fg_peek_byte(text) && i + 1 < sizeof go.version; i++)
+        go.version[i] = (char)fg_peek_byte(text + 1 + i);
+    if (!fg_text_starts_with(go.version, "go1."))
+        VG_(strcpy)(go.version, "This Go");
+    Long minor = VG_(strtoll10)(go.version + fg_length("go1."), NULL);
+    for (size_t i = 0; i < FG_COUNT_OF(layouts); i++)
+        if (minor >= layouts[i].first_minor && minor <= layouts[i].last_minor &&
+            fg_text_equal(FG_PLATFORM, "amd64-linux"))
+            go.layout = &layouts[i];
+    if (go.layout && !fg_peek_symbol(object, "runtime.main"))
+        read_function_names(object);
+    return true;
+}
+
+// Takes the goroutine's row at that depth, if there is one, out of the list.
+static bool take(pending_list *list, Addr goroutine, size_t depth, pending *found)
+{
+    for (size_t i = list->count; i--;) {
+        if (list->items[i].goroutine == goroutine && list->items[i].depth == depth) {
+            *found = list->items[i];
+            list->items[i] = list->items[--list->count];
+            return true;
+        }
+    }
+    return false;
+}
+
+static void begin_move(Addr goroutine)
+{
+    FG_PUSH(&go.moves, (pending){goroutine, fg_peek_word(goroutine + GOROUTINE_STACK_END), 0});
+}
+
+static void move_stack(Addr old_end, Addr new_end)
+{
+    fg_fibers *fibers = &fg_state.tracker->fibers;
+    size_t position = fg_fibers_search(fibers, old_end - FIRST_FRAME);
+    fg_stack *stack = position < fibers->count ? fibers->items[position] : NULL;
+    if (!stack || fg_stack_base(stack) > old_end || stack->is_running)
+        return;
+    fg_fibers_remove(fibers, stack);
+    for (size_t i = 0; i < stack->frames.count; i++)
+        stack->frames.items[i].sp += new_end - old_end;
+    stack->low += new_end - old_end;
+    fg_fibers_drop(fibers, stack->low, new_end, &fg_state.tracker->heap.blocks);
+    fg_fibers_add(fibers, stack);
+}
+
+// The old stack is freed once the goroutine has its new one.
+static void free_stack(Addr start, Addr end)
+{
+    for (size_t i = go.moves.count; i--;) {
+        if (go.moves.items[i].amount != end)
+            continue;
+        move_stack(end, fg_peek_word(go.moves.items[i].goroutine + GOROUTINE_STACK_END));
+        go.moves.items[i] = go.moves.items[--go.moves.count];
+    }
+    fg_fibers_drop(&fg_state.tracker->fibers, start + FIRST_FRAME, end,
+                   &fg_state.tracker->heap.blocks);
+}
+
+// What the runtime counts: the size of the object's class, or whole pages.
+static size_t bytes_given(size_t size, bool has_pointers)
+{
+    if (!has_pointers && size < TINY_BLOCK)
+        return 0;
+    if (size > LARGEST_SMALL - go.layout->header_size)
+        return VG_ROUNDUP(size, HEAP_PAGE);
+    if (has_pointers && size > LARGEST_WITHOUT_HEADER)
+        size += go.layout->header_size;
+    size_t row = 0;
+    while (size_classes[row] < size)
+        row++;
+    return size_classes[row];
+}
+
+static size_t current_depth(void)
+{
+    return (size_t)(fg_state_cursor()->top - fg_state.running->stack->frames.items);
+}
+
+// A function starts again after its stack has grown, so only its return counts.
+static void enter_allocator(size_t size, Addr type, Addr goroutine)
+{
+    pending call;
+    take(&go.allocations, goroutine, current_depth(), &call);
+    bool has_pointers = type && fg_peek_word(type + TYPE_POINTER_BYTES);
+    if (size)
+        FG_PUSH(&go.allocations,
+                (pending){goroutine, bytes_given(size, has_pointers), current_depth()});
+}
+
+static void leave_allocator(Addr result, Addr goroutine)
+{
+    pending call;
+    if (!take(&go.allocations, goroutine, current_depth(), &call))
+        return;
+    size_t bytes = call.amount ? call.amount : result % TINY_BLOCK ? 0 : TINY_BLOCK;
+    fg_cursor *cursor = fg_state_cursor();
+    fg_node *context = fg_state_read(cursor)->stack->context;
+    fg_heap_count(&fg_state.tracker->heap, fg_requests_context(fg_state.tracker, context, bytes),
+                  bytes);
+    fg_state_write(cursor);
+}
+
+// Go's own convention: two arguments, of which the first is also the result, and the goroutine.
+static IRExpr *go_register(IRSB *ir, unsigned index)
+{
+#if defined(VGA_amd64)
+    static const Int offsets[] = {offsetof(VexGuestArchState, guest_RAX),
+                                  offsetof(VexGuestArchState, guest_RBX),
+                                  offsetof(VexGuestArchState, guest_R14)};
+    return fg_ir_get(ir, FG_WORD, offsets[index]);
+#else
+    (void)ir;
+    return fg_ir_word(index); // no layout is known here, so nothing asks
+#endif
+}
+
+static bool is_function(const fg_routine *routine, const char *name)
+{
+    return go.layout && routine->object &&
+           fg_text_equal(fg_symbols_name(fg_state.tracker->symbols, routine->code.function), name);
+}
+
+static void at_entry(IRSB *ir, const fg_routine *routine)
+{
+    if (is_function(routine, "runtime.copystack"))
+        FG_IR_CALL(ir, NULL, begin_move, go_register(ir, 0));
+    else if (is_function(routine, "runtime.stackfree"))
+        FG_IR_CALL(ir, NULL, free_stack, go_register(ir, 0), go_register(ir, 1));
+    else if (is_function(routine, "runtime.mallocgc"))
+        FG_IR_CALL(ir, NULL, enter_allocator, go_register(ir, 0), go_register(ir, 1),
+                   go_register(ir, 2));
+}
+
+static void at_statement(const fg_runtime_site *site)
+{
+    if (site->index == site->in->stmts_used && site->in->jumpkind == Ijk_Ret &&
+        is_function(site->routine, "runtime.mallocgc"))
+        FG_IR_CALL(site->out, NULL, leave_allocator, go_register(site->out, 0),
+                   go_register(site->out, 2));
+}
+
+static void complete(fg_profile *profile)
+{
+    if (!go.layout) {
+        fg_warnings_add(profile,
+                        "%s is not known: only 1.18 to 1.26 for amd64 are. Its heap is not "
+                        "measured, and a stack that grows starts afresh.",
+                        go.version);
+        return;
+    }
+    fg_scripts_name_runtime(profile, go.version);
+    fg_warnings_add(profile, "Go frees no single objects, so its heap is only in the metrics "
+                             "alloc and allocs, and not in peak, live or leaked.");
+}
+
+const fg_language_runtime fg_go = {.recognize = recognize,
+                                   .at_entry = at_entry,
+                                   .at_statement = at_statement,
+                                   .complete = complete};

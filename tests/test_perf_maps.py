@@ -1,0 +1,87 @@
+"""Generated code has the names of its perf map: any JIT's, and those of Node, Erlang and Java."""
+
+import platform
+import re
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, parse_folded, run
+from support.runtimes import PROGRAMS, Recording, ending_in
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="these runtimes are amd64's")
+QUICK = ("--folded=none", "--leak-check=no", "--read-inline-info=no")
+
+
+@pytest.mark.valgrind
+@pytest.mark.parametrize("language, expected", [
+    ("observe", {"first one_[j]": 200, "second:<b>_[j]": 300, "[jit]": 400}),
+    ("none", {"[jit]": 900}),
+])
+def test_the_newest_line_names_an_address(build, valgrind, compile_program, tmp_path, language,
+                                          expected):
+    program = compile_program(PROGRAMS / "jit.c")
+    valgrind("--flamegrind-out-file=p", f"--language={language}", program)
+    stacks = Recording(build, tmp_path).stacks("cpu", "--focus=call_often")
+    del stacks["call_often"]
+    assert stacks == {f"call_often;{name}": count for name, count in expected.items()}
+
+
+def run_with_flags(flamegrind, folder, *command, output=""):
+    """Also checks that the flags change no output, and leave no file."""
+    before = set(folder.iterdir())
+    done = flamegrind("run", *QUICK, "--language=auto", "--flamegrind-out-file=p.%p",
+                      "-o", "p.html", *command)
+    assert done.stdout == output and "have no names" not in done.stderr
+    made = set(folder.iterdir()) - before - {folder / "p.html"}
+    assert all(path.name.startswith("p.") for path in made)
+    assert not any(Path(f"/tmp/perf-{path.name.split('.')[1]}.map").exists() for path in made)
+    return max(made, key=lambda path: path.stat().st_size)
+
+
+def test_node(flamegrind, tmp_path):
+    # The optimiser would inline calls.
+    profile = run_with_flags(flamegrind, tmp_path, "node", "--no-opt", PROGRAMS / "known.js")
+    calls = parse_folded(flamegrind("fold", "--metric=calls", "--frames=script", "--focus=main",
+                                    "-I", "fib", "-I", "attempt", profile).stdout)
+    assert ending_in(calls, "fib") == 150_049  # in two tiers
+    assert ending_in(calls, "main", "attempt", "fail") == 5
+    assert ending_in(calls, "main", "attempt", "recover") == 5
+    assert not re.search(r"Builtins_\w+Handler",
+                         flamegrind("fold", "--focus=attempt", profile).stdout)
+
+
+def test_node_names_the_option(flamegrind):
+    assert "--language=auto" in flamegrind("run", *QUICK, "node", "-e", "0").stderr
+
+
+def test_erlang(flamegrind, tmp_path):
+    profile = run_with_flags(flamegrind, tmp_path, "escript", PROGRAMS / "known.escript",
+                             output="610\n")
+    calls = parse_folded(flamegrind("fold", "--metric=calls", "-I", "*fib*", profile).stdout)
+    assert ending_in(calls, "known:fib/1_[j]") == 1973
+    assert not any("Prologue" in stack for stack in calls)
+
+
+def test_java(flamegrind, tmp_path):
+    run(["javac", "-d", tmp_path, PROGRAMS / "Known.java"])
+    profile = run_with_flags(flamegrind, tmp_path, "java", "-XX:+UseSerialGC", "-Xmx64m", "-Xbatch",
+                             "-cp", ".", "Known", output="2178309\n")
+    stacks = parse_folded(flamegrind("fold", profile).stdout)
+    assert ending_in(stacks, "int Known.fib(int)_[j]") > 30_000_000
+
+
+PUSHING = """
+#include "flamegrind.h"
+int main(void)
+{
+    FLAMEGRIND_PUSH_FRAME_AT("handle", "/srv/app.lua", 12);
+    FLAMEGRIND_POP_FRAME();
+}
+"""
+
+
+def test_another_runtime_can_push_a_frame_with_its_place(flamegrind, valgrind, compile_program):
+    valgrind("--flamegrind-out-file=p", compile_program(PUSHING, f"-I{ROOT / 'flamegrind'}"))
+    table = flamegrind("report", "--by=function", "--focus=handle", "p").stdout
+    assert re.search(r"handle +app.lua:12", table)
