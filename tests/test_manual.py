@@ -105,3 +105,38 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", PAGES[0].read_text()))
     assert linked == {page.name for page in PAGES[1:]}
+
+
+def stated_defaults(text):
+    """Maps each option to the default that the text after it gives."""
+    entries = re.split(r"^(?:\| `| {2,7}(?:-\w, )?)(?=--)", text, flags=re.M)[1:]
+    found = ((re.match(r"[\w-]+", entry)[0], re.search(
+        r"[Tt]he default is `?([\w%,.]+?)`?\.(?: |$)", " ".join(entry.split())))
+        for entry in entries)
+    return {name: default[1] for name, default in found if default}
+
+
+def test_the_stated_defaults_are_the_tools(build, flamegrind, valgrind):
+    text = valgrind("--help").stdout.partition("user options for Flamegrind:")[2]
+    true = dict(re.findall(r"^    (--[\w-]+)=(?:(?!^    --).)*? \[([^]\s]+)\]$", text, re.M | re.S))
+    tools = re.search(r"^## The tool$(.*?)^## ", REFERENCE, re.M | re.S)[1]
+    manual = run(["man", "-l", build.folder / "docs/flamegrind.1"],
+                 env=os.environ | {"MANWIDTH": "2000", "LC_ALL": "C"}).stdout
+    for page in (tools, flamegrind("run", "--help").stdout, manual):
+        stated = {name: value for name, value in stated_defaults(page).items() if name in true}
+        assert "--max-depth" in stated and stated == {name: true[name] for name in stated}
+    # Of choices, the reference lists the default first.
+    firsts = dict(re.findall(r"^\| `(--[\w-]+)=([a-z]+)\\\|", tools, re.M))
+    firsts = {name: value for name, value in firsts.items() if name in true}
+    assert len(firsts) > 10 and firsts == {name: true[name] for name in firsts}
+
+
+def test_the_format_lists_every_fact_and_section():
+    code = "".join(path.read_text() for path in ROOT.glob("flamegrind/**/*.[ch]"))
+    facts = re.findall(r'(?:_fact\([^,()]+,|add_number\(profile,|#define FG_FACT_\w+)\s+"([\w-]+)"',
+                       code)
+    sections = re.findall(r'\{"(@[a-z-]+)",', code)
+    assert "command" in facts and "@lines" in sections
+    text = (ROOT / "docs/profile-format.md").read_text()
+    only_in_memory = {"before-command"}
+    assert [name for name in {*facts, *sections} - only_in_memory if f"`{name}`" not in text] == []

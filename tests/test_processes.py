@@ -52,6 +52,8 @@ def program(compile_program):
 
 @pytest.fixture
 def as_root():
+    if os.geteuid() and not os.environ.get("CI"):
+        pytest.skip("only root can give up its rights")
     assert os.geteuid() == 0, "only root can give up its rights"
 
 

@@ -25,6 +25,11 @@ typedef struct {
     const char *help;  // --help wraps it
 } fg_command_option;
 
+// A heading in --help, and the names of the options under it, with spaces between and around them.
+typedef struct {
+    const char *question, *names;
+} fg_option_group;
+
 // The options shared by all commands that read profiles.
 typedef struct {
     const char *metric; // or NULL
@@ -61,6 +66,7 @@ typedef struct {
     // For a command that starts a program: options that are collected as typed, as are unknown
     // ones that resemble none. The first operand then ends the options.
     const fg_command_option *passes_on;
+    const fg_option_group *groups; // of those; ends with {0}
 
     // Names, ending with NULL, that may also be written as Perl's Getopt::Long allows: after one
     // dash, in either case, and shortened to what no other of them starts with. May be NULL.

@@ -29,20 +29,39 @@ static void wrap(fg_chars *out, const char *text, size_t indent)
     }
 }
 
+static void list_option(fg_chars *out, const fg_command_option *option)
+{
+    if (option->letter)
+        fg_chars_format(out, "  -%c, --%s", option->letter, option->name);
+    else
+        fg_chars_format(out, "      --%s", option->name);
+    if (option->value)
+        fg_chars_format(out, "=%s", option->value);
+    wrap(out, option->help, OPTION_HELP_COLUMN);
+}
+
 static void list_options(fg_chars *out, const char *heading, const fg_command_option *options)
 {
-    if (!options)
-        return;
-    fg_chars_format(out, "\n%s:\n", heading);
-    for (const fg_command_option *option = options; option->name; option++) {
-        if (option->letter)
-            fg_chars_format(out, "  -%c, --%s", option->letter, option->name);
-        else
-            fg_chars_format(out, "      --%s", option->name);
-        if (option->value)
-            fg_chars_format(out, "=%s", option->value);
-        wrap(out, option->help, OPTION_HELP_COLUMN);
+    if (options)
+        fg_chars_format(out, "\n%s:\n", heading);
+    for (const fg_command_option *option = options; option && option->name; option++)
+        list_option(out, option);
+}
+
+static void list_groups(fg_chars *out, const fg_command *command)
+{
+    fg_chars word = {0};
+    fg_chars_append_text(out, "\nThe options below are passed on to the tool.\n");
+    for (const fg_option_group *group = command->groups; group->question; group++) {
+        fg_chars_format(out, "\n%s\n", group->question);
+        for (const fg_command_option *option = command->passes_on; option->name; option++) {
+            word.count = 0;
+            FG_APPEND(&word, " ", option->name, " ");
+            if (strstr(group->names, word.items))
+                list_option(out, option);
+        }
     }
+    FG_RELEASE(&word);
 }
 
 void fg_help_command(const fg_command *command, fg_chars *out)
@@ -50,15 +69,17 @@ void fg_help_command(const fg_command *command, fg_chars *out)
     fg_chars_format(out, "Usage: flamegrind %s %s\n\n", command->name, command->usage);
     wrap(out, command->description ? command->description : command->summary, 0);
     list_options(out, "Options", command->options);
-    list_options(out, "Options passed on to the tool", command->passes_on);
+    if (command->groups)
+        list_groups(out, command);
     if (!command->reads_profiles)
         return;
     list_options(out, "Input and filters", fg_input_option_table);
     wrap(out,
          "\nAn input is a profile or any tool's folded file, gzipped or not, or - for standard"
-         " input. A PATTERN is an extended regular expression, searched for in each frame's name."
-         " A whole name also matches as typed, in full or as short as reports print it, with * for"
-         " any text. Options that take a PATTERN can be repeated.",
+         " input. A PATTERN is a function's name, in full or as short as reports print it, with * "
+         "for"
+         " any text. If it names none, it is an extended regular expression, searched for in each"
+         " frame's name. Options that take a PATTERN can be repeated.",
          0);
 }
 

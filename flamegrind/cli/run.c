@@ -38,5 +38,6 @@ const fg_command fg_run_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .passes_on = fg_run_tool_options,
+    .groups = fg_run_option_groups,
     .run = run,
 };

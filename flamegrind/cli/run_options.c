@@ -50,3 +50,16 @@ const fg_command_option fg_run_tool_options[] = {
     {"trace-children", .value = "yes|no", .help = "Also profile the programs that it starts."},
     {0},
 };
+
+const fg_option_group fg_run_option_groups[] = {
+    {"Which part of the run counts?",
+     " collect-in collect-atstart instr-atstart collect-threads separate-threads trace-children "},
+    {"Where does the time go?",
+     " time-model chart syscalls cache-sim I1 D1 LL branch-sim sharing language "},
+    {"Where does the memory go?", " alloc-fn size-classes pages-as-heap heap-use stacks "},
+    {"Does it leak?",
+     " leak-check errors-for-leak-kinds show-leak-kinds suppressions error-exitcode "},
+    {"Which files are written?", " flamegrind-out-file folded folded-limit snapshot-every "},
+    {"How much is recorded, and how?", " max-depth max-contexts keep-addresses codegen "},
+    {0},
+};

@@ -5,5 +5,6 @@
 #include "cli/command.h"
 
 extern const fg_command_option fg_run_tool_options[];
+extern const fg_option_group fg_run_option_groups[];
 
 #endif

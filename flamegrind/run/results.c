@@ -269,8 +269,7 @@ bool fg_results_present(const fg_status *status, const fg_results_options *page)
         name_sources(&held);
     FG_RELEASE(&held);
     if (is_read && !page->is_quiet && status->profiles.count == 1)
-        fg_print_note("for more: flamegrind report %s (or annotate, for source lines)",
-                      shortened(main_path));
+        fg_print_note("for more: flamegrind report %s", shortened(main_path));
     fg_map_release(&reader.endings);
     fg_merge_release(&reader.merge);
     fg_symbols_destroy(symbols);
