@@ -3,6 +3,7 @@
 #include "profile/sameness.h"
 #include "profile/walk.h"
 #include "render/page_frames.h"
+#include "render/page_types.h"
 
 typedef struct {
     const fg_drawing *drawing;
@@ -215,6 +216,7 @@ void fg_page_stacks_write(const fg_drawing *drawing, const fg_page_content *cont
     fg_data_number(&page.data, "mergedStacks", page.pruned.merged_stacks);
     fg_data_number(&page.data, "narrowFrame", frame_of(&page, narrow));
     write_nodes(&page);
+    fg_page_types_write(drawing->profile, &page.pruned.graph, &page.data);
     write_spots(&page);
     if (content->has_call_sites)
         write_lines(&page);

@@ -72,7 +72,7 @@ export class Controller {
     this.history.record(last, this.state, run);
   }
 
-  /** @param {"icicle" | "inlined" | "recursion" | "libraries" | "interpreter" | "native" | "startup" | "source" | "details"} key */
+  /** @param {"icicle" | "types" | "inlined" | "recursion" | "libraries" | "interpreter" | "native" | "startup" | "source" | "details"} key */
   toggle(key) {
     this.change({ [key]: !this.state[key] });
   }

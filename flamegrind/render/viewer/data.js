@@ -80,6 +80,8 @@
  * @property {number[]} parentDistances
  * @property {number[]} nodeFrames
  * @property {number[]} nodeSites
+ * @property {string[]} types
+ * @property {number[]} nodeTypes counted from 1
  * @property {number[]} sites pairs of file and line
  * @property {string[]} files
  * @property {string[]} objects

@@ -28,7 +28,8 @@ class SpotFinder {
     const { profile, filters } = shown;
     /** @type {Profile} */
     this.profile = profile;
-    this.tree = new Tree(profile, { ...filters, foldsLibraries: false, keepsSites: true });
+    const changes = { foldsLibraries: false, showsTypes: false, keepsSites: true };
+    this.tree = new Tree(profile, { ...filters, ...changes });
     /** A diff has no lines, and a large page not all of them. */
     this.isByLine = !!profile.lines && !profile.about.isDiff;
     /** @type {Spot[]} */

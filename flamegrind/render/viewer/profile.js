@@ -16,6 +16,7 @@ import { expandSeries } from "./data.js";
  * @property {Column} [high] halves whose sums are exact when the column's own are not
  * @property {Column} [low]
  * @property {boolean} [countsEntries] a hidden frame's values are dropped, not passed on
+ * @property {boolean} [isHeap]
  * @property {{of: Column[], by: (a: number, b: number) => number}} [derived] in place of `self`
  */
 
@@ -105,10 +106,12 @@ export class Profile {
     for (let i = 0; i < stacks.sites.length; i += 2)
       this.sites.push({ file: stacks.files[stacks.sites[i] - 1], line: stacks.sites[i + 1] });
 
-    // After the recorded nodes come one for the bytes that the timeline does not attribute, and, if
-    // stacks were merged, a [narrow] with each function's part of them as a child.
+    // After the recorded nodes come one for the bytes that the timeline does not attribute, one for the
+    // type of each heap stack, and, if stacks were merged,
+    // a [narrow] with each function's part of them as a child.
     this.otherNode = stacks.nodeCount;
-    this.firstResidue = this.otherNode + 1;
+    const types = expandSeries(stacks.nodeTypes, new Int32Array(stacks.nodeCount));
+    this.firstResidue = types.reduce((next, type) => next + Number(type > 0), this.otherNode + 1);
     this.size = this.firstResidue + (stacks.mergedStacks ? stacks.frames.length : 0);
     this.parents = expandSeries(stacks.parentDistances, new Int32Array(this.size));
     /** By node: the frame as it is drawn, inlined or not. `nodeFrames` has its function's. */
@@ -120,6 +123,19 @@ export class Profile {
     this.otherFrame = this.frames.length;
     this.frames.push(new Frame([["[other stacks]"], ...likeRoot], stacks, about));
     this.nodeLooks[this.otherNode] = this.frames[this.otherFrame].function = this.otherFrame;
+    for (const name of stacks.types) {
+      const frame = new Frame([[name], ...likeRoot], stacks, about);
+      this.frames.push(Object.assign(frame, { kind: "type", function: this.frames.length }));
+    }
+    /** By recorded node: the one for its type, which takes its heap values when it is shown. */
+    this.typeNodes = new Int32Array(this.size);
+    for (let node = 1, next = this.otherNode + 1; node < stacks.nodeCount; node++) {
+      if (!types[node]) continue;
+      this.parents[next] = node;
+      this.nodeLooks[next] = this.otherFrame + types[node];
+      if (this.nodeLooks[node] !== this.narrowFrame) this.typeNodes[node] = next;
+      next++;
+    }
     for (let node = this.firstResidue; node < this.size; node++) {
       this.parents[node] = node > this.firstResidue ? this.firstResidue : 0;
       this.nodeLooks[node] = node - this.firstResidue || this.narrowFrame;
@@ -131,6 +147,8 @@ export class Profile {
       const [column, before] = [index, index + about.metrics.length].map(
         (at) => stacks.columns[at] && this.unpack(stacks.columns[at], definition.name === "calls"),
       );
+      for (const part of [column, column.high, column.low])
+        if (part) part.isHeap = definition.flags.includes("heap");
       const { rows = [], costs = [] } = stacks.lines ?? {};
       if (costs[index]?.length)
         column.byLine = expandSeries(costs[index], new Float64Array(rows.length / 2));
@@ -224,6 +242,7 @@ export class Profile {
     self[this.otherNode] = this.lacksStacks ? 0 : unlisted;
     const description = "Bytes live at the chosen point of the run";
     const definition = { name: "live", unit: "bytes", description, decimals: 0, flags: ["heap"] };
-    return { ...definition, rateOf: [], rateWords: "", index: -1, column: { self, unlisted } };
+    const column = { self, unlisted, isHeap: true };
+    return { ...definition, rateOf: [], rateWords: "", index: -1, column };
   }
 }

@@ -71,6 +71,7 @@ export class Scene {
       foldsLibraries: !state.libraries,
       foldsInterpreter: profile.hasPlumbing && !state.interpreter,
       hidesNative: profile.hasScripts && !state.native,
+      showsTypes: state.types && this.metric.flags.includes("heap"),
     };
     /** Always top-down, whatever the boxes are. */
     this.tree = reuse("tree", [JSON.stringify(filters)], () => new Tree(profile, filters));

@@ -31,6 +31,7 @@ export function defaultState({ about }) {
     libraries: true,
     interpreter: false,
     native: true,
+    types: false,
     startup: false,
     /** The table's column, after a dash for rising order. */
     order: about.isDiff ? "self-change" : "self",

@@ -158,6 +158,13 @@ export function showToolbar(controller) {
     byId("toolbar"),
     segments("View", views, state.view, (view) => controller.setView(view)),
     element("div.segments", {}, simplifiers),
+    controller.scene.metric.flags.includes("heap") &&
+      profile.typeNodes.some(Boolean) &&
+      element("div.segments", {}, [
+        toggleButton("Types", "Put the allocated type on top of each stack", state.types, () =>
+          controller.toggle("types"),
+        ),
+      ]),
     state.view !== "functions" && graphControls(controller),
     threadChooser(controller),
   );

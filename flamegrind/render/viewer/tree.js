@@ -13,6 +13,7 @@
  * @property {boolean} foldsLibraries
  * @property {boolean} [foldsInterpreter]
  * @property {boolean} [hidesNative] only a script's frames stay
+ * @property {boolean} [showsTypes]
  * @property {boolean} [keepsSites] stacks that differ in a call's line stay apart
  * @property {boolean} [endsAtFocus] the focus ends its stacks instead, to show its callers
  * @property {boolean} [splitsNarrow] merged stacks keep their leaves instead of their callers
@@ -26,7 +27,7 @@ export const MERGED_THREADS = -1;
  */
 export function keepsEverything(filters) {
   const { thread, focus, hidden, mergesInlined, foldsLibraries } = filters;
-  if (filters.foldsInterpreter || filters.hidesNative) return false;
+  if (filters.foldsInterpreter || filters.hidesNative || filters.showsTypes) return false;
   return !thread && !focus && !hidden.length && !mergesInlined && !foldsLibraries;
 }
 
@@ -103,6 +104,7 @@ export class Tree {
         (filters.mergesInlined && frame.isInlined) ||
         (filters.foldsInterpreter && frame.isPlumbing) ||
         (filters.hidesNative && frame.isNative) ||
+        (!filters.showsTypes && frame.kind === "type") ||
         (thread === MERGED_THREADS && frame.kind === "thread"),
     );
     const calls = new CallTable(profile.size);
@@ -211,10 +213,10 @@ export class Tree {
       }
       const values = new Float64Array(this.size);
       for (let recorded = 0; recorded < this.profile.size; recorded++) {
-        const isCounted = column.countsEntries
-          ? this.isShown(recorded)
-          : this.targets[recorded] >= 0;
-        if (isCounted) values[this.targets[recorded]] += column.self[recorded];
+        const isCounted = !column.countsEntries || this.isShown(recorded);
+        const holder = (column.isHeap && this.profile.typeNodes[recorded]) || recorded;
+        if (isCounted && this.targets[holder] >= 0)
+          values[this.targets[holder]] += column.self[recorded];
       }
       return values;
     });
