@@ -17,7 +17,7 @@ echo "${COMPREPLY[@]}"
     (["re"], ["render", "report"]),
     (["--v"], ["--version", "--valgrind-lib"]),
     (["report", "--f"], ["--format=", "--full-names", "--focus="]),
-    (["export", "--format", "="], ["pprof", "callgrind", "speedscope"]),
+    (["export", "--format", "="], ["pprof", "callgrind", "speedscope", "trace"]),
     (["fold", "--metric", "=", "al"], ["alloc", "allocs"]),
     (["run", "--cache-sim", "=", "y"], ["yes"]),
     (["run", "--cache-sim", "=", "yes", "--branch"], ["--branch-sim="]),

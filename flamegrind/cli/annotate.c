@@ -2,16 +2,40 @@
 #include "report/annotate.h"
 #include "base/hosted/print.h"
 #include "cli/input.h"
+#include "cli/listings.h"
 #include "cli/report_output.h"
+#include "report/assembly.h"
 
 typedef struct {
     fg_report_settings output;
     fg_texts source_folders, files;
     uint64_t context;
+    const char *function; // whose instructions to show, or NULL
 } annotate_settings;
 
-static bool write_listing(const annotate_settings *settings, const fg_input *input,
-                          const char *path)
+static bool write_assembly(const annotate_settings *settings, const fg_annotate_options *options,
+                           fg_profile *profile)
+{
+    enum { USUAL_FUNCTIONS = 10 };
+    fg_listings listings = {0};
+    fg_messages messages = {0};
+    size_t omitted = 0, top = options->top == FG_USUAL_TOP ? USUAL_FUNCTIONS : options->top;
+    if (settings->files.count)
+        fg_messages_fail(&messages, "--file chooses source files, and does not go with --asm");
+    else
+        omitted = fg_listings_make(profile, settings->function, top, &listings, &messages);
+    fg_report_output report;
+    bool succeeded =
+        fg_print_messages(&messages) && fg_report_output_open(&report, &settings->output, profile);
+    if (succeeded) {
+        fg_assembly_write(&report.document, options, &listings, omitted);
+        succeeded = fg_report_output_commit(&report);
+    }
+    fg_listings_release(&listings);
+    return succeeded;
+}
+
+static bool write_listing(const annotate_settings *settings, fg_input *input, const char *path)
 {
     fg_annotate_options options = {
         .name = fg_load_display_name(path),
@@ -20,6 +44,8 @@ static bool write_listing(const annotate_settings *settings, const fg_input *inp
         .files = settings->files,
         .context = (size_t)FG_MIN(settings->context, UINT32_MAX),
         .top = fg_report_output_top(&settings->output)};
+    if (settings->function)
+        return write_assembly(settings, &options, &input->profile);
     fg_report_output report;
     fg_messages messages = {0};
     if (!fg_report_output_open(&report, &settings->output, &input->profile))
@@ -38,8 +64,9 @@ static int annotate(const fg_invocation *invocation)
     if (!fg_report_output_find_sources(&settings->source_folders))
         return FG_EXIT_ERROR;
     fg_input input;
-    bool succeeded =
-        fg_input_read(&invocation->input, path, &input) && write_listing(settings, &input, path);
+    fg_input_options reading = invocation->input;
+    reading.load.keeps_addresses = settings->function;
+    bool succeeded = fg_input_read(&reading, path, &input) && write_listing(settings, &input, path);
     fg_input_release(&input);
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
 }
@@ -48,11 +75,14 @@ static const fg_command_option options[] = {
     {"file", 0, FG_OPTION_LIST, offsetof(annotate_settings, files), "GLOB",
      "Show the source files whose path ends like this, such as parser.c or 'src/*'. The default is"
      " your own files; '*' adds those of libraries."},
+    {"asm", 0, FG_OPTION_TEXT, offsetof(annotate_settings, function), "FUNCTION",
+     "Show the instructions of the functions that match, each with its count. It needs objdump and "
+     "the program as it was run, but no -g."},
     {"context", 'C', FG_OPTION_NUMBER, offsetof(annotate_settings, context), "LINES",
      "Lines to show around those with a cost. The default is 2."},
     FG_SOURCE_DIR_OPTION(offsetof(annotate_settings, source_folders)),
-    FG_REPORT_OPTIONS("Files to show; 0 for all. The default is 10, or as JSON or CSV all.", "",
-                      ""),
+    FG_REPORT_OPTIONS(
+        "Files or functions to show; 0 for all. The default is 10, or as JSON or CSV all.", "", ""),
     {0},
 };
 

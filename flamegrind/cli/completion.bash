@@ -19,7 +19,7 @@ _flamegrind_value() {
     *'|'*) _flamegrind_reply -W "${value//|/ }" -- "$4" ;;
     METRIC*)
         _flamegrind_reply -W 'cpu calls alloc allocs peak live leaked temporary reads writes
-            i1-misses d1-misses ll-misses branches mispredicts cycles syscalls wait' -- "$4"
+            i1-misses d1-misses ll-misses branches mispredicts cycles time syscalls wait' -- "$4"
         ;;
     DIR) compopt -o dirnames +o default 2>/dev/null ;;
     esac

@@ -4,23 +4,38 @@
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "cli/input.h"
+#include "cli/listings.h"
 #include "export/export.h"
+#include "symbolize/disassembly.h"
 
 #include <unistd.h>
 
-typedef enum { PPROF, CALLGRIND, SPEEDSCOPE, NO_FORMAT } export_format;
-#define FORMATS "pprof|callgrind|speedscope"
+typedef enum { PPROF, CALLGRIND, SPEEDSCOPE, TRACE, NO_FORMAT } export_format;
+#define FORMATS "pprof|callgrind|speedscope|trace"
 
 typedef struct {
     const char *output;
     export_format format;
+    bool has_instructions;
 } export_settings;
 
-static bool write_export(const export_settings *settings, const fg_profile *profile)
+static void write_instructions(fg_profile *profile, fg_output *output, fg_messages *messages)
+{
+    if (!fg_listings_are_possible(profile, messages))
+        return;
+    fg_debug_library library = {0};
+    fg_instruction_source *sources = fg_disassembly_sources(&library, profile, messages);
+    fg_export_callgrind_by_instruction(profile, sources, output, messages);
+    fg_host_release(sources);
+    fg_debug_info_release_all(&library);
+}
+
+static bool write_export(const export_settings *settings, fg_profile *profile)
 {
     static fg_exporter *const exporters[] = {[PPROF] = fg_export_pprof,
                                              [CALLGRIND] = fg_export_callgrind,
-                                             [SPEEDSCOPE] = fg_export_speedscope};
+                                             [SPEEDSCOPE] = fg_export_speedscope,
+                                             [TRACE] = fg_export_trace};
     fg_output_file file;
     bool is_open = settings->format == PPROF ? fg_output_file_open_gzip(&file, settings->output)
                                              : fg_output_file_open_text(&file, settings->output);
@@ -29,6 +44,8 @@ static bool write_export(const export_settings *settings, const fg_profile *prof
     fg_messages messages = {0};
     if (settings->format == PPROF && isatty(file.descriptor))
         fg_messages_fail(&messages, "pprof's format is binary: give -o OUT");
+    else if (settings->has_instructions)
+        write_instructions(profile, &file.output, &messages);
     else
         exporters[settings->format](profile, &file.output, &messages);
     fg_input_print_warnings(profile);
@@ -43,9 +60,11 @@ static int export_file(const fg_invocation *invocation)
     const export_settings *settings = invocation->settings;
     if (settings->format == NO_FORMAT)
         return fg_print_error("export needs --format=" FORMATS);
+    if (settings->has_instructions && settings->format != CALLGRIND)
+        return fg_print_error("--asm needs --format=callgrind");
     fg_input input;
     fg_input_options options = invocation->input;
-    options.load.keeps_addresses = settings->format == PPROF;
+    options.load.keeps_addresses = settings->format == PPROF || settings->has_instructions;
     bool succeeded = fg_input_read(&options, invocation->operands.items[0], &input);
     if (succeeded) {
         fg_input_put_first(&input.profile, input.metric);
@@ -58,6 +77,8 @@ static int export_file(const fg_invocation *invocation)
 static const fg_command_option options[] = {
     {"format", 0, FG_OPTION_CHOICE, offsetof(export_settings, format), FORMATS,
      "The format to write."},
+    {"asm", 0, FG_OPTION_FLAG, offsetof(export_settings, has_instructions), NULL,
+     "With callgrind, give each instruction its cost, for KCachegrind's machine code view."},
     {"output", 'o', FG_OPTION_OUTPUT, offsetof(export_settings, output), "OUT",
      "Write to this file instead of standard output."},
     {0},
@@ -66,7 +87,7 @@ static const fg_command_option options[] = {
 const fg_command fg_export_command = {
     .name = "export",
     .usage = "--format=FORMAT [OPTION...] -o OUT FILE",
-    .summary = "Convert for pprof, Pyroscope, KCachegrind or speedscope.",
+    .summary = "Convert for pprof, Pyroscope, KCachegrind, speedscope or Perfetto.",
     .description =
         "Writes a profile, with all its metrics, in another tool's format. --metric says which one"
         " that tool shows first.\n\n"
@@ -75,7 +96,10 @@ const fg_command fg_export_command = {
         "callgrind, for KCachegrind, has own costs by line, and each call with its count and its"
         " inclusive cost. A recursive call carries no cost, so that nothing counts twice. A count"
         " that is not known, as for an inlined function, is written as 1.\n\n"
-        "speedscope has whole stacks. Use its Left Heavy view: the order is not that of time.",
+        "speedscope has whole stacks. Use its Left Heavy view: the order is not that of time, "
+        "except in the threads that --chart=yes adds.\n\n"
+        "trace is Chrome's trace JSON, for Perfetto. It has the calls that --chart=yes recorded, "
+        "and the heap. An instruction is shown as a nanosecond.",
     .options = options,
     .settings_size = sizeof(export_settings),
     .defaults = &(export_settings){.format = NO_FORMAT},

@@ -1,11 +1,15 @@
 // flamegrind render: the flame graph, as a page or an image.
 #include <math.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/hosted/output_file.h"
 #include "base/text.h"
 #include "cli/input.h"
+#include "cli/listings.h"
 #include "cli/render_options.h"
+#include "profile/known_metrics.h"
+#include "query/chart.h"
 
 static bool draw_pair(const fg_input *input, const fg_render_options *options, fg_output *output)
 {
@@ -87,6 +91,45 @@ static void add_bases(const fg_texts *names, fg_strings *patterns, fg_texts *foc
     }
 }
 
+// Addresses would split the page's lines, so the file is read again for them.
+static bool draw_with_listings(const fg_input *input, const char *path, fg_render_options options,
+                               const char *output)
+{
+    enum { FUNCTIONS = 10 };
+    struct stat status;
+    if (options.source == FG_RENDER_NO_SOURCE || input->is_folded ||
+        fg_profile_fact(&input->profile, "filters") || stat(path, &status) ||
+        !S_ISREG(status.st_mode))
+        return draw(input, &options, output);
+    fg_symbols *symbols = fg_symbols_create();
+    fg_loaded loaded;
+    fg_messages messages = {0};
+    if (fg_load(path, &(fg_load_options){.keeps_addresses = true}, symbols, &loaded, &messages) &&
+        loaded.profile.stretch_costs.count)
+        fg_listings_make(&loaded.profile, "*", FUNCTIONS, &options.listings, &messages);
+    if (messages.error)
+        fg_print_note("the page lacks some instructions: %s", messages.error);
+    options.listed_profile = &loaded.profile;
+    bool succeeded = draw(input, &options, output);
+    fg_listings_release(&options.listings);
+    fg_messages_release(&messages);
+    fg_load_release(&loaded);
+    fg_symbols_destroy(symbols);
+    return succeeded;
+}
+
+// A profile's chart is then drawn as folded text in that order would be.
+static bool put_in_order(fg_input *input, const char *path)
+{
+    fg_metric *cpu = fg_known_metrics_find(&input->profile, FG_CPU);
+    if (!input->profile.chart.count)
+        return !fg_print_error("%s has no chart, so " FG_NO_CHART, fg_load_display_name(path));
+    if (input->metric != cpu)
+        return !fg_print_error("a profile's chart counts instructions: give --metric=cpu");
+    fg_chart_put_in_timeline(&input->profile, cpu);
+    return true;
+}
+
 static bool read_and_draw(const fg_invocation *invocation, fg_render_options *options)
 {
     const fg_render_settings *settings = invocation->settings;
@@ -104,12 +147,14 @@ static bool read_and_draw(const fg_invocation *invocation, fg_render_options *op
     add_bases(&settings->bases, &patterns, &reading.filter.focus);
     fg_input input;
     bool succeeded =
-        fg_input_read_any(&reading, &paths, &input) && check_scale(&input, &options->image);
+        fg_input_read_any(&reading, &paths, &input) &&
+        (!options->image.is_chart || input.is_folded || put_in_order(&input, *paths.items)) &&
+        check_scale(&input, &options->image);
     if (succeeded) {
         options->metric = fg_symbols_text(input.symbols, input.metric->name);
         options->image.is_of_folded_text = input.is_folded;
         options->image.blank_name = input.has_blank_frames ? FG_BLANK_FRAME : NULL;
-        succeeded = draw(&input, options, settings->output);
+        succeeded = draw_with_listings(&input, *paths.items, *options, settings->output);
     }
     fg_input_release(&input);
     fg_strings_release(&patterns);

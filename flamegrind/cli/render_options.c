@@ -167,7 +167,8 @@ const fg_command_option fg_render_option_table[] = {
      "Leave narrower frames out of an SVG. It can be a share, such as 1%. The default is 0.1,"
      " and for a profile, to leave out rows past the 40th that have nothing of 3 pixels."},
     {"flamechart", 0, FG_OPTION_FLAG, FIELD(image.is_chart), NULL,
-     "Keep folded text in its order, merging only neighbouring lines."},
+     "Draw in order of time: a profile that was recorded with --chart=yes, or folded text, of "
+     "which only neighbouring lines merge."},
     {"negate", 0, FG_OPTION_FLAG, FIELD(render.negate), NULL,
      "The first column of a two-column diff is the later one, so red and blue change places."},
     {"total", 0, FG_OPTION_TEXT, FIELD(image.total), "COUNT",

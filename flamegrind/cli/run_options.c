@@ -39,6 +39,8 @@ const fg_command_option fg_run_tool_options[] = {
     {"D1", .value = "SIZE,WAYS,LINE", .help = "The simulated first-level data cache."},
     {"LL", .value = "SIZE,WAYS,LINE", .help = "The simulated last-level cache."},
     {"branch-sim", .value = "yes|no", .help = "Simulate branch prediction."},
+    {"time-model", .value = "yes|no", .help = "Estimate nanoseconds on a reference core."},
+    {"chart", .value = "yes|no", .help = "Record the order of calls, for a flame chart."},
     {"syscalls", .value = "yes|no", .help = "Count system calls and the time spent in them."},
     {"language", .value = "observe|auto|none",
      .help = "Show the frames of scripts and generated code. With auto, Node, Erlang and Java get "

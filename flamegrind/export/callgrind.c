@@ -23,7 +23,8 @@ typedef struct {
     bool *is_spelled[NAME_TABLES]; // by the id of a path, or of a function
     fg_function_id function;       // the one that costs now go to
     fg_file_id file;
-    uint64_t *values; // by metric, for the next cost line
+    uint64_t *values;                     // by metric, for the next cost line
+    const fg_instruction_source *sources; // NULL unless positions have addresses
 } callgrind_writer;
 
 static void write_header_line(callgrind_writer *writer, const char *key, const char *value)
@@ -64,7 +65,8 @@ static void write_header(callgrind_writer *writer)
     for (size_t i = 0; i < profile->warnings.count; i++)
         write_header_line(writer, "desc: Warning: ",
                           fg_symbols_text(writer->symbols, profile->warnings.items[i]));
-    fg_output_text(writer->output, "positions: line\n");
+    fg_output_text(writer->output,
+                   writer->sources ? "positions: instr line\n" : "positions: line\n");
     for (size_t i = 0; i < profile->metrics.count; i++) {
         const fg_metric *metric = &profile->metrics.items[i];
         fg_output_text(writer->output, "event:");
@@ -108,12 +110,27 @@ static void write_function(callgrind_writer *writer, fg_function_id id, bool is_
     write_name(writer, is_callee ? "cfn" : "fn", FUNCTIONS, id, function->name);
 }
 
+typedef struct {
+    uint64_t address;
+    uint32_t line;
+} position;
+
+static void write_position(callgrind_writer *writer, position at)
+{
+    if (writer->sources) {
+        fg_output_text(writer->output, "0x");
+        fg_output_hex(writer->output, at.address, at.address >> 32 ? 16 : 8);
+        fg_output_char(writer->output, ' ');
+    }
+    fg_output_number(writer->output, at.line);
+}
+
 // Makes costs go to this function and file. Returns the line: without a location, the first one.
-static uint32_t move_to(callgrind_writer *writer, fg_function_id id, fg_location_id site)
+static uint32_t move_to(callgrind_writer *writer, fg_function_id id, fg_location location)
 {
     const fg_function *function = &writer->symbols->functions.items[id];
-    fg_location location = site ? writer->symbols->locations.items[site]
-                                : (fg_location){function->file, function->line};
+    if (!location.file)
+        location = (fg_location){function->file, function->line};
     if (id != writer->function) {
         write_function(writer, id, false);
         writer->function = id;
@@ -125,14 +142,42 @@ static uint32_t move_to(callgrind_writer *writer, fg_function_id id, fg_location
     return location.line;
 }
 
-static void write_own_cost(callgrind_writer *writer, fg_function_id function, fg_location_id site)
+static void write_own_cost(callgrind_writer *writer, fg_function_id function, fg_location line,
+                           uint64_t address)
 {
     bool has_cost = false;
     for (size_t i = 0; i < writer->profile->metrics.count; i++)
         has_cost |= writer->values[i] != 0;
     if (has_cost) {
-        fg_output_number(writer->output, move_to(writer, function, site));
+        write_position(writer, (position){address, move_to(writer, function, line)});
         write_values(writer);
+    }
+}
+
+// Takes what it writes from `left`, which is by function and metric.
+static void write_instructions(callgrind_writer *writer, uint64_t *left)
+{
+    const fg_profile *profile = writer->profile;
+    size_t count = profile->metrics.count;
+    for (size_t row = 0; row < profile->stretch_costs.count; row++) {
+        fg_stretch_cost cost = profile->stretch_costs.items[row];
+        fg_stretch rest = profile->stretches.items[cost.stretch];
+        size_t metric = 0;
+        while (profile->metrics.items[metric].name != cost.metric)
+            metric++;
+        fg_fill(writer->values, 0, count * sizeof *writer->values);
+        for (size_t i = 0; i < fg_stretch_weight(&rest); rest.offset += rest.lengths[i++]) {
+            fg_instruction_source source =
+                writer->sources[(size_t)cost.stretch * FG_STRETCH_INSTRUCTIONS + i];
+            if (!source.function)
+                continue;
+            fg_function_id function = writer->same[source.function];
+            if (left[function * count + metric] < cost.amount) // it was not counted by stack
+                function = writer->same[rest.function];
+            writer->values[metric] = FG_MIN(cost.amount, left[function * count + metric]);
+            left[function * count + metric] -= writer->values[metric];
+            write_own_cost(writer, function, source.line, rest.offset);
+        }
     }
 }
 
@@ -146,6 +191,8 @@ static void write_own_costs(callgrind_writer *writer)
         for (size_t id = 1; id < profile->metrics.items[i].self.count; id++)
             left[writer->same[profile->tree.contexts.items[id].function] * count + i] +=
                 profile->metrics.items[i].self.items[id];
+    if (writer->sources)
+        write_instructions(writer, left);
     for (size_t row = 0; row < profile->lines.count; row++) {
         fg_line line = profile->lines.items[row];
         line.function = writer->same[line.function];
@@ -155,11 +202,11 @@ static void write_own_costs(callgrind_writer *writer)
                 FG_MIN(fg_column_get(&profile->metrics.items[i].by_line, row), *rest);
             *rest -= writer->values[i];
         }
-        write_own_cost(writer, line.function, line.location);
+        write_own_cost(writer, line.function, writer->symbols->locations.items[line.location], 0);
     }
     for (fg_function_id function = 1; function < functions; function++) {
         fg_copy(writer->values, left + function * count, count * sizeof *left);
-        write_own_cost(writer, function, 0);
+        write_own_cost(writer, function, (fg_location){0}, 0);
     }
     fg_host_release(left);
 }
@@ -219,18 +266,20 @@ static call_table sum_calls(const fg_profile *profile, const fg_function_id *sam
 static void write_call(callgrind_writer *writer, const call_table *table, size_t row)
 {
     fg_context call = table->tree.contexts.items[row];
-    uint32_t line =
-        move_to(writer, table->tree.contexts.items[call.parent].function, call.call_site);
+    uint32_t line = move_to(writer, table->tree.contexts.items[call.parent].function,
+                            writer->symbols->locations.items[call.call_site]);
     write_function(writer, call.function, true);
     // Where the number of calls is not known it is 1: readers take calls=0 for an own cost.
     fg_output_text(writer->output, "calls=");
     fg_output_number(writer->output, FG_MAX(fg_column_get(&table->calls, row), 1));
     fg_output_char(writer->output, ' ');
-    fg_output_number(writer->output, writer->symbols->functions.items[call.function].line);
+    const fg_function *callee = &writer->symbols->functions.items[call.function];
+    write_position(writer, (position){callee->offset, callee->line});
     fg_output_char(writer->output, '\n');
     for (size_t i = 0; i < writer->profile->metrics.count; i++)
         writer->values[i] = fg_column_get(&table->inclusive[i], row);
-    fg_output_number(writer->output, line);
+    write_position(writer,
+                   (position){fg_symbols_address(writer->symbols, call.call_site).offset, line});
     write_values(writer);
 }
 
@@ -250,8 +299,16 @@ static void write_calls(callgrind_writer *writer)
 
 bool fg_export_callgrind(const fg_profile *profile, fg_output *output, fg_messages *messages)
 {
+    return fg_export_callgrind_by_instruction(profile, NULL, output, messages);
+}
+
+bool fg_export_callgrind_by_instruction(const fg_profile *profile,
+                                        const fg_instruction_source *sources, fg_output *output,
+                                        fg_messages *messages)
+{
     fg_export_warn_of_decimals(profile, messages);
-    callgrind_writer writer = {.profile = profile, .symbols = profile->symbols, .output = output};
+    callgrind_writer writer = {
+        .profile = profile, .symbols = profile->symbols, .output = output, .sources = sources};
     writer.same = fg_sameness_find(profile->symbols);
     writer.values = fg_host_allocate(profile->metrics.count * sizeof *writer.values);
     for (size_t i = 0; i < NAME_TABLES; i++)

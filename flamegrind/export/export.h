@@ -4,12 +4,17 @@
 
 #include "base/hosted/messages.h"
 #include "base/output.h"
-#include "profile/profile.h"
+#include "profile/listing.h"
 
 // It fails before it writes anything, if the format cannot hold the profile.
 typedef bool fg_exporter(const fg_profile *profile, fg_output *output, fg_messages *messages);
 
-fg_exporter fg_export_pprof, fg_export_callgrind, fg_export_speedscope;
+fg_exporter fg_export_pprof, fg_export_callgrind, fg_export_speedscope, fg_export_trace;
+
+// The same with own costs by instruction. `sources` is as in symbolize/disassembly.h.
+bool fg_export_callgrind_by_instruction(const fg_profile *profile,
+                                        const fg_instruction_source *sources, fg_output *output,
+                                        fg_messages *messages);
 
 // For formats that have only whole numbers: says which metrics are written as multiples.
 void fg_export_warn_of_decimals(const fg_profile *profile, fg_messages *messages);

@@ -6,6 +6,7 @@
 #include "export/export.h"
 #include "profile/sameness.h"
 #include "profile/walk.h"
+#include "query/chart.h"
 
 typedef struct {
     const fg_profile *profile;
@@ -95,6 +96,24 @@ static void write_metric(speedscope_writer *writer, const fg_metric *metric)
     fg_host_release(totals);
 }
 
+// Its clock counts the thread's own instructions, so that speedscope's totals are true.
+static void write_lane(speedscope_writer *writer, size_t first)
+{
+    const fg_profile *profile = writer->profile;
+    fg_chart_events events = fg_chart_lane_events(profile, first);
+    write_string(writer, ",\n{\"type\":\"evented\",\"unit\":\"none\",\"name\":",
+                 fg_symbols_text(profile->symbols, profile->chart.items[first].thread));
+    write_number(writer, ",\"startValue\":0,\"endValue\":", events.count ? FG_LAST(&events).own : 0,
+                 0);
+    fg_output_text(writer->output, ",\"events\":[");
+    writer->has_events = false;
+    for (size_t i = 0; i < events.count; i++)
+        write_event(writer, events.items[i].is_start ? "O" : "C", events.items[i].context,
+                    events.items[i].own, 0);
+    fg_output_text(writer->output, "]}");
+    FG_RELEASE(&events);
+}
+
 bool fg_export_speedscope(const fg_profile *profile, fg_output *output, fg_messages *messages)
 {
     enum { DOUBLE_BITS = 53 };
@@ -118,6 +137,8 @@ bool fg_export_speedscope(const fg_profile *profile, fg_output *output, fg_messa
         fg_output_text(output, i ? "," : "");
         write_metric(&writer, metric);
     }
+    for (size_t first = 0; first < profile->chart.count; first = fg_chart_lane_end(profile, first))
+        write_lane(&writer, first);
     fg_output_text(output, "]}\n");
     fg_host_release(writer.same);
     FG_RELEASE(&writer.walk);

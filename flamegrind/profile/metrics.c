@@ -12,6 +12,12 @@ enum { HEAP = FG_METRIC_HEAP, HEAP_DETAIL = FG_METRIC_HEAP | FG_METRIC_DETAIL };
         name, "allocations", HEAP_DETAIL, sizes, FG_STORED_IN_HEAP, NULL                           \
     }
 
+#define TIME_PART(name, cause)                                                                     \
+    {                                                                                              \
+        name, "estimated nanoseconds", FG_METRIC_DETAIL, "The part of time that is " cause,        \
+            FG_STORED_IN_COLUMN, FG_WITH_TIME_MODEL                                                \
+    }
+
 const fg_metric_definition fg_metric_definitions[FG_KNOWN_METRICS] = {
     [FG_CPU] = {"cpu", "instructions", 0, "Instructions executed", FG_STORED_IN_NODE, NULL},
     [FG_CALLS] = {"calls", "calls", 0, "Times a stack was entered; not known for inlined frames",
@@ -33,6 +39,13 @@ const fg_metric_definition fg_metric_definitions[FG_KNOWN_METRICS] = {
                    "An estimate: instructions + 10 x first-level misses + 100 x last-level misses"
                    " + 15 x mispredicts",
                    FG_STORED_NOWHERE, FG_WITH_CACHE_SIM},
+    [FG_TIME] = {"time", "estimated nanoseconds", FG_METRIC_ESTIMATE,
+                 "An estimate: CPU time on a model of a 3 GHz out-of-order core",
+                 FG_STORED_IN_COLUMN, FG_WITH_TIME_MODEL},
+    [FG_TIME_COMPUTING] = TIME_PART("time-computing", "computing"),
+    [FG_TIME_MEMORY] = TIME_PART("time-memory", "waiting for memory"),
+    [FG_TIME_MISPREDICTS] = TIME_PART("time-mispredicts", "lost to mispredictions"),
+    [FG_TIME_KERNEL] = TIME_PART("time-kernel", "in the kernel"),
     [FG_SYSCALLS] = {"syscalls", "system calls", 0, "System calls made", FG_STORED_IN_COLUMN,
                      FG_WITH_SYSCALLS},
     [FG_WAIT] = {"wait", "nanoseconds", FG_METRIC_UNREPEATABLE,
@@ -96,6 +109,8 @@ const fg_metric_definition fg_metric_definitions[FG_KNOWN_METRICS] = {
     SIZE_CLASS("allocs-256k", "64 to 256 KiB"),
     SIZE_CLASS("allocs-1m", "256 KiB to 1 MiB"),
     SIZE_CLASS("allocs-larger", "over 1 MiB"),
+    [FG_REP] = {"rep", "instructions", FG_METRIC_DETAIL,
+                "The part of cpu that is turns of rep instructions", FG_STORED_IN_COLUMN, NULL},
 };
 
 fg_metric_set fg_metrics_recorded_with(const char *option)

@@ -30,6 +30,11 @@ typedef enum {
     FG_BRANCHES,
     FG_MISPREDICTS,
     FG_CYCLES,
+    FG_TIME,
+    FG_TIME_COMPUTING,
+    FG_TIME_MEMORY,
+    FG_TIME_MISPREDICTS,
+    FG_TIME_KERNEL,
     FG_SYSCALLS,
     FG_WAIT,
     FG_STACK,
@@ -53,6 +58,7 @@ typedef enum {
     FG_TAIL_CALLED,
     FG_FIRST_SIZE_CLASS,
     FG_LAST_SIZE_CLASS = FG_FIRST_SIZE_CLASS + FG_SIZE_CLASSES - 1,
+    FG_REP,
     FG_KNOWN_METRICS
 } fg_known_metric;
 
@@ -83,6 +89,7 @@ extern const fg_metric_definition fg_metric_definitions[FG_KNOWN_METRICS];
 
 #define FG_WITH_CACHE_SIM "--cache-sim=yes"
 #define FG_WITH_BRANCH_SIM "--branch-sim=yes"
+#define FG_WITH_TIME_MODEL "--time-model=yes"
 #define FG_WITH_SYSCALLS "--syscalls=yes"
 #define FG_WITH_HEAP_USE "--heap-use=yes"
 #define FG_WITH_STACKS "--stacks=yes"

@@ -21,6 +21,7 @@ void fg_profile_release(fg_profile *profile)
     FG_RELEASE(&profile->timeline);
     FG_RELEASE(&profile->holdings);
     FG_RELEASE(&profile->details);
+    FG_RELEASE(&profile->chart);
     FG_RELEASE(&profile->stretches);
     FG_RELEASE(&profile->stretch_costs);
     fg_map_release(&profile->line_rows);

@@ -57,6 +57,17 @@ typedef struct {
     size_t first_holding, holding_count;
 } fg_heap_point;
 
+// From `start` on the process's clock to the next step's, a thread ran `instructions` in a context,
+// and in calls from it that were too short to keep. Other threads ran for the rest. A lane is one
+// thread's steps, and its last only says where it ends.
+typedef struct {
+    uint64_t start, instructions;
+    fg_context_id context; // 0: nothing to show
+    fg_string_id thread;   // its name in the first step of a lane, and otherwise 0
+} fg_chart_step;
+
+#define FG_FACT_CHART_SHORTEST "chart-shortest-call"
+
 typedef struct {
     fg_symbols *symbols; // borrowed, so profiles that share it can compare ids; holds all strings
     FG_ARRAY(fg_fact) facts;
@@ -68,6 +79,7 @@ typedef struct {
     FG_ARRAY(fg_heap_point) timeline;
     FG_ARRAY(fg_holding) holdings;
     fg_details details;
+    FG_ARRAY(fg_chart_step) chart;
     FG_ARRAY(fg_stretch) stretches; // like addresses, these two are only read when asked for
     FG_ARRAY(fg_stretch_cost) stretch_costs;
 } fg_profile;

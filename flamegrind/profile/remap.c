@@ -50,6 +50,8 @@ void fg_remap_apply(fg_remap *remap, fg_profile *profile)
         move_values(remap, &profile->metrics.items[i].self);
     move_holdings(remap, profile);
     fg_details_renumber(&profile->details, remap->rows);
+    for (size_t i = 0; i < profile->chart.count; i++)
+        profile->chart.items[i].context = remap->rows[profile->chart.items[i].context];
     FG_RELEASE(&profile->stretch_costs); // they include costs that have gone, or moved
     profile->tree = remap->tree;
     fg_host_release(remap->rows);
@@ -64,6 +66,8 @@ void fg_remap_drop_empty(fg_profile *profile)
             is_needed[id] |= profile->metrics.items[i].self.items[id] != 0;
     for (size_t i = 0; i < profile->holdings.count; i++)
         is_needed[profile->holdings.items[i].context] = true;
+    for (size_t i = 0; i < profile->chart.count; i++)
+        is_needed[profile->chart.items[i].context] = true;
     for (size_t id = profile->tree.contexts.count; --id;)
         is_needed[contexts[id].parent] |= is_needed[id];
 

@@ -1,4 +1,4 @@
-// Gives a profile a new tree, and carries its values and its timeline over.
+// Gives a profile a new tree, and carries its values, timeline and chart over.
 #ifndef FG_PROFILE_REMAP_H
 #define FG_PROFILE_REMAP_H
 

@@ -202,6 +202,19 @@ static void write_details(const fg_profile *profile, fg_output *out)
     }
 }
 
+static void write_chart(const fg_profile *profile, fg_output *out)
+{
+    fg_output_text(out, profile->chart.count ? "@chart\n" : "");
+    for (size_t i = 0; i < profile->chart.count; i++) {
+        fg_chart_step step = profile->chart.items[i];
+        number_field(out, step.start, '\t');
+        number_field(out, step.context, '\t');
+        number_field(out, step.instructions, step.thread ? '\t' : '\n');
+        if (step.thread)
+            text_field(out, profile->symbols, step.thread, '\n');
+    }
+}
+
 static void write_stretches(const fg_profile *profile, fg_output *out)
 {
     if (!profile->stretch_costs.count)
@@ -242,6 +255,7 @@ void fg_write_profile(const fg_profile *profile, fg_output *output)
     write_costs(profile, &body);
     write_timeline(profile, &body);
     write_details(profile, &body);
+    write_chart(profile, &body);
     write_stretches(profile, &body);
     fg_output_close(&body); // any error is already in `output`
 

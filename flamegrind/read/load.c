@@ -146,11 +146,6 @@ static bool read_profile(loader *state, fg_line_reader *lines)
                                 "%s is a profile, and only folded files can be joined. To sum"
                                 " several profiles, use 'flamegrind merge'",
                                 lines->bytes.name);
-    if (state->options->keeps_order)
-        return fg_messages_fail(lines->bytes.messages,
-                                "%s is a profile, whose stacks have no order in time: give folded"
-                                " text",
-                                lines->bytes.name);
     state->loaded->format = FG_FORMAT_PROFILE;
     return fg_read_profile(lines, state->options->keeps_addresses, &state->loaded->profile);
 }

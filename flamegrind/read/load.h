@@ -13,7 +13,7 @@ typedef struct {
     bool strict; // refuse a folded line that has no count, instead of skipping it
 
     // Folded text gets a timeline: for each line, a point whose one holding is its stack and count.
-    // Filters carry that along. Other input is refused.
+    // Filters carry that along. A two-column diff is refused.
     bool keeps_order;
 
     bool keeps_addresses; // of calls, and the costs by stretch; no view needs them

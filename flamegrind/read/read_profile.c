@@ -238,6 +238,23 @@ static void read_detail(profile_reader *reader, fg_fields *fields)
     FG_PUSH(&reader->profile->details, detail);
 }
 
+static void read_chart_step(profile_reader *reader, fg_fields *fields)
+{
+    fg_profile *profile = reader->profile;
+    fg_chart_step step = {.start = fg_fields_number(fields)};
+    step.context = fg_fields_index(fields, profile->tree.contexts.count);
+    step.instructions = fg_fields_number(fields);
+    read_text(reader, fields);
+    step.thread = fg_symbols_frame_name(reader->symbols, reader->text.items, reader->text.count);
+    fg_chart_step last = profile->chart.count ? FG_LAST(&profile->chart) : step;
+    if (!step.thread && !profile->chart.count)
+        fg_fields_fail(fields, "the chart does not start with a thread");
+    else if (!step.thread &&
+             (step.start < last.start || step.start - last.start < last.instructions))
+        fg_fields_fail(fields, "the chart goes back in time");
+    FG_PUSH(&profile->chart, step);
+}
+
 static void read_stretch(profile_reader *reader, fg_fields *fields)
 {
     if (!reader->keeps_addresses)
@@ -283,7 +300,7 @@ static row_reader *section_reader(const char *name)
         {"@functions", read_function}, {"@contexts", read_context},
         {"@lines", read_line_costs},   {"@timeline", read_heap_point},
         {"@stretches", read_stretch},  {"@stretch-costs", read_stretch_cost},
-        {"@details", read_detail},
+        {"@details", read_detail},     {"@chart", read_chart_step},
     };
     for (size_t i = 0; i < FG_COUNT_OF(sections); i++)
         if (fg_text_equal(name, sections[i].name))

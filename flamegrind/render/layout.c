@@ -192,7 +192,7 @@ static void make_boxes(builder *build, const fg_profile *profile)
     if (options->image.is_of_folded_text && !options->image.is_chart)
         fg_folded_order_sort(&build->layout, profile->symbols, options->image.blank_name);
     list_boxes(&build->layout, profile->symbols);
-    if (!options->image.is_of_folded_text)
+    if (!options->image.is_of_folded_text && !options->image.is_chart)
         place_by_name(&build->layout);
 }
 

@@ -1,7 +1,24 @@
 #include "render/page_about.h"
 
+#include "profile/known_metrics.h"
+#include "query/hot_spots.h"
 #include "query/rates.h"
+#include "query/repeats.h"
 #include "render/script_data.h"
+
+static void write_advice(const fg_drawing *drawing, fg_script_data *data)
+{
+    if (drawing->diff || !fg_known_metrics_find(drawing->profile, FG_REP))
+        return;
+    fg_closeness *closeness = fg_owner_closeness(drawing->profile->symbols);
+    fg_groups spots = fg_hot_spots_find(drawing->profile, closeness);
+    fg_chars advice = {0};
+    if (fg_repeats_advise(&spots, &advice))
+        fg_data_text(data, NULL, advice.items);
+    FG_RELEASE(&advice);
+    fg_groups_release(&spots);
+    fg_host_release(closeness);
+}
 
 static void write_facts(const fg_drawing *drawing, fg_script_data *data)
 {
@@ -17,6 +34,7 @@ static void write_facts(const fg_drawing *drawing, fg_script_data *data)
     fg_data_open(data, "warnings", '[');
     for (size_t i = 0; i < profile->warnings.count; i++)
         fg_data_text(data, NULL, fg_drawing_text(drawing, profile->warnings.items[i]));
+    write_advice(drawing, data);
     fg_data_close(data, ']');
 }
 

@@ -3,6 +3,7 @@
 #define FG_RENDER_RENDER_H
 
 #include "base/output.h"
+#include "profile/listing.h"
 #include "query/diff.h"
 #include "render/name_attributes.h"
 #include "render/palette_file.h"
@@ -60,6 +61,8 @@ typedef struct {
     const char *const *source_dirs; // where to look for moved files
     size_t source_dir_count;
     fg_chars *held_sources; // if not NULL, receives the path of each file that is put in, and a NUL
+    fg_listings listings;
+    const fg_profile *listed_profile; // the same one, read with its addresses
 } fg_render_options;
 
 // SVG for a name that ends in .svg, and otherwise a page.

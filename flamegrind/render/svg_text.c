@@ -1,5 +1,6 @@
 #include "render/svg_text.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "base/hosted/text_width.h"
 #include "base/percent.h"
 #include "base/text.h"
+#include "query/chart.h"
 
 static void append_value(const fg_svg_image *svg, uint64_t value, fg_chars *out)
 {
@@ -133,8 +135,11 @@ static void append_summary(const fg_svg_image *svg, fg_chars *out)
         fg_chars_append_text(out, " · the whole width is ");
         append_value(svg, (uint64_t)round(svg->layout.whole), out);
     }
-    if (svg->options->is_chart)
+    if (svg->options->is_chart && svg->options->is_of_folded_text)
         fg_chars_append_text(out, " · in the order of the input");
+    else if (svg->options->is_chart)
+        fg_chars_format(out, " · in order of time, without calls of under %" PRIu64 " instructions",
+                        fg_chart_shortest(svg->drawing->profile));
     if (svg->drawing->options->reverse)
         fg_chars_append_text(out, " · bottom-up");
     if (filters)

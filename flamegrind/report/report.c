@@ -4,6 +4,7 @@
 #include "report/heap.h"
 #include "report/overview.h"
 #include "report/sharing.h"
+#include "report/time_causes.h"
 
 enum { FEW_ROWS = 5, SOME_ROWS = 10, MANY_ROWS = 30 };
 
@@ -68,6 +69,8 @@ static void write_everything(fg_document *document, fg_places *places,
         fg_ranking_write(document, places, &spots, FG_BY_HOT_SPOT, ranking);
     if (fg_owner_lacks_lines(profile->symbols, document->closeness))
         fg_document_say(document, FG_PROSE_LEGEND, "Build with -g to see your source lines.");
+    if (!is_heap)
+        fg_time_causes_write(document, &spots, ranking.top);
     write_functions(document, places, ranking);
     ranking.top = rows(options, FEW_ROWS);
     write_grouped(document, places, FG_BY_STACK, ranking);

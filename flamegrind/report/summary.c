@@ -1,6 +1,7 @@
 #include "report/summary.h"
 
 #include "profile/known_metrics.h"
+#include "query/repeats.h"
 #include "query/thin_wrappers.h"
 #include "report/numbers.h"
 #include "report/overview.h"
@@ -35,6 +36,14 @@ static void write_instructions(fg_document *document, fg_groups *spots, size_t t
     write_spots(document, spots, FG_CPU, top);
 }
 
+static void write_time(fg_document *document, fg_groups *spots, size_t top)
+{
+    fg_document_say(document, FG_PROSE_HEADING, "%s ns (an estimate) for %s instructions",
+                    fg_numbers_amount(NULL, fg_overview_total(document->profile, FG_TIME)).text,
+                    fg_numbers_amount(NULL, fg_overview_total(document->profile, FG_CPU)).text);
+    write_spots(document, spots, FG_TIME, top);
+}
+
 static void write_allocations(fg_document *document, fg_groups *spots, size_t top)
 {
     const fg_profile *profile = document->profile;
@@ -52,7 +61,16 @@ static void write_summary(fg_document *document)
     uint64_t leaked = fg_overview_total(document->profile, FG_LEAKED);
     bool allocates = fg_overview_total(document->profile, FG_ALLOC);
     size_t others = (allocates ? 1 + ALLOC_ROWS : 0) + (leaked ? 2 : 0);
-    write_instructions(document, &spots, FG_MIN(LINES - 1 - others, (size_t)MOST_ROWS));
+    fg_chars advice = {0};
+    others += fg_repeats_advise(&spots, &advice);
+    size_t rows = FG_MIN(LINES - 1 - others, (size_t)MOST_ROWS);
+    if (fg_known_metrics_find(document->profile, FG_TIME))
+        write_time(document, &spots, rows);
+    else
+        write_instructions(document, &spots, rows);
+    if (advice.count)
+        fg_document_say(document, FG_PROSE_NOTE, "%s", advice.items);
+    FG_RELEASE(&advice);
     fg_groups_release(&spots);
     spots = fg_thin_wrappers_find_spots(document->profile, document->closeness);
     if (allocates)

@@ -139,6 +139,12 @@ static void move_values(fg_naming *naming, fg_profile *old, const fg_context_id 
     naming->path.count = 0;
     for (size_t i = 0; i < old->timeline.count; i++)
         FG_PUSH(&profile->timeline, old->timeline.items[i]);
+    for (size_t i = 0; i < old->chart.count; i++) {
+        fg_chart_step step = old->chart.items[i];
+        step.context = rows[step.context];
+        step.thread = fg_naming_string(naming, step.thread);
+        FG_PUSH(&profile->chart, step);
+    }
     for (size_t i = 0; i < old->holdings.count; i++)
         FG_PUSH(&profile->holdings,
                 (fg_holding){rows[old->holdings.items[i].context], old->holdings.items[i].bytes});

@@ -42,6 +42,9 @@ UWord fg_arch_argument(const VexGuestArchState *guest, unsigned index);
 // Whether an instruction that VEX takes for a call makes one that will return.
 bool fg_arch_is_call(Addr address, unsigned length, Addr direct_target);
 
+// Whether an instruction is a string instruction with a `rep` prefix.
+bool fg_arch_is_repeated(Addr address, unsigned length);
+
 // How many bytes of arguments a return instruction pops.
 unsigned fg_arch_popped_bytes(Addr address, unsigned length);
 

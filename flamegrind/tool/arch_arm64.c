@@ -19,6 +19,12 @@ bool fg_arch_is_call(Addr address, unsigned length, Addr direct_target)
     return is_blr || (is_bl && direct_target != address + length);
 }
 
+bool fg_arch_is_repeated(Addr address, unsigned length)
+{
+    (void)address, (void)length;
+    return false;
+}
+
 unsigned fg_arch_popped_bytes(Addr address, unsigned length)
 {
     (void)address, (void)length;

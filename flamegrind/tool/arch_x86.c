@@ -44,6 +44,22 @@ bool fg_arch_is_call(Addr address, unsigned length, Addr direct_target)
     return !is_near || (direct_target != next && !is_speculation_trap(next));
 }
 
+bool fg_arch_is_repeated(Addr address, unsigned length)
+{
+    enum { REPNE = 0xf2, REP = 0xf3, MOVS = 0xa4, TEST = 0xa8, SCAS = 0xae };
+    const UChar *bytes = (const UChar *)address;
+    bool has_prefix = false;
+    for (unsigned i = 0; i + 1 < length; i++) {
+        bool is_repeat = bytes[i] == REP || bytes[i] == REPNE;
+        bool is_size = (bytes[i] | 1) == 0x67 || (VG_WORDSIZE == 8 && bytes[i] >> 4 == 4);
+        if (!is_repeat && !is_size)
+            return false;
+        has_prefix |= is_repeat;
+    }
+    unsigned opcode = has_prefix ? bytes[length - 1] & ~1U : 0; // the low bit is the width
+    return opcode >= MOVS && opcode <= SCAS && opcode != TEST;
+}
+
 unsigned fg_arch_popped_bytes(Addr address, unsigned length)
 {
     const UChar *end = (const UChar *)address + length;

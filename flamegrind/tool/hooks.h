@@ -34,7 +34,7 @@ typedef struct {
     void (*make_up)(fg_node *context, fg_place place, Addr instruction);
 } fg_hooks;
 
-enum { FG_MOST_PARTS = 32 };
+enum { FG_MOST_PARTS = 48 };
 
 // In order of registration, which is the order of their calls. NULL follows the last.
 extern const fg_hooks *fg_hooks_registered[FG_MOST_PARTS + 1];

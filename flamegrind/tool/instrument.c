@@ -3,16 +3,19 @@
 #include "tool/arch.h"
 #include "tool/bytes/bytes.h"
 #include "tool/bytes/depth.h"
+#include "tool/call_order.h"
 #include "tool/code/places.h"
 #include "tool/heap/heap_hooks.h"
 #include "tool/ir/faults.h"
 #include "tool/ir/ir.h"
 #include "tool/ir/precision.h"
+#include "tool/ir/repeats.h"
 #include "tool/ir/segments.h"
 #include "tool/ir/statements.h"
 #include "tool/ir/transfers.h"
 #include "tool/runtimes/runtimes.h"
 #include "tool/simulate/simulate.h"
+#include "tool/simulate/time_model.h"
 #include "tool/state.h"
 
 enum { SP_OFFSET = offsetof(VexGuestArchState, FG_SP) };
@@ -109,9 +112,12 @@ static void begin_instruction(block *code, Int index)
     bool is_first = !code->start;
     if (is_first) {
         code->start = address;
+        fg_call_order_check(code->out);
     } else if (leaves_function(code, address)) {
+        fg_time_model_catch_up(code->out);
         fg_transfer fall = end_segment_into(code, fg_ir_word(address));
         fg_transfers_jump(code->out, &fall);
+        fg_call_order_check(code->out);
     } else if (address != code->address + code->length) {
         end_segment(code);
     }
@@ -139,6 +145,8 @@ static void begin_instruction(block *code, Int index)
         return;
     FG_ASSERT(code->length <= FG_SHAPE_LENGTH);
     fg_segments_add(code->place, FG_CPU, 1);
+    if (fg_arch_is_repeated(address, code->length))
+        fg_repeats_count(code->out, code->place);
     extend_shape(code, code->length);
     code->is_in_segment = true;
 }

@@ -1,6 +1,7 @@
 // Registers the tool with Valgrind, and passes on the events that concern the whole process.
 #include "tool/arch.h"
 #include "tool/bytes/bytes.h"
+#include "tool/call_order.h"
 #include "tool/code/places.h"
 #include "tool/codegen/codegen.h"
 #include "tool/companion/companion.h"
@@ -11,6 +12,7 @@
 #include "tool/heap/special_calls.h"
 #include "tool/heap/unexplained.h"
 #include "tool/instrument.h"
+#include "tool/ir/repeats.h"
 #include "tool/ir/segments.h"
 #include "tool/ir/transfers.h"
 #include "tool/leak_errors.h"
@@ -23,6 +25,7 @@
 #include "tool/regions.h"
 #include "tool/runtimes/runtimes.h"
 #include "tool/simulate/simulate.h"
+#include "tool/simulate/time_model.h"
 #include "tool/simulate/waits.h"
 #include "tool/state.h"
 #include "tool/threads.h"
@@ -37,9 +40,10 @@ static const fg_hooks *const parts[] = {
     &fg_facts_hooks,       &fg_limits_hooks,       &fg_routines_hooks,    &fg_places_hooks,
     &fg_threads_hooks,     &fg_regions_hooks,      &fg_older_hooks,       &fg_special_calls_hooks,
     &fg_unexplained_hooks, &fg_heap_hooks,         &fg_leak_errors_hooks, &fg_transfers_hooks,
-    &fg_segments_hooks,    &fg_simulate_hooks,     &fg_waits_hooks,       &fg_control_hooks,
-    &fg_codegen_hooks,     &fg_runtimes_hooks,     &fg_companion_hooks,   &fg_dump_hooks,
-    &fg_wake_hooks,        &fg_orders_hooks,
+    &fg_segments_hooks,    &fg_simulate_hooks,     &fg_time_model_hooks,  &fg_repeats_hooks,
+    &fg_call_order_hooks,  &fg_waits_hooks,        &fg_control_hooks,     &fg_codegen_hooks,
+    &fg_runtimes_hooks,    &fg_companion_hooks,    &fg_dump_hooks,        &fg_wake_hooks,
+    &fg_orders_hooks,
 };
 
 static bool has_ended;

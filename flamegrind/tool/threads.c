@@ -40,6 +40,11 @@ static fg_string_id frame_name(const thread *self)
     return fg_symbols_frame_name(fg_state.tracker->symbols, text, length);
 }
 
+fg_string_id fg_threads_name(ThreadId tid)
+{
+    return frame_name(&threads[tid]);
+}
+
 static void update_name(const thread *self)
 {
     if (!self->track.frame)

@@ -1,6 +1,7 @@
 #include "track/export.h"
 
 #include "track/heap/timeline.h"
+#include "track/stack/chart.h"
 
 typedef struct {
     fg_tracker *tracker;
@@ -228,6 +229,17 @@ static void export_segments(exporter *out)
     fg_host_release(out->first_stretches);
 }
 
+static void export_chart(exporter *out, fg_chart *chart)
+{
+    const fg_contexts *contexts = &out->tracker->contexts;
+    fg_chart_export(chart, out->tracker->clock, out->profile);
+    for (size_t i = 0; i < out->profile->chart.count; i++) {
+        fg_context_id *id = &out->profile->chart.items[i].context;
+        bool is_collected = fg_contexts_is_collected(contexts, fg_contexts_node(contexts, *id));
+        *id = is_collected ? row_of(out, *id) : 0;
+    }
+}
+
 void fg_export_profile(fg_tracker *tracker, fg_metric_set metrics, const fg_export_extras *extras,
                        fg_profile *profile)
 {
@@ -248,6 +260,8 @@ void fg_export_profile(fg_tracker *tracker, fg_metric_set metrics, const fg_expo
         if (out.metrics[metric])
             export_contexts(&out, metric);
     export_segments(&out);
+    if (extras->chart)
+        export_chart(&out, extras->chart);
     FG_RELEASE(&out.path);
     fg_host_release(out.rows);
 }

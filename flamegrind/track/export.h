@@ -8,6 +8,7 @@
 typedef struct {
     fg_column by_site[FG_KNOWN_METRICS];
     fg_details details; // with the tracker's contexts, which must have allocated, and its strings
+    struct fg_chart *chart; // or NULL
 } fg_export_extras;
 
 // Fills an empty profile that shares the tracker's symbols.

@@ -194,6 +194,11 @@ static void copy_timeline(fg_profile *sum, const fg_profile *part, part_rows row
 {
     for (size_t i = 0; i < part->timeline.count; i++)
         FG_PUSH(&sum->timeline, part->timeline.items[i]);
+    for (size_t i = 0; i < part->chart.count; i++) {
+        fg_chart_step step = part->chart.items[i];
+        step.context = step.context ? rows.contexts[step.context] : 0;
+        FG_PUSH(&sum->chart, step);
+    }
     for (size_t i = 0; i < part->holdings.count; i++) {
         fg_holding holding = part->holdings.items[i];
         FG_PUSH(&sum->holdings, (fg_holding){rows.contexts[holding.context], holding.bytes});
@@ -218,7 +223,7 @@ bool fg_merge_add(fg_merge *merge, const fg_profile *part, const char *name, con
     bool succeeded = true;
     for (size_t i = 0; succeeded && i < part->metrics.count; i++)
         succeeded = add_metric(merge, &part->metrics.items[i], rows, name, messages);
-    merge->profile.timeline.count = merge->profile.holdings.count = 0;
+    merge->profile.timeline.count = merge->profile.holdings.count = merge->profile.chart.count = 0;
     if (!merge->parts)
         copy_timeline(&merge->profile, part, rows);
     fg_details_move(&merge->profile.details, part->details.items, part->details.count,

@@ -1,6 +1,7 @@
 // What colour a box has, and the legend that says why.
 import { byId, element, fill, swatch } from "./elements.js";
 import { percent } from "./numbers.js";
+import { causeColors, causeLegend, timeCauses } from "./time_causes.js";
 
 /** @import {Box} from "./boxes.js" */
 /** @import {Profile} from "./profile.js" */
@@ -42,6 +43,8 @@ export function boxColors(scene) {
   const theme = Number(scene.isDark);
   const { column, before } = scene.metric;
   const { frames, about } = scene.profile;
+  const causes = scene.state.color === "time" ? timeCauses(scene.profile) : [];
+  if (causes.length) return (box) => causeColors(causes, (part) => box.total(part))[theme];
   const rate = rateOf(scene);
   if (rate)
     return (box) => RATE_COLORS[theme][RATE_LIMITS.filter((limit) => rate(box) >= limit).length];
@@ -128,5 +131,6 @@ function rateLegend({ state, isDark }) {
 /** @param {Scene} scene */
 export function showLegend(scene) {
   const legend = scene.metric.before ? changeLegend : rateOf(scene) ? rateLegend : categoryLegend;
-  fill(byId("legend"), legend(scene));
+  const showsCauses = scene.state.color === "time" && timeCauses(scene.profile).length > 0;
+  fill(byId("legend"), showsCauses ? causeLegend(scene.profile, scene.isDark) : legend(scene));
 }

@@ -26,6 +26,7 @@ import { metricsSection, ratesSection } from "./metric_details.js";
 import { brief, grouped, percent, rounded } from "./numbers.js";
 import { startUpNames } from "./painter.js";
 import { reuse } from "./scene.js";
+import { causesSection } from "./time_causes.js";
 
 /** @import {Box} from "./boxes.js" */
 /** @import {Controller} from "./controller.js" */
@@ -288,6 +289,7 @@ function frameDetails(controller) {
     box && boxSection(controller, box),
     ...(isHeap ? heap : []),
     functionSection(scene),
+    causesSection(scene.profile, read, wholeRunHeading(scene, "Estimated time, by cause")),
     ratesSection(scene, read),
     neighbourSection(controller, "Callers"),
     neighbourSection(controller, "Callees"),
@@ -313,6 +315,7 @@ function runDetails(controller) {
       : []),
     profile.graphMetrics.length > 1 &&
       section("totals", wholeRunHeading(scene, "Totals"), termList(totals)),
+    causesSection(scene.profile, read, wholeRunHeading(scene, "Estimated time, by cause")),
     ratesSection(scene, read),
     facts && element("details", { id: "facts" }, element("summary", {}, "About this run"), facts),
   ];

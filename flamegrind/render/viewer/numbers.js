@@ -28,6 +28,7 @@ export function rounded(value) {
 const UNIT_STEPS = new Map([
   ["bytes", [1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"]]],
   ["nanoseconds", [1000, ["ns", "µs", "ms", "s"]]],
+  ["estimated nanoseconds", [1000, ["ns", "µs", "ms", "s"]]],
 ]);
 
 /**

@@ -1,5 +1,6 @@
 // Starts the page: reads its data and connects its parts.
 import { exactText } from "./amounts.js";
+import { startChart } from "./chart.js";
 import { showLegend } from "./coloring.js";
 import { Controller } from "./controller.js";
 import { readData } from "./data.js";
@@ -36,6 +37,8 @@ async function startPage() {
   const graph = new Graph(controller);
   const table = new FunctionTable(controller);
   const [large, small] = ["timeline", "small-timeline"].map((id) => new Timeline(controller, id));
+  const [chart, listings] = await Promise.all(["steps-in-time", "listings"].map(readData));
+  startChart(controller, chart);
   startHeader(controller);
   startKeys(controller, table);
   // The graph comes last, because it takes the room that the others leave.
@@ -46,7 +49,7 @@ async function startPage() {
     () => showDetails(controller),
     (scene) => large.show(chosenPoint(scene) >= 0),
     (scene) => small.show(chosenPoint(scene) < 0),
-    () => showSource(controller),
+    () => showSource(controller, listings),
     (scene) =>
       reuse("legend", [scene.drawnTree, scene.metric, scene.state.color, scene.isDark], () =>
         showLegend(scene),

@@ -1,10 +1,12 @@
 // The source view: the chosen frame's file, with each line's cost over the whole run.
+import { listingTable } from "./assembly.js";
 import { callSites } from "./details.js";
 import { barStyle, button, byId, element, fill } from "./elements.js";
 import { findHotSpots } from "./hot_spots.js";
 import { grouped, percent } from "./numbers.js";
 import { reuse } from "./scene.js";
 
+/** @import {Listing} from "./assembly.js" */
 /** @import {Controller} from "./controller.js" */
 /** @import {SourceFile} from "./data.js" */
 /** @import {Metric, Place} from "./profile.js" */
@@ -68,15 +70,32 @@ function sourceTable(source, metric, target) {
   );
 }
 
-/** @param {Controller} controller */
-export function showSource(controller) {
+/**
+ * That of the chosen function or, if it is inlined there, of the one that holds it.
+ * @param {Scene} scene
+ * @param {Listing[]} listings
+ */
+function listingToShow({ profile, frame, box, isBottomUp, tree, metric }, listings) {
+  const path = box && !isBottomUp ? box.path.map((step) => step.frame).reverse() : [];
+  const candidates = [frame || (findHotSpots(tree, metric, 1)[0]?.frame ?? 0), ...path];
+  const holder = candidates.map((id) => profile.frames[id]).find(({ isInlined }) => !isInlined);
+  return listings.find(({ name }) => name === holder?.name);
+}
+
+/**
+ * @param {Controller} controller
+ * @param {Listing[]} listings
+ */
+export function showSource(controller, listings) {
   const { scene, profile, state } = controller;
   const pane = byId("source");
   pane.hidden = !state.source || !profile.sources.size;
   // Lines have costs only for whole metrics, not for a point of the timeline.
   const metric = scene.metric.index < 0 ? (profile.metric("live") ?? scene.metric) : scene.metric;
   const place = pane.hidden ? undefined : placeToShow(scene);
-  reuse("source", [place?.file, place?.line, metric], () => {
+  const listing = pane.hidden ? undefined : listingToShow(scene, listings);
+  const shown = state.instructions ? listing : undefined;
+  reuse("source", [place?.file, place?.line, metric, listing, shown], () => {
     const source = place && profile.sources.get(place.file);
     const problem = source ? source.problem : place ? "is not in this page" : "";
     const caveat = profile.facts.has("partial-lines")
@@ -85,7 +104,9 @@ export function showSource(controller) {
     const lines = element(
       "div.lines",
       { tabindex: 0 },
-      source?.lines.length && sourceTable(source, metric, place?.line ?? 0),
+      shown
+        ? listingTable(shown)
+        : source?.lines.length && sourceTable(source, metric, place?.line ?? 0),
     );
     const heading = element(
       "header",
@@ -93,14 +114,23 @@ export function showSource(controller) {
       element(
         "code",
         { title: place?.file },
-        element("bdi", {}, place?.file ?? "This frame has no line information."),
+        element("bdi", {}, shown?.name ?? place?.file ?? "This frame has no line information."),
       ),
       problem && element("span.problem", {}, problem),
       element(
         "span.muted",
         {},
-        `${metric.name}, in ${metric.unit}, over all stacks${scene.metric.index < 0 ? ", at the end" : ""}${caveat}`,
+        shown
+          ? "times run, over all stacks"
+          : `${metric.name}, in ${metric.unit}, over all stacks${scene.metric.index < 0 ? ", at the end" : ""}${caveat}`,
       ),
+      listing &&
+        button(
+          "",
+          { "aria-pressed": !!shown, "data-key": "instructions" },
+          () => controller.change({ instructions: !shown }),
+          "Instructions",
+        ),
       button(
         ".icon",
         { "aria-label": "Close the source view", "data-key": "close source" },

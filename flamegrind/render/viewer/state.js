@@ -13,6 +13,7 @@ export function defaultState({ about }) {
     /** By default the top-down graph is in order of name, and the bottom-up one of width. */
     sort: "",
     color: "category",
+    instructions: false,
     /** What gives a diff's boxes their widths. */
     shape: "both",
     /** Boxes, by address. */

@@ -1,6 +1,7 @@
 // The controls above the graph, and a chip for each filter that is on.
 import { rateMetrics } from "./coloring.js";
 import { button, byId, chooser, element, fill, frameName } from "./elements.js";
+import { timeCauses } from "./time_causes.js";
 import { MERGED_THREADS } from "./tree.js";
 
 /** @import {Controller} from "./controller.js" */
@@ -58,6 +59,7 @@ function graphControls(controller) {
   const { state, profile } = controller;
   /** @type {[string, string][]} */
   const rates = rateMetrics(profile).map(({ name }) => [name, `Colour: ${name} per instruction`]);
+  if (timeCauses(profile).length) rates.push(["time", "Colour: why it is slow"]);
   return [
     profile.about.isDiff &&
       segments("Widths", SHAPES, state.shape, (shape) => controller.change({ shape })),

@@ -59,7 +59,8 @@ static void start(void)
     if (reason_for_vex)
         return;
     // The simulations count the accesses and branches that VEX's optimiser leaves.
-    fg_metric_set simulated = FG_METRIC_BIT(FG_READS) | FG_METRIC_BIT(FG_BRANCHES);
+    fg_metric_set simulated =
+        FG_METRIC_BIT(FG_READS) | FG_METRIC_BIT(FG_BRANCHES) | FG_METRIC_BIT(FG_TIME);
     fg_translate_take_over(fg_hooks_metrics() & simulated);
 }
 

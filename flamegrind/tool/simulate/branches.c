@@ -36,15 +36,20 @@ static IRExpr *widen(IRSB *ir, IROp to_32_bits, IROp to_64_bits, IRExpr *value)
     return fg_ir_assign(ir, IRExpr_Unop(VG_WORDSIZE == 8 ? to_64_bits : to_32_bits, value));
 }
 
+IRExpr *fg_branches_outcome(IRSB *ir, const IRStmt *exit, Addr straight_on)
+{
+    IRExpr *is_taken = widen(ir, Iop_1Uto32, Iop_1Uto64, exit->Ist.Exit.guard);
+    // VEX turns some conditions round, so that the exit is the way straight on.
+    if (fg_ir_constant(exit->Ist.Exit.dst) == straight_on)
+        is_taken = fg_ir_apply(ir, Iop_Xor8, is_taken, fg_ir_word(1));
+    return is_taken;
+}
+
 // counter = &row[history]; history = (2 * history + is_taken) % HISTORIES;
 // if (*counter != is_taken) train(counter, site);
 static void predict_outcome(IRSB *ir, const IRStmt *exit, fg_place place)
 {
-    IRExpr *is_taken = widen(ir, Iop_1Uto32, Iop_1Uto64, exit->Ist.Exit.guard);
-    // VEX turns some conditions round, so that the exit is the way straight on.
-    if (fg_ir_constant(exit->Ist.Exit.dst) == next_instruction)
-        is_taken = fg_ir_apply(ir, Iop_Xor8, is_taken, fg_ir_word(1));
-
+    IRExpr *is_taken = fg_branches_outcome(ir, exit, next_instruction);
     IRExpr *history = fg_ir_load(ir, FG_WORD, fg_ir_address(&predictor.history), 0);
     IRExpr *counter = fg_ir_offset(ir, history, (Word)fg_predictor_row(&predictor, branch));
     history = fg_ir_apply(ir, Iop_Add8, fg_ir_apply(ir, Iop_Add8, history, history), is_taken);

@@ -3,6 +3,7 @@
 #include "tool/simulate/accesses.h"
 #include "tool/simulate/branches.h"
 #include "tool/simulate/tallies.h"
+#include "tool/simulate/time_model.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 
@@ -48,7 +49,7 @@ static void start(void)
 
 bool fg_simulate_is_on(void)
 {
-    return simulates_caches || simulates_branches;
+    return simulates_caches || simulates_branches || fg_time_model_is_on();
 }
 
 static fg_metric_set metrics(void)
@@ -59,6 +60,8 @@ static fg_metric_set metrics(void)
 
 void fg_simulate_statement(IRSB *out, const IRSB *in, Int index, fg_place place)
 {
+    if (fg_time_model_is_on())
+        fg_time_model_statement(out, in, index, place);
     if (index == in->stmts_used) {
         fg_accesses_end_block(out);
         if (simulates_branches)

@@ -1,0 +1,64 @@
+#include "cli/listings.h"
+
+#include "profile/known_metrics.h"
+#include "profile/match.h"
+#include "query/instructions.h"
+#include "query/rank.h"
+#include "symbolize/disassembly.h"
+
+bool fg_listings_are_possible(const fg_profile *profile, fg_messages *messages)
+{
+    if (profile->stretch_costs.count && fg_known_metrics_find(profile, FG_CPU))
+        return true;
+    if (fg_profile_fact(profile, "filters"))
+        return fg_messages_fail(messages,
+                                "instructions are not counted by stack, so --asm takes no filters");
+    return fg_messages_fail(messages,
+                            "--asm needs a profile with counts by instruction, which folded"
+                            " text and the profiles of version 1.0 do not have");
+}
+
+// Only inlined copies can have run, if it matches a frame and no code of its own.
+static void explain_absence(const fg_profile *profile, const char *pattern, fg_messages *messages)
+{
+    const fg_symbols *symbols = profile->symbols;
+    const fg_context *contexts = profile->tree.contexts.items;
+    bool *matches = fg_host_allocate(symbols->functions.count);
+    for (fg_function_id id = 1; id < symbols->functions.count; id++)
+        matches[id] = symbols->functions.items[id].kind == FG_KIND_INLINED &&
+                      fg_match_function(pattern, symbols, id);
+    size_t id = profile->tree.contexts.count - 1;
+    while (id && !matches[contexts[id].function])
+        id--;
+    fg_host_release(matches);
+    while (id && symbols->functions.items[contexts[id].function].kind == FG_KIND_INLINED)
+        id = contexts[id].parent;
+    if (id)
+        fg_messages_fail(messages, "%s only ran inlined: give a function that holds it, such as %s",
+                         pattern, fg_symbols_name(symbols, contexts[id].function));
+    else
+        fg_messages_fail(messages, "--asm=%s matches no function that ran from a file", pattern);
+}
+
+size_t fg_listings_make(fg_profile *profile, const char *pattern, size_t top, fg_listings *listings,
+                        fg_messages *messages)
+{
+    if (!fg_listings_are_possible(profile, messages))
+        return 0;
+    size_t count = profile->symbols->functions.count;
+    uint64_t *costs = fg_instructions_by_function(profile, fg_known_metrics_find(profile, FG_CPU));
+    for (fg_function_id id = 1; id < count; id++)
+        if (costs[id] && !fg_match_function(pattern, profile->symbols, id))
+            costs[id] = 0;
+    fg_ids ids = {0};
+    size_t omitted = fg_rank_highest(costs, count, top, &ids);
+    if (!ids.count)
+        explain_absence(profile, pattern, messages);
+    fg_debug_library library = {0};
+    for (size_t i = 0; i < ids.count && !messages->error; i++)
+        fg_disassembly_list(&library, profile, ids.items[i], listings, messages);
+    fg_debug_info_release_all(&library);
+    FG_RELEASE(&ids);
+    fg_host_release(costs);
+    return omitted;
+}

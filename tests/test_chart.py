@@ -1,0 +1,149 @@
+"""--chart: the order and the lengths of calls, as the exports, the image and the page give them."""
+
+import collections
+import json
+import re
+
+import pytest
+
+from support import ROOT, run
+from support.browser import Browser
+from support.reports import as_json
+
+pytestmark = pytest.mark.valgrind
+STAGES = r"""
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+#define WORK(name, turns) __attribute__((noipa)) void name(void) { \
+    for (volatile int i = 0; i < turns; i++) {} }
+WORK(warm_up, 300000) WORK(serve, 100000) WORK(tiny, 1) WORK(background, 500000)
+__attribute__((noipa)) void many(void) { for (int i = 0; i < 200000; i++) tiny(); }
+void *worker(void *unused) { background(); return unused; }
+int main(int count, char **arguments) {
+    pthread_t thread;
+    warm_up();
+    void *volatile block = malloc(1 << 20);
+    pthread_create(&thread, NULL, worker, NULL);
+    serve(); many(); serve();
+    pthread_join(thread, NULL);
+    free(block);
+    if (count > 1 && !fork())
+        serve();
+}
+"""
+Call = collections.namedtuple("Call", "name thread start end instructions")
+
+
+@pytest.fixture(scope="module")
+def stages(build, once, compile_program):
+    def record(folder):
+        build.run_tool("--chart=yes", "--flamegrind-out-file=profile",
+                       compile_program(STAGES, "-pthread"), cwd=folder)
+
+    return once("chart-stages", record) / "profile"
+
+
+def calls_of(flamegrind, *arguments):
+    trace = json.loads(flamegrind("export", "--format=trace", *arguments).stdout)
+    stacks, calls = collections.defaultdict(list), []
+    for event in trace["traceEvents"]:
+        if event["ph"] == "B":
+            stacks[event["tid"]].append(event)
+        elif event["ph"] == "E":
+            start = stacks[event["tid"]].pop()
+            assert start["name"] == event["name"]
+            calls.append(Call(event["name"], event["tid"], round(start["ts"] * 1000),
+                              round(event["ts"] * 1000), event["args"]["instructions"]))
+    assert not any(stacks.values())
+    return sorted(calls, key=lambda call: call.start), trace["otherData"]["shortestCall"]
+
+
+def test_long_calls_are_exact_and_in_order(flamegrind, stages):
+    calls, shortest = calls_of(flamegrind, stages)
+    ours = [call for call in calls if call.name in ("warm_up", "serve", "many", "tiny")]
+    assert [call.name for call in ours] == ["warm_up", "serve", "many", "serve"]
+    assert 4 < shortest < 1000 and len(calls) <= 50_000
+    assert ours[0].end - ours[0].start == ours[0].instructions
+    totals = {row["function"]: row["total"]
+              for row in as_json(flamegrind, "report", "--by=function", stages)["functions"]}
+    for name in ("warm_up", "serve", "many", "main", "background"):
+        assert sum(call.instructions for call in calls if call.name == name) == totals[name]
+    background, = (call for call in calls if call.name == "background")
+    assert background.thread == 2 and background.start > ours[0].end
+
+
+def test_filters_apply(flamegrind, stages):
+    names = {call.name for call in calls_of(flamegrind, "--focus=main", "-X", "serve", stages)[0]}
+    assert {"main", "warm_up"} <= names and not names & {"serve", "background", "_start"}
+
+
+def test_a_forked_child_starts_afresh(flamegrind, valgrind, compile_program, tmp_path):
+    valgrind("--chart=yes", "--folded=none", compile_program(STAGES, "-pthread"), "fork")
+    charts = [[call.name for call in calls_of(flamegrind, path)[0]]
+              for path in tmp_path.glob("flamegrind.out.*")]
+    assert sorted((names.count("serve"), names.count("warm_up")) for names in charts) == [
+        (1, 0), (2, 1)]
+
+
+def test_the_image_has_each_call_in_its_place(flamegrind, stages):
+    image = flamegrind("render", "--flamechart", stages).stdout
+    boxes = re.findall(r'<title>(warm_up|serve|many|background) .*? x="([\d.]+)"', image)
+    assert [name for name, _ in sorted(boxes, key=lambda box: float(box[1]))] == [
+        "warm_up", "serve", "many", "serve", "background"]
+    assert "in order of time, without calls of under" in image
+
+
+def test_speedscope_gets_a_profile_for_each_thread(flamegrind, stages):
+    profiles = json.loads(flamegrind("export", "--format=speedscope", stages).stdout)["profiles"]
+    assert [profile["name"] for profile in profiles[-2:]] == ["[thread 1 main]", "[thread 2]"]
+    assert profiles[0]["endValue"] == sum(profile["endValue"] for profile in profiles[-2:])
+
+
+@pytest.mark.parametrize("export_format", ["trace", "speedscope"])
+def test_speedscope_reads_the_calls_back(flamegrind, tmp_path, stages, export_format):
+    only = ("--focus=warm_up", "--focus=many", stages)
+    exported = json.loads(flamegrind("export", f"--format={export_format}", *only).stdout)
+    if export_format == "speedscope":
+        exported["activeProfileIndex"] = len(exported["profiles"]) - 2
+    (tmp_path / "calls.json").write_text(json.dumps(exported))
+    done = run(["node", ROOT / "tests" / "support" / "speedscope.mjs", tmp_path / "calls.json"])
+    shown = {name: total.split()[0] for total, _, name in json.loads(done.stdout)}
+    count = next(call for call in calls_of(flamegrind, *only)[0] if call.name == "warm_up")[-1]
+    expected = {"trace": f"{count / 1e6:.2f}ms", "speedscope": f"{count:,}"}
+    assert shown["warm_up"] == expected[export_format]
+
+
+def test_without_a_chart_the_option_is_named(flamegrind, shop_profile):
+    for command in (["export", "--format=trace"], ["render", "--flamechart"]):
+        assert "--chart=yes" in flamegrind(*command, shop_profile, status=2).stderr
+
+
+def test_a_chart_that_goes_back_in_time_is_refused(flamegrind, stages):
+    text = re.sub(r"(@chart\n.*\n)\d+", r"\g<1>0", stages.read_text())
+    assert "back in time" in flamegrind("report", "-", input=text, status=2).stderr
+
+
+def test_a_click_on_a_call_shows_its_flame_graph(flamegrind, tmp_path, stages):
+    warm_up, = (call for call in calls_of(flamegrind, stages)[0] if call.name == "warm_up")
+    page = Browser(flamegrind, tmp_path)
+    page.render(stages.read_text())
+    page.click("#open-chart")
+
+    def point(strip, row, *events):
+        page.evaluate(f"""{{
+            const canvas = document.querySelector("#chart-{strip} canvas");
+            const {{left, top, width}} = canvas.getBoundingClientRect();
+            const at = {{clientX: left + width / 10, clientY: top + 15 * {row} + 5}};
+            canvas.setPointerCapture = () => {{}};
+            for (const type of {list(events)}) canvas.dispatchEvent(new PointerEvent(type, at));
+        }}""")
+        return page.text("#chart-status")
+
+    row = next(row for row in range(9) if point("lanes", row, "pointermove").endswith("warm_up"))
+    point("lanes", row, "pointerdown", "pointerup")
+    assert f"Instructions {warm_up.start:,} to {warm_up.end:,}." in page.text("#chart-range")
+    assert point("graph", 0, "pointermove") == f"{warm_up.instructions:,} instructions: all"
+    page.press("0")
+    assert "Instructions 0 to" in page.text("#chart-range")
+    page.check()
