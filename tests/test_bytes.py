@@ -1,6 +1,7 @@
 """Types, heap use, stack depth and false sharing, against known answers, DHAT and Massif."""
 
 import json
+import os
 import re
 import signal
 
@@ -136,3 +137,26 @@ def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, s
     assert all("make_counters" in row["stack"] for row in rows if not row["variable"])
     assert tables["total"] == 11000
     assert figures(profile, "look", "false-sharing") == (1000,)
+
+
+GO = """package main
+type Order struct { id int; next *Order; rest [6]int }
+var orders *Order
+var totals []float64
+func main() {
+    for i := 0; i < 100; i++ { orders = &Order{id: i, next: orders} }
+    totals = make([]float64, 1024)
+}
+"""
+
+
+@pytest.mark.parametrize("flags", ["", "-s -w"], ids=["whole", "stripped"])
+def test_gos_types(valgrind, flamegrind, once, tmp_path, flags):
+    (tmp_path / "main.go").write_text(GO)
+    cache = once("go-cache", lambda folder: None)
+    run(["go", "build", f"-ldflags={flags}", "main.go"], cwd=tmp_path,
+        env=os.environ | {"HOME": str(tmp_path), "GOCACHE": str(cache)})
+    valgrind("-q", "--flamegrind-out-file=p", "./main")
+    stacks = parse_folded(flamegrind("fold", "--metric=alloc", "--types", "p").stdout)
+    assert {stack.rpartition(";")[2]: value for stack, value in stacks.items()
+            if ";main.main;" in stack} == {"main.Order": 6400, "[]float64": 8192}

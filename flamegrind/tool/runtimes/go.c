@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "tool/arch.h"
 #include "tool/ir/ir.h"
+#include "tool/runtimes/go_types.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/scripts.h"
 #include "tool/state.h"
@@ -52,6 +53,8 @@ typedef struct {
     Addr goroutine;
     size_t amount; // the end of the old stack, or the bytes that it gets: 0 for a tiny object
     size_t depth;
+    Addr type; // this and the size are what the allocator was asked for
+    size_t size;
 } pending;
 
 typedef FG_ARRAY(pending) pending_list;
@@ -60,6 +63,7 @@ static struct {
     const layout *layout;
     char version[32];
     fg_object_id object;
+    fg_range constants;
     pending_list moves, allocations;
 } go;
 
@@ -102,6 +106,7 @@ static bool recognize(fg_mapped_object *object)
     if (!object->elf.go_build || (go.object && go.object != object->id))
         return false;
     go.object = object->id;
+    go.constants = object->elf.constants;
     Addr text = object->elf.go_build + BUILD_VERSION;
     for (size_t i = 0; i < fg_peek_byte(text) && i + 1 < sizeof go.version; i++)
         go.version[i] = (char)fg_peek_byte(text + 1 + i);
@@ -132,7 +137,8 @@ static bool take(pending_list *list, Addr goroutine, size_t depth, pending *foun
 
 static void begin_move(Addr goroutine)
 {
-    FG_PUSH(&go.moves, (pending){goroutine, fg_peek_word(goroutine + GOROUTINE_STACK_END), 0});
+    FG_PUSH(&go.moves,
+            (pending){goroutine, fg_peek_word(goroutine + GOROUTINE_STACK_END), 0, 0, 0});
 }
 
 static void move_stack(Addr old_end, Addr new_end)
@@ -191,7 +197,7 @@ static void enter_allocator(size_t size, Addr type, Addr goroutine)
     bool has_pointers = type && fg_peek_word(type + TYPE_POINTER_BYTES);
     if (size)
         FG_PUSH(&go.allocations,
-                (pending){goroutine, bytes_given(size, has_pointers), current_depth()});
+                (pending){goroutine, bytes_given(size, has_pointers), current_depth(), type, size});
 }
 
 static void leave_allocator(Addr result, Addr goroutine)
@@ -202,8 +208,9 @@ static void leave_allocator(Addr result, Addr goroutine)
     size_t bytes = call.amount ? call.amount : result % TINY_BLOCK ? 0 : TINY_BLOCK;
     fg_cursor *cursor = fg_state_cursor();
     fg_node *context = fg_state_read(cursor)->stack->context;
-    fg_heap_count(&fg_state.tracker->heap, fg_requests_context(fg_state.tracker, context, bytes),
-                  bytes);
+    fg_context_id site = fg_requests_context(fg_state.tracker, context, bytes);
+    fg_heap_count(&fg_state.tracker->heap, site, bytes);
+    fg_go_types_note(site, call.type, call.size);
     fg_state_write(cursor);
 }
 
@@ -246,6 +253,11 @@ static void at_statement(const fg_runtime_site *site)
                    go_register(site->out, 2));
 }
 
+static void measure(fg_export_extras *extras)
+{
+    fg_go_types_add(go.constants, extras);
+}
+
 static void complete(fg_profile *profile)
 {
     if (!go.layout) {
@@ -263,4 +275,5 @@ static void complete(fg_profile *profile)
 const fg_language_runtime fg_go = {.recognize = recognize,
                                    .at_entry = at_entry,
                                    .at_statement = at_statement,
+                                   .measure = measure,
                                    .complete = complete};

@@ -43,6 +43,7 @@ typedef struct {
     void (*find_unlisted)(Addr address, fg_routine *routine);
     // The traits of a symbol that is no frame, but a stub. 0 for any other.
     unsigned (*stub_traits)(const char *symbol);
+    void (*measure)(fg_export_extras *extras); // as in fg_hooks
     void (*complete)(fg_profile *profile); // adds facts and warnings, once it has been recognized
 } fg_language_runtime;
 

@@ -105,6 +105,13 @@ static void end_timeslice(ULong blocks)
     fg_scripts_forget_watch();
 }
 
+static void measure(fg_export_extras *extras)
+{
+    for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++)
+        if (recognized >> i & 1 && runtimes[i]->measure)
+            runtimes[i]->measure(extras);
+}
+
 static void complete(fg_profile *profile)
 {
     for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++)
@@ -116,5 +123,8 @@ static void complete(fg_profile *profile)
         fg_perf_map_remove_file();
 }
 
-const fg_hooks fg_runtimes_hooks = {
-    .options = options, .start = start, .complete = complete, .end_timeslice = end_timeslice};
+const fg_hooks fg_runtimes_hooks = {.options = options,
+                                    .start = start,
+                                    .measure = measure,
+                                    .complete = complete,
+                                    .end_timeslice = end_timeslice};
