@@ -21,7 +21,7 @@ enum {
     VEX = 512,       // it has a VEX form
     L256 = 1024,     // which can be on 256 bits
     UNARY = 2048,    // and has no operand in the prefix
-    NO_FAULT = 4096, // VEX can find that it need not load, and then does not fault
+    NO_FAULT = 4096, // VEX can leave its load out, or spoil the flags before making it
     ALONE = 8192     // in a block of its own, since VEX panics at one that also has x87 code
 };
 enum { SSE = LEGACY | VEX, AVX = LEGACY | VEX | L256 };
@@ -56,7 +56,8 @@ static const family integers[] = {
     {0, 1, SIZED | NO_FAULT, "40 41 42 43 44 45 46 47 48 49 4a 4b 4c 4d 4e 4f"},
     {0, 1, BYTE, "90/0 91/0 92/0 93/0 94/0 95/0 96/0 97/0 98/0 9a/0 9c/0 9d/0 9e/0 9f/0"},
     {0, 1, SIZED | REGISTER, "a3 ab b3 bb"},
-    {0, 1, SIZED | IMM8, "a4 ac ba/4 ba/5 ba/6 ba/7"},
+    {0, 1, SIZED | IMM8, "a4 ac"},
+    {0, 1, SIZED | IMM8 | NO_FAULT, "ba/4 ba/5 ba/6 ba/7"},
     {0, 1, SIZED | LOCKS, "b1 c1"},
     {0, 1, BYTE | LOCKS, "b0 c0"},
     {0, 1, WIDE | LOCKS | MEMORY, "c7/1"},
