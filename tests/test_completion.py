@@ -16,7 +16,7 @@ echo "${COMPREPLY[@]}"
 @pytest.mark.parametrize("words, replies", [
     (["re"], ["render", "report"]),
     (["--v"], ["--version", "--valgrind-lib"]),
-    (["report", "--f"], ["--format=", "--full-names", "--focus="]),
+    (["report", "--f"], ["--format=", "--full-names", "--focus=", "--frames="]),
     (["export", "--format", "="], ["pprof", "callgrind", "speedscope", "trace"]),
     (["fold", "--metric", "=", "al"], ["alloc", "allocs"]),
     (["run", "--cache-sim", "=", "y"], ["yes"]),
