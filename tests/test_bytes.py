@@ -86,8 +86,9 @@ def test_heap_use_equals_dhat(valgrind, compile_program, tmp_path):
     profile = record(valgrind, tmp_path, "--heap-use=yes", program)
     valgrind("--dhat-out-file=dhat.json", program, tool="dhat")
     dhat = json.loads((tmp_path / "dhat.json").read_text())
-    theirs = {dhat["ftbl"][place["fs"][1]].split()[1]: (place["rb"], place["wb"])
-              for place in dhat["pps"]}
+    callers = [next((dhat["ftbl"][frame].split()[1] for frame in place["fs"]
+                     if "use.c" in dhat["ftbl"][frame]), None) for place in dhat["pps"]]
+    theirs = {name: (place["rb"], place["wb"]) for name, place in zip(callers, dhat["pps"])}
     for name in ("partly", "zeroed", "unread", "vast", "by_kernel", "orders"):
         assert figures(profile, f"{name};*", *USE[:2]) == theirs[name]
 

@@ -24,7 +24,8 @@ SEEDS = {
 @pytest.fixture(scope="session")
 def fuzzer(build, once):
     def compile_fuzzer(folder):
-        patterns = ("base/**/*.c", "profile/*.c", "read/*.c", "transform/*.c", "export/*.c")
+        patterns = ("base/**/*.c", "profile/*.c", "read/*.c", "transform/*.c", "query/*.c",
+                    "export/*.c")
         sources = [path for pattern in patterns for path in SOURCES.glob(pattern)]
         run(["clang", "-g", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all",
              "-I", SOURCES, "-I", build.folder, ROOT / "tests" / "fuzz" / "readers.c", *sources,

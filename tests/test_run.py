@@ -90,7 +90,7 @@ def test_input_output_and_status_are_the_programs(flamegrind, program, tmp_path)
     assert done.stderr.startswith("<-o><a b><--help>")
     profile = re.search(r"profile: (flamegrind\.out\.\d+)\n", done.stderr)[1]
     assert f"page: {profile}.html (contains source code from 1 file" in done.stderr
-    assert "instructions" in done.stderr and f"flamegrind report {profile} " in done.stderr
+    assert "instructions" in done.stderr and f"flamegrind report {profile}\n" in done.stderr
     assert remembered(flamegrind, profile) == 1000
     assert (tmp_path / f"{profile}.html").read_text().rstrip().endswith("</html>")
     assert os.listdir(tmp_path / "temporary") == []

@@ -143,8 +143,10 @@ def test_a_profile_of_the_first_release_compares_with_a_new_one(flamegrind, reco
     ours = [row for row in result["functions"] if (row["file"] or "").endswith("bare-names.cpp")]
     assert {row["status"] for row in ours} == {"both"}
     assert [row["self_change"] for row in ours if row["function"].endswith("mix")] == [200]
-    for name, status in (("mix", 1), ("app::mix", 1), ("update", 0), ("vector::push_back", 0)):
+    for name, status in (("mix", 1), ("app::mix", 1), ("update", 0)):
         flamegrind("check", f"--limit=cpu@{name}=1%", old, slower, status=status)
+    # Its instructions are the C library's too, which differ between machines.
+    flamegrind("check", "--limit=alloc@vector::push_back=0", old, slower)
 
 
 def test_a_cost_without_a_line_has_a_row_that_says_so(flamegrind, tmp_path):

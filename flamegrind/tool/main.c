@@ -1,6 +1,8 @@
 // Registers the tool with Valgrind, and passes on the events that concern the whole process.
 #include "tool/arch.h"
 #include "tool/bytes/bytes.h"
+#include "tool/bytes/depth.h"
+#include "tool/bytes/phases.h"
 #include "tool/call_order.h"
 #include "tool/code/places.h"
 #include "tool/codegen/codegen.h"
@@ -43,7 +45,7 @@ static const fg_hooks *const parts[] = {
     &fg_segments_hooks,    &fg_simulate_hooks,     &fg_time_model_hooks,  &fg_repeats_hooks,
     &fg_call_order_hooks,  &fg_waits_hooks,        &fg_control_hooks,     &fg_codegen_hooks,
     &fg_runtimes_hooks,    &fg_companion_hooks,    &fg_dump_hooks,        &fg_wake_hooks,
-    &fg_orders_hooks,
+    &fg_orders_hooks,      &fg_bytes_hooks,        &fg_phases_hooks,      &fg_depth_hooks,
 };
 
 static bool has_ended;
@@ -184,7 +186,6 @@ static void introduce(void)
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     for (size_t i = 0; i < FG_COUNT_OF(parts); i++)
         fg_hooks_register(parts[i]);
-    fg_bytes_register();
     fg_options_init();
     VG_(clo_read_inline_info) = True; // the user can still say no, which the companion heeds
 }

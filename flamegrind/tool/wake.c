@@ -51,12 +51,12 @@ Int __wrap_vgPlain_sigtimedwait_zero(const vki_sigset_t *set, vki_siginfo_t *inf
         return __real_vgPlain_sigtimedwait_zero(set, info);
     vki_sigset_t wider = *set;
     VG_(sigaddset)(&wider, VG_(max_signal));
-    Int signal = __real_vgPlain_sigtimedwait_zero(&wider, info);
-    if (signal <= 0 || !is_from_socket(info))
-        return signal == VG_(max_signal) && !VG_(sigismember)(set, signal) ? 0 : signal;
-    attend_to(VG_(get_running_tid)());
-    return __real_vgPlain_sigtimedwait_zero(set, info) > 0 && !is_from_socket(info) ? info->si_signo
-                                                                                    : 0;
+    // The next order can come while one is carried out.
+    Int signal;
+    while ((signal = __real_vgPlain_sigtimedwait_zero(&wider, info)) > 0 && is_from_socket(info))
+        if (attend_to)
+            attend_to(VG_(get_running_tid)());
+    return signal == VG_(max_signal) && !VG_(sigismember)(set, signal) ? 0 : signal;
 }
 
 // A relative timeout that the kernel does not count down itself, as it does those of select.

@@ -184,15 +184,9 @@ static void complete(fg_profile *profile)
                                  "that came from malloc.");
 }
 
-void fg_bytes_register(void)
-{
-    static const fg_hooks hooks = {.options = options,
-                                   .metrics = metrics,
-                                   .start = start,
-                                   .reset = reset,
-                                   .measure = measure,
-                                   .complete = complete};
-    fg_hooks_register(&hooks);
-    fg_hooks_register(&fg_phases_hooks);
-    fg_hooks_register(&fg_depth_hooks);
-}
+const fg_hooks fg_bytes_hooks = {.options = options,
+                                 .metrics = metrics,
+                                 .start = start,
+                                 .reset = reset,
+                                 .measure = measure,
+                                 .complete = complete};

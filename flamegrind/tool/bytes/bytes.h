@@ -5,8 +5,7 @@
 
 #include "tool/options.h"
 
-// Registers the hooks of all the parts in this folder.
-void fg_bytes_register(void);
+extern const fg_hooks fg_bytes_hooks;
 
 // Emits what must follow a statement, so that an access which faults is not counted.
 void fg_bytes_statement(IRSB *ir, const IRStmt *statement);
