@@ -73,9 +73,20 @@ static void note_leaks(const fg_profile *profile, fg_chars *notes)
     }
 }
 
+// Folding needs as much memory again as the tree has.
+static void keep_only_folded(fg_profile *profile, fg_metric_set folded)
+{
+    for (size_t known = 0; known < FG_KNOWN_METRICS; known++) {
+        fg_metric *metric = fg_known_metrics_find(profile, known);
+        if (metric && !(folded & FG_METRIC_BIT(known)))
+            FG_RELEASE(&metric->self);
+    }
+    FG_RELEASE(&profile->stretches);
+    FG_RELEASE(&profile->stretch_costs);
+}
+
 // The profile comes first: folded files can be made from it, and can fill a disk.
-void fg_deliver_files(const fg_profile *profile, fg_delivery delivery, fg_file_host host,
-                      fg_chars *notes)
+void fg_deliver_files(fg_profile *profile, fg_delivery delivery, fg_file_host host, fg_chars *notes)
 {
     for (size_t i = 0; i < profile->warnings.count; i++)
         add_note(notes, FG_NOTE_WARNING,
@@ -83,6 +94,7 @@ void fg_deliver_files(const fg_profile *profile, fg_delivery delivery, fg_file_h
     note_leaks(profile, notes);
     fg_write_profile(profile, host.open(host.file, delivery.path));
     close_file(host, delivery.path, notes);
+    keep_only_folded(profile, delivery.folded);
     for (size_t known = 0; known < FG_KNOWN_METRICS; known++) {
         const fg_metric *metric = fg_known_metrics_find(profile, known);
         if (metric && delivery.folded & FG_METRIC_BIT(known))

@@ -33,7 +33,8 @@ static inline const char *fg_deliver_next_note(const char *note)
     return note + fg_length(note) + 1;
 }
 
-void fg_deliver_files(const fg_profile *profile, fg_delivery delivery, fg_file_host host,
+// The profile is only fit to be released afterwards.
+void fg_deliver_files(fg_profile *profile, fg_delivery delivery, fg_file_host host,
                       fg_chars *notes);
 
 bool fg_deliver_has_written(const fg_chars *notes, const char *path);

@@ -241,8 +241,7 @@ static void finish_order(companion *self, request *asked)
     fg_desk_finish(&self->desk);
 }
 
-static void write_files(companion *self, const request *asked, const fg_profile *profile,
-                        fg_chars *notes)
+static void write_files(companion *self, const request *asked, fg_profile *profile, fg_chars *notes)
 {
     __auto_type wanted = asked->question.finish;
     fg_occasion occasion = FG_MIN(wanted.occasion, FG_AT_INTERVAL);

@@ -140,7 +140,7 @@ static void drop_warnings(const fg_outputs *outputs, bool drops_all, fg_chars *n
     *notes = kept;
 }
 
-void fg_outputs_write(fg_outputs *outputs, const fg_profile *profile, fg_delivery delivery,
+void fg_outputs_write(fg_outputs *outputs, fg_profile *profile, fg_delivery delivery,
                       fg_occasion occasion, fg_chars *notes)
 {
     run_file out = {.is_opened_by_tool = outputs->image.is_special};

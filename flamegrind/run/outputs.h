@@ -25,7 +25,7 @@ void fg_outputs_report(const fg_outputs *outputs, const char *event, const uint6
                        size_t count, const char *text);
 
 // Writes a profile to `delivery.path`, or to standard output if the tool opened that for it.
-void fg_outputs_write(fg_outputs *outputs, const fg_profile *profile, fg_delivery delivery,
+void fg_outputs_write(fg_outputs *outputs, fg_profile *profile, fg_delivery delivery,
                       fg_occasion occasion, fg_chars *notes);
 
 #endif
