@@ -29,14 +29,17 @@ def types_of(flamegrind, path, functions):
             for name in functions}
 
 
-@pytest.mark.parametrize("compiler, level", [("g++", "-O2"), ("g++", "-O0"), ("clang++", "-O2")])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_cpp_types(valgrind, flamegrind, compile_program, tmp_path, compiler, level):
     expected = {
         "vector": "shop::Order[]", "string": "std::string", "chars": "char[]",
         "map": "std::_Rb_tree_node<std::pair<int const, std::string>>", "unique": "shop::Order",
         "shared": "shop::Order (shared)", "inlined": "shop::Order", "called": "shop::Called",
         "derived": "shop::Derived", "array": "shop::Order[]", "declared": "shop::Plain",
-        "numbers": "double[]", "header": UNKNOWN, "untold": UNKNOWN, "owned": UNKNOWN}
+        "numbers": "double[]", "header": UNKNOWN, "untold": UNKNOWN, "owned": UNKNOWN,
+        "held": UNKNOWN, "argument": UNKNOWN, "beside": UNKNOWN, "statements": UNKNOWN,
+        "macro": UNKNOWN, "spare": "shop::Order", "measured": "char[]"}
     program = compile_program(PROGRAMS / "types.cpp", level, compiler=compiler)
     path = record(valgrind, tmp_path, program).path
     expected = {name: {type} for name, type in expected.items()}
@@ -48,7 +51,9 @@ def test_cpp_types(valgrind, flamegrind, compile_program, tmp_path, compiler, le
 def test_rust_types(valgrind, flamegrind, tmp_path):
     run(["rustc", "-O", "-g", PROGRAMS / "types.rs", "-o", "types"], cwd=tmp_path)
     path = record(valgrind, tmp_path, "./types").path
-    expected = {"vector": {"Vec<u64>"}, "string": {"String"}, "boxed": {"Box<types::Order>"}}
+    expected = {"vector": {"Vec<u64>"}, "string": {"String"}, "boxed": {"Box<types::Order>"},
+                "fractions": {"Vec<f64>"}, "queue": {"VecDeque<i64>"}, "copied": {"String"},
+                "nested": {"Vec<Vec<u16>>", "Vec<u16>"}, "counted": {"Rc<types::Order>"}}
     assert types_of(flamegrind, path, expected) == expected
 
 
@@ -151,11 +156,11 @@ func main() {
 """
 
 
-@pytest.mark.parametrize("flags", ["", "-s -w"], ids=["whole", "stripped"])
+@pytest.mark.parametrize("flags", ["-ldflags=-s -w", "-buildmode=pie", "-ldflags=-linkmode=external"])
 def test_gos_types(valgrind, flamegrind, once, tmp_path, flags):
     (tmp_path / "main.go").write_text(GO)
     cache = once("go-cache", lambda folder: None)
-    run(["go", "build", f"-ldflags={flags}", "main.go"], cwd=tmp_path,
+    run(["go", "build", flags, "main.go"], cwd=tmp_path,
         env=os.environ | {"HOME": str(tmp_path), "GOCACHE": str(cache)})
     valgrind("-q", "--flamegrind-out-file=p", "./main")
     stacks = parse_folded(flamegrind("fold", "--metric=alloc", "--types", "p").stdout)

@@ -30,13 +30,26 @@ static const char *decompress(const fg_elf_file *file, const char *name)
                : "its compressed data is damaged";
 }
 
+// Only types need to know where variables are. That is not worth decompressing for each of the
+// distribution's libraries in every run.
+static void hide_if_compressed(const fg_elf_file *file, const char *name)
+{
+    Elf_Scn *section = fg_elf_file_section(file, name);
+    GElf_Chdr header;
+    if (section && gelf_getchdr(section, &header))
+        fg_elf_file_hide_section(file, name);
+}
+
 static Dwarf *begin(fg_debug_info *info, const fg_elf_file *file)
 {
-    static const char *const unused[] = {".debug_loc",      ".debug_loclists", ".debug_macro",
-                                         ".debug_macinfo",  ".debug_frame",    ".debug_aranges",
-                                         ".debug_pubnames", ".debug_pubtypes"};
+    static const char *const unused[] = {".debug_macro",   ".debug_macinfo",  ".debug_frame",
+                                         ".debug_aranges", ".debug_pubnames", ".debug_pubtypes"};
     for (size_t i = 0; i < FG_COUNT_OF(unused); i++)
         fg_elf_file_hide_section(file, unused[i]);
+    if (file != &info->object) {
+        hide_if_compressed(file, ".debug_loc");
+        hide_if_compressed(file, ".debug_loclists");
+    }
     const char *problem = decompress(file, ".debug_info");
     Dwarf *dwarf = problem ? NULL : dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (!dwarf)

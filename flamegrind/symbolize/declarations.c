@@ -48,12 +48,17 @@ static bool has_scopes(Dwarf_Die *die)
            language != DW_LANG_C11;
 }
 
-// A definition can stand anywhere. The first declaration is the one inside its class or namespace.
-bool fg_declarations_go_outward(fg_scopes *index, Dwarf_Die *die)
+Dwarf_Die fg_declarations_first(Dwarf_Die die)
 {
     for (int i = 0; i < MOST_REFERENCES; i++)
-        if (!follow(die, DW_AT_abstract_origin) && !follow(die, DW_AT_specification))
+        if (!follow(&die, DW_AT_abstract_origin) && !follow(&die, DW_AT_specification))
             break;
+    return die;
+}
+
+bool fg_declarations_go_outward(fg_scopes *index, Dwarf_Die *die)
+{
+    *die = fg_declarations_first(*die);
     return has_scopes(die) && fg_scopes_go_outward(index, die);
 }
 
@@ -74,8 +79,8 @@ static bool is_lambda(Dwarf_Die *type)
     if ((tag != DW_TAG_structure_type && tag != DW_TAG_class_type) || (name && *name != '<'))
         return false;
     Dwarf_Die member;
-    for (int result = dwarf_child(type, &member); !result;
-         result = dwarf_siblingof(&member, &member)) {
+    FG_FOR_CHILDREN(&member, type)
+    {
         name = text_of(&member, DW_AT_name);
         if (name && (fg_text_starts_with(name, "operator()") || strstr(name, "<lambda>")))
             return true;

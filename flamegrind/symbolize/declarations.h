@@ -4,6 +4,12 @@
 
 #include "symbolize/scopes.h"
 
+#define FG_FOR_CHILDREN(child, parent)                                                             \
+    for (int end_ = dwarf_child(parent, child); !end_; end_ = dwarf_siblingof(child, child))
+
+// A definition can stand anywhere. The first declaration is the one inside its class or namespace.
+Dwarf_Die fg_declarations_first(Dwarf_Die die);
+
 // The linker's name of the function that a scope is the code of, or NULL.
 const char *fg_declarations_symbol(Dwarf_Die *scope);
 

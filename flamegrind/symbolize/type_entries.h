@@ -1,28 +1,23 @@
-// What DWARF says of the type that one line of source allocates, and of that type's members.
+// What DWARF says of a type: its size, its name and its members.
 #ifndef FG_SYMBOLIZE_TYPE_ENTRIES_H
 #define FG_SYMBOLIZE_TYPE_ENTRIES_H
 
 #include "profile/details.h"
 #include "symbolize/scopes.h"
 
-// A line that calls an allocator, and what it got in all.
-typedef struct {
-    fg_scopes *index;
-    Dwarf_Die scope;
-    uint32_t line;
-    uint64_t bytes, blocks;
-    bool is_new, is_array_new;
-    fg_entries calls; // the line's other functions; the search adds those that are inlined
-    bool has_other_calls;
-} fg_allocating_line;
+// These three look through typedefs and qualifiers. The size is 0 if it is not known.
+uint64_t fg_type_entries_size(Dwarf_Die type);
+int fg_type_entries_tag(Dwarf_Die type);
+bool fg_type_entries_is_class(Dwarf_Die type);
 
-// Finds the class that the line constructs, or else what the pointer that it declares points to.
-// False unless there is just one such type, and the blocks have its size.
-bool fg_type_entries_find(fg_allocating_line *line, Dwarf_Die *type, bool *is_array);
+// What a variable or parameter points to, unless that is void.
+bool fg_type_entries_pointee(Dwarf_Die *variable, Dwarf_Die *type);
+bool fg_type_entries_is_void_pointer(Dwarf_Die *variable);
 
 // The first type that a generic function is instantiated with.
 bool fg_type_entries_parameter(Dwarf_Die *function, Dwarf_Die *type);
 
+// Appends nothing for a type that has no name.
 void fg_type_entries_append_name(fg_scopes *index, Dwarf_Die type, fg_chars *out);
 
 // Adds a FG_DETAIL_FIELD for each member and base class.

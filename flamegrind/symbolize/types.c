@@ -5,7 +5,10 @@
 #include "symbolize/declarations.h"
 #include "symbolize/demangle.h"
 #include "symbolize/library_types.h"
+#include "symbolize/line_types.h"
 #include "symbolize/type_entries.h"
+
+#include <string.h>
 
 typedef struct {
     fg_string_id name;
@@ -20,7 +23,8 @@ typedef struct {
     fg_map name_ids;            // by DWARF entry, or by function
     fg_map known_lines;         // rows of `types` plus 1, by call site and mean size
     FG_ARRAY(found_type) types; // of those lines
-    fg_chars type, text;
+    fg_library_search search;
+    fg_chars text;
 } finder;
 
 // The innermost scope at a call, or NULL.
@@ -70,89 +74,94 @@ static fg_library_verdict step_in_scope(finder *state, fg_scopes *index, Dwarf_D
     state->text.count = 0;
     if (fg_library_types_is_generic(name) && fg_type_entries_parameter(&scope, parameter))
         fg_type_entries_append_name(index, *parameter, &state->text);
-    return fg_library_types_step(name, state->text.count ? state->text.items : NULL, &state->type);
+    fg_library_frame frame = {name, state->text.count ? state->text.items : NULL};
+    return fg_library_types_step(&state->search, frame);
 }
 
-static fg_string_id take_type(finder *state)
+static fg_string_id intern(finder *state, const fg_chars *type)
 {
-    return state->type.count ? fg_symbols_frame_name(state->naming->profile->symbols,
-                                                     state->type.items, state->type.count)
-                             : 0;
+    fg_symbols *symbols = state->naming->profile->symbols;
+    return type->count ? fg_symbols_frame_name(symbols, type->items, type->count) : 0;
 }
 
 static found_type find_in_library(finder *state, fg_context_id id)
 {
     fg_library_verdict verdict = FG_TYPE_GO_ON;
     Dwarf_Die parameter = {0};
-    state->type.count = 0;
+    state->search = (fg_library_search){.type = state->search.type};
+    state->search.type.count = 0;
     for (; verdict == FG_TYPE_GO_ON && state->contexts[id].parent;
          id = state->contexts[id].parent) {
         fg_scopes *index;
         const fg_scope *found = scope_at(state, address_of(state, id), &index);
+        fg_function_id caller = state->contexts[state->contexts[id].parent].function;
         if (!found)
             verdict = fg_library_types_step(
-                function_name(state, state->contexts[state->contexts[id].parent].function), NULL,
-                &state->type);
+                &state->search, (fg_library_frame){function_name(state, caller), NULL});
         // Naming a scope can index more units, which moves the scopes.
         for (fg_scope_id scope = found ? (fg_scope_id)(found - index->scopes.items) : 0;
              scope && verdict == FG_TYPE_GO_ON; scope = index->scopes.items[scope].outer)
             verdict = step_in_scope(state, index, index->scopes.items[scope].die, &parameter);
     }
-    return (found_type){take_type(state),
+    return (found_type){intern(state, &state->search.type),
                         verdict == FG_TYPE_IS_PARAMETER ? parameter : (Dwarf_Die){0}};
 }
 
-static uint32_t line_at(const finder *state, fg_address address)
+static Dwarf_Die function_entry(const finder *state, fg_function_id id)
 {
-    return fg_frames_line(&state->naming->objects[address.object].frames, address.offset).line;
+    const fg_function *function = &state->naming->old->functions.items[id];
+    fg_scopes *index;
+    const fg_scope *scope =
+        scope_at(state, (fg_address){function->offset, function->object, 0}, &index);
+    while (scope && scope->outer)
+        scope = &index->scopes.items[scope->outer];
+    return scope ? scope->die : (Dwarf_Die){0};
 }
 
+// The other calls that the stack has made from the same line.
 static void add_calls(const finder *state, fg_context_id id, fg_allocating_line *line)
 {
     fg_address own = address_of(state, id);
+    uint32_t number = fg_line_types_position(line->index, own.offset).line;
     for (fg_context_id other = state->first_child[state->contexts[id].parent]; other;
          other = state->next_sibling[other]) {
         fg_address address = address_of(state, other);
+        if (address.object != own.object || address.offset == own.offset)
+            continue;
+        fg_line_position position = fg_line_types_position(line->index, address.offset);
         fg_scopes *index;
-        if (address.object != own.object || address.offset == own.offset ||
-            line_at(state, address) != line->line)
-            continue;
-        const fg_scope *scope = scope_at(state, address, &index);
-        if (!scope || scope->die.addr != line->scope.addr)
-            continue;
-        line->has_other_calls = true;
-        const fg_function *callee =
-            &state->naming->old->functions.items[state->contexts[other].function];
-        scope = scope_at(state, (fg_address){callee->offset, callee->object, 0}, &index);
-        while (scope && scope->outer)
-            scope = &index->scopes.items[scope->outer];
-        if (scope)
-            FG_PUSH(&line->calls, scope->die);
+        const fg_scope *scope = position.line == number ? scope_at(state, address, &index) : NULL;
+        if (scope && scope->die.addr == line->scope.addr)
+            FG_PUSH(&line->calls,
+                    (fg_line_call){function_entry(state, state->contexts[other].function),
+                                   position.column});
     }
 }
 
 static found_type find_in_line(finder *state, fg_context_id id, uint64_t bytes, uint64_t blocks)
 {
     fg_address address = address_of(state, id);
-    fg_allocating_line line = {.bytes = bytes, .blocks = blocks};
+    fg_allocating_line line = {.address = address.offset, .bytes = bytes, .blocks = blocks};
     const fg_scope *scope = scope_at(state, address, &line.index);
     if (!scope || address.is_stand_in)
         return (found_type){0};
     line.scope = scope->die;
-    line.line = line_at(state, address);
-    const char *allocator = function_name(state, state->contexts[id].function);
-    line.is_new = fg_text_starts_with(allocator, "operator new");
-    line.is_array_new = fg_text_starts_with(allocator, "operator new[]");
+    const fg_symbols *old = state->naming->old;
+    fg_function_id allocator = state->contexts[id].function;
+    line.is_new = fg_text_starts_with(function_name(state, allocator), "operator new");
+    line.is_array_new = fg_text_starts_with(function_name(state, allocator), "operator new[]");
+    line.is_nothrow = strstr(fg_symbols_name(old, allocator), "nothrow");
     add_calls(state, id, &line);
     Dwarf_Die type = {0};
     bool is_array = false;
-    state->type.count = 0;
-    if (line.line && fg_type_entries_find(&line, &type, &is_array))
-        fg_type_entries_append_name(line.index, type, &state->type);
-    if (is_array && state->type.count)
-        fg_chars_append_text(&state->type, "[]");
+    fg_chars *name = &state->text;
+    name->count = 0;
+    if (fg_line_types_find(&line, &type, &is_array))
+        fg_type_entries_append_name(line.index, type, name);
+    if (is_array && name->count)
+        fg_chars_append_text(name, "[]");
     FG_RELEASE(&line.calls);
-    return (found_type){take_type(state), is_array || !state->type.count ? (Dwarf_Die){0} : type};
+    return (found_type){intern(state, name), is_array || !name->count ? (Dwarf_Die){0} : type};
 }
 
 static found_type find_type(finder *state, fg_context_id id, uint64_t bytes, uint64_t blocks)
@@ -232,6 +241,6 @@ void fg_types_find(fg_naming *naming, const fg_profile *old)
     fg_map_release(&state.name_ids);
     fg_map_release(&state.known_lines);
     FG_RELEASE(&state.types);
-    FG_RELEASE(&state.type);
+    FG_RELEASE(&state.search.type);
     FG_RELEASE(&state.text);
 }

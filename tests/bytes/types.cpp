@@ -1,5 +1,7 @@
 // Each function allocates in one way.
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <string>
@@ -85,8 +87,34 @@ APART void owned()
     kept = number.get();
 }
 
+// In each of these, a type of the right size stands on the line and is not the block's.
+struct Holder {
+    void *block;
+    long size;
+    __attribute__((noinline)) Holder(void *block) : block(block), size(1) { kept = this; }
+};
+APART void held() { Holder holder(new Plain); }
+APART void argument() { kept = new Plain{Holder(nullptr).size, 2}; }
+Holder *volatile some_holder = new Holder(nullptr);
+// clang-format off
+APART void beside() { Order order; kept = &order; kept = new char[sizeof order * some]; }
+APART void statements() { Holder *holder = some_holder; holder->block = malloc(16); }
+// clang-format on
+#define REFILL()                                                                                   \
+    Holder *holder = some_holder;                                                                  \
+    holder->block = malloc(16)
+APART void macro() { REFILL(); }
+
+APART void spare() { kept = new (std::nothrow) Order; }
+APART void measured()
+{
+    char *text = static_cast<char *>(malloc(strlen(program_invocation_name) + 1));
+    kept = text;
+}
+
 int main()
 {
     vector(), string(), chars(), map(), unique(), shared(), inlined(), called(), derived(), array();
     declared(), numbers(), header(), untold(), owned();
+    held(), argument(), beside(), statements(), macro(), spare(), measured();
 }

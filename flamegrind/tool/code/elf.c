@@ -97,8 +97,6 @@ static void read_sections(fg_elf *elf, Int fd, const ELF(Ehdr) * header)
             elf->text = (fg_range){start, start + sections[i].sh_size};
         else if (fg_text_equal(name, ".go.buildinfo"))
             elf->go_build = start;
-        else if (fg_text_equal(name, ".rodata"))
-            elf->constants = (fg_range){start, start + sections[i].sh_size};
         else if (fg_text_ends_with(name, ".gopclntab"))
             elf->go_functions = start;
         // Valgrind reads no symbols of a file's second copy, such as dlmopen's libc.

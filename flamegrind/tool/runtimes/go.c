@@ -63,7 +63,6 @@ static struct {
     const layout *layout;
     char version[32];
     fg_object_id object;
-    fg_range constants;
     pending_list moves, allocations;
 } go;
 
@@ -106,7 +105,6 @@ static bool recognize(fg_mapped_object *object)
     if (!object->elf.go_build || (go.object && go.object != object->id))
         return false;
     go.object = object->id;
-    go.constants = object->elf.constants;
     Addr text = object->elf.go_build + BUILD_VERSION;
     for (size_t i = 0; i < fg_peek_byte(text) && i + 1 < sizeof go.version; i++)
         go.version[i] = (char)fg_peek_byte(text + 1 + i);
@@ -240,6 +238,8 @@ static void at_entry(IRSB *ir, const fg_routine *routine)
         FG_IR_CALL(ir, NULL, begin_move, go_register(ir, 0));
     else if (is_function(routine, "runtime.stackfree"))
         FG_IR_CALL(ir, NULL, free_stack, go_register(ir, 0), go_register(ir, 1));
+    else if (is_function(routine, "runtime.moduledataverify1"))
+        FG_IR_CALL(ir, NULL, fg_go_types_note_module, go_register(ir, 0));
     else if (is_function(routine, "runtime.mallocgc"))
         FG_IR_CALL(ir, NULL, enter_allocator, go_register(ir, 0), go_register(ir, 1),
                    go_register(ir, 2));
@@ -251,11 +251,6 @@ static void at_statement(const fg_runtime_site *site)
         is_function(site->routine, "runtime.mallocgc"))
         FG_IR_CALL(site->out, NULL, leave_allocator, go_register(site->out, 0),
                    go_register(site->out, 2));
-}
-
-static void measure(fg_export_extras *extras)
-{
-    fg_go_types_add(go.constants, extras);
 }
 
 static void complete(fg_profile *profile)
@@ -275,5 +270,5 @@ static void complete(fg_profile *profile)
 const fg_language_runtime fg_go = {.recognize = recognize,
                                    .at_entry = at_entry,
                                    .at_statement = at_statement,
-                                   .measure = measure,
+                                   .measure = fg_go_types_add,
                                    .complete = complete};

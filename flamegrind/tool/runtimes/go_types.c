@@ -1,9 +1,10 @@
 #include "tool/runtimes/go_types.h"
 
+#include "tool/code/objects.h"
 #include "tool/runtimes/peek.h"
 #include "tool/state.h"
 
-// The fields of a type's description, from Go 1.18 on. Its name lies among the constants: a byte of
+// The fields of a type's description, from Go 1.18 on. Its name lies in the same range: a byte of
 // flags, the length in groups of seven bits, and the text.
 enum { TYPE_FLAGS = 20, TYPE_NAME = 40, HAS_EXTRA_STAR = 1 << 1, MORE_LENGTH = 0x80 };
 
@@ -13,6 +14,26 @@ typedef struct {
 } allocated;
 
 static FG_ARRAY(allocated) by_context;
+static FG_ARRAY(fg_range) modules; // where the types of each lie
+
+// A module starts with the address of its table of functions, whose first word tells the layouts
+// apart.
+void fg_go_types_note_module(Addr module)
+{
+    enum { TYPES_BEFORE_1_20 = 280, TYPES = 296 };
+    bool is_old = fg_peek_u32(fg_peek_word(module)) == 0xfffffff0;
+    Addr bounds = module + (is_old ? TYPES_BEFORE_1_20 : TYPES);
+    FG_PUSH(&modules, (fg_range){fg_peek_word(bounds), fg_peek_word(bounds + sizeof(Addr))});
+}
+
+// Empty for a type that reflection made, which is named from elsewhere.
+static fg_range module_of(Addr type)
+{
+    for (size_t i = 0; i < modules.count; i++)
+        if (type >= modules.items[i].start && type < modules.items[i].end)
+            return modules.items[i];
+    return (fg_range){0};
+}
 
 void fg_go_types_note(fg_context_id context, Addr type, size_t size)
 {
@@ -24,30 +45,30 @@ void fg_go_types_note(fg_context_id context, Addr type, size_t size)
     known->is_seen = true;
 }
 
-static bool append_name(fg_range constants, Addr type, fg_chars *name)
+static bool append_name(Addr type, fg_chars *name)
 {
-    // A type that reflection made, or that had to be relocated, is named from elsewhere.
-    if (type < constants.start || type >= constants.end)
+    fg_range module = module_of(type);
+    if (!module.start)
         return false;
-    Addr text = constants.start + fg_peek_u32(type + TYPE_NAME) + 1;
+    Addr text = module.start + fg_peek_u32(type + TYPE_NAME) + 1;
     size_t length = fg_peek_byte(text++);
     if (length & MORE_LENGTH)
         length = (length & ~MORE_LENGTH) + ((size_t)fg_peek_byte(text++) << 7);
-    if (!length || text + length > constants.end || !fg_peek_can(text, length))
+    if (!length || text + length > module.end || !fg_peek_can(text, length))
         return false;
     bool has_star = fg_peek_byte(type + TYPE_FLAGS) & HAS_EXTRA_STAR;
     fg_chars_append(name, (const char *)text + has_star, length - has_star);
     return !has_star || *(const char *)text == '*';
 }
 
-void fg_go_types_add(fg_range constants, fg_export_extras *extras)
+void fg_go_types_add(fg_export_extras *extras)
 {
     const fg_ids *sites = &fg_state.tracker->heap.site_ids;
     fg_chars name = {0};
     for (fg_context_id id = 1; id < FG_MIN(by_context.count, sites->count); id++) {
         name.count = 0;
         fg_chars_append_text(&name, by_context.items[id].is_slice ? "[]" : "");
-        if (!sites->items[id] || !append_name(constants, by_context.items[id].type, &name))
+        if (!sites->items[id] || !append_name(by_context.items[id].type, &name))
             continue;
         fg_string_id text =
             fg_symbols_frame_name(fg_state.tracker->symbols, name.items, name.count);
