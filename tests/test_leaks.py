@@ -61,9 +61,7 @@ def test_shapes(valgrind, tmp_path, compile_program, name):
 
 def test_memcheck_agrees_on_the_shapes(valgrind, tmp_path, compile_program):
     program = compile_program(PROGRAMS / "shapes.c", "-pthread")
-    # Now and then some number that differs between runs points into the block of 3 MB.
-    by_chance = SHAPES | {"large": (0, 0, 3001000, 0)}
-    assert memcheck_classes(valgrind, tmp_path, program, SHAPES) in (SHAPES, by_chance)
+    assert memcheck_classes(valgrind, tmp_path, program, SHAPES) == SHAPES
 
 
 def test_idioms_of_cpp(valgrind, tmp_path, compile_program):

@@ -40,8 +40,10 @@ def memcheck_classes(valgrind, folder, program, functions):
     kinds = ["Leak_DefinitelyLost", "Leak_IndirectlyLost", "Leak_PossiblyLost",
              "Leak_StillReachable"]
     report = folder / "memcheck.xml"
+    # The dynamic linker keeps the cycles that it took, some 70 million, and Memcheck's heap usually
+    # lies at just such addresses. At 8 GiB no number that varies passes for a pointer.
     valgrind("--leak-check=full", "--show-leak-kinds=all", "--xml=yes", f"--xml-file={report}",
-             program, tool="memcheck")
+             "--aspace-minaddr=0x200000000", program, tool="memcheck")
     found = collections.Counter()
     for error in ElementTree.parse(report).iter("error"):
         if error.findtext("kind") in kinds:
