@@ -46,8 +46,8 @@ static bool add_runs(const fg_groups *groups, uint32_t group, block_use *bytes)
            writes == sum_in(groups, group, FG_HEAP_WRITTEN);
 }
 
-// Only if all of the place's stacks have one type.
-static void add_fields(const fg_groups *groups, uint32_t group, block_use *bytes)
+// Only if all of the place's stacks have one type. Returns whether that is known.
+static bool add_fields(const fg_groups *groups, uint32_t group, block_use *bytes)
 {
     const fg_details *details = &groups->profile->details;
     const fg_detail *end = details->items + details->count, *type = NULL;
@@ -55,7 +55,7 @@ static void add_fields(const fg_groups *groups, uint32_t group, block_use *bytes
         if (each->kind != FG_DETAIL_TYPE || groups->of_context[each->context] != group)
             continue;
         if (type && type->name != each->name)
-            return;
+            return false;
         type = each;
     }
     for (const fg_detail *each = details->items; each != end; each++) {
@@ -65,14 +65,37 @@ static void add_fields(const fg_groups *groups, uint32_t group, block_use *bytes
             bytes->items[each->offset].field_size = each->size;
         }
     }
+    return type && type->name;
 }
 
-void fg_offsets_of_group(const fg_groups *groups, uint32_t group, fg_details *rows)
+// Text changes its counts at any byte, and a structure's members seldom start at odd ones.
+static bool is_like_text(const block_use *bytes, bool has_type)
+{
+    enum { MOST_ODD_STARTS = 2 };
+    size_t odd_starts = 0;
+    for (size_t i = 0; i < bytes->count; i++) {
+        const byte_use *own = &bytes->items[i];
+        if (own->field)
+            return false;
+        odd_starts += i % 2 && (own->reads != own[-1].reads || own->writes != own[-1].writes);
+    }
+    return has_type || odd_starts > MOST_ODD_STARTS;
+}
+
+static bool continues(const fg_detail *row, byte_use next, bool is_coarse)
+{
+    if (is_coarse)
+        return !next.reads == !row->reads && !next.writes == !row->writes;
+    return next.reads == row->reads && next.writes == row->writes;
+}
+
+void fg_offsets_of_group(const fg_groups *groups, uint32_t group, bool is_brief, fg_details *rows)
 {
     block_use bytes = {0};
     if (!add_runs(groups, group, &bytes))
         bytes.count = 0;
-    add_fields(groups, group, &bytes);
+    bool has_type = add_fields(groups, group, &bytes);
+    bool is_coarse = is_brief && is_like_text(&bytes, has_type);
     for (size_t offset = 0; offset < bytes.count; offset += FG_LAST(rows).size) {
         const byte_use *first = &bytes.items[offset];
         fg_detail row = {groups->rows.items[group].context,
@@ -84,8 +107,7 @@ void fg_offsets_of_group(const fg_groups *groups, uint32_t group, fg_details *ro
                          .writes = first->writes};
         for (; offset + row.size < bytes.count && !first[row.size].field; row.size++) {
             byte_use next = first[row.size];
-            if (row.name ? row.size >= first->field_size
-                         : next.reads != row.reads || next.writes != row.writes)
+            if (row.name ? row.size >= first->field_size : !continues(&row, next, is_coarse))
                 break;
             row.reads = FG_MAX(row.reads, next.reads);
             row.writes = FG_MAX(row.writes, next.writes);

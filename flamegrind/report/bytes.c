@@ -85,8 +85,13 @@ static void fill_offset(void *data, uint32_t id, fg_row *row)
     fg_row_add(row, "writes", "writes", FG_ESSENTIAL, fg_cell_amount(NULL, run.writes));
     fg_row_add(row, "field", "field", FG_ESSENTIAL,
                fg_document_cell(from->document, row, run.name));
+    size_t first = row->fields.count;
     fg_places_add_spot(from->document, row,
                        from->spots->rows.items[from->spots->of_context[run.context]]);
+    // People only need the place at the start of its block.
+    for (size_t i = first; i < row->fields.count; i++)
+        row->fields.items[i].cell.is_unknown |=
+            run.offset && fg_document_is_for_people(from->document);
 }
 
 static void write_table(fg_document *document, fg_table *table)
@@ -113,7 +118,8 @@ static void write_offsets(fg_document *document, use_view *from, size_t top)
         .key = "offsets", .title = "Accesses by offset", .fill = fill_offset, .data = from};
     for (size_t i = 0, shown = 0; i < spots.count && (!top || shown < top); i++) {
         size_t first = from->offsets.count;
-        fg_offsets_of_group(from->spots, spots.items[i], &from->offsets);
+        fg_offsets_of_group(from->spots, spots.items[i], fg_document_is_for_people(document),
+                            &from->offsets);
         shown += from->offsets.count > first;
         for (size_t row = first; row < from->offsets.count; row++) {
             if (top && fg_document_is_for_people(document) &&
@@ -123,7 +129,11 @@ static void write_offsets(fg_document *document, use_view *from, size_t top)
                 FG_PUSH(&table.ids, (uint32_t)row);
         }
     }
+    bool has_rows = table.ids.count;
     write_table(document, &table);
+    if (has_rows)
+        fg_document_say(document, FG_PROSE_LEGEND,
+                        "A row has the counts of its busiest byte, over all the place's blocks.");
     FG_RELEASE(&spots);
     FG_RELEASE(&from->offsets);
     fg_host_release(ranks);
