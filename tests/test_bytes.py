@@ -84,6 +84,10 @@ def test_heap_use(valgrind, flamegrind, compile_program, tmp_path, flags):
     assert [(row["offset"], row["field"], row["reads"], row["writes"])
             for row in tables["offsets"] if row["function"] == "orders"] == [
         (0, "id", 10, 20), (4, "unused", 0, 0), (8, "price", 0, 10)]
+    assert sum(row["function"] == "text" for row in tables["offsets"]) == 10
+    brief = flamegrind("report", "--focus=^text$", profile.path).stdout.split("by offset")[1]
+    assert re.findall(r"^ +(\d+) +(\d+) +(\d+) +(\d+)\b", brief, re.M) == [
+        ("0", "9", "0", "9"), ("9", "23", "0", "0")]
 
 
 def test_heap_use_equals_dhat(valgrind, compile_program, tmp_path):
@@ -139,9 +143,14 @@ def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, s
             for row in rows} == {
         ("packed", 2, 0, 1000, 1000), ("packed", 3, 8, 1000, 1000),
         ("mixed", 8, 0, 1000, 1000), ("mixed", 9, 20, 1000, 0),
-        (None, 14, 64, 1000, 1000), (None, 15, 68, 1000, 1000)}
+        (None, 14, 64, 1000, 1000), (None, 15, 68, 1000, 1000),
+        ("alternate", 19, 0, 0, 500), ("alternate", 20, 4, 0, 500),
+        ("unjoined", 23, 0, 1000, 1000), ("unjoined", 24, 4, 1000, 1000)}
+    lines = {row["variable"]: row["cache_line"] for row in rows}
+    assert lines.pop("alternate") == "many"
+    assert len({int(line, 16) for line in lines.values()}) == len(lines)
     assert all("make_counters" in row["stack"] for row in rows if not row["variable"])
-    assert tables["total"] == 11000
+    assert tables["total"] == 16000
     assert figures(profile, "look", "false-sharing") == (1000,)
 
 
@@ -156,7 +165,8 @@ func main() {
 """
 
 
-@pytest.mark.parametrize("flags", ["-ldflags=-s -w", "-buildmode=pie", "-ldflags=-linkmode=external"])
+@pytest.mark.parametrize("flags",
+                         ["-ldflags=-s -w", "-buildmode=pie", "-ldflags=-linkmode=external"])
 def test_gos_types(valgrind, flamegrind, once, tmp_path, flags):
     (tmp_path / "main.go").write_text(GO)
     cache = once("go-cache", lambda folder: None)

@@ -16,7 +16,7 @@ typedef enum {
 extern const char *const fg_detail_kind_names[FG_DETAIL_KINDS];
 
 // Shared bytes are in a block of `context`, or else in the variable `name`, or else `offset` is
-// from the start of the line.
+// from the start of the line. A `line` of 0 stands for many that were each shared lightly.
 typedef struct {
     fg_context_id context;
     fg_detail_kind kind;
@@ -26,6 +26,9 @@ typedef struct {
 } fg_detail;
 
 typedef FG_ARRAY(fg_detail) fg_details;
+
+// False sharing is only recorded if it could move lines between two threads this many times.
+enum { FG_LEAST_SHARING = 32 };
 
 #define FG_UNKNOWN_TYPE "[unknown type]"
 

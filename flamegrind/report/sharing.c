@@ -26,6 +26,8 @@ static int by_line(const void *data, uint32_t a, uint32_t b)
         FG_ORDER(from->accesses.items[line_of(from, b)], from->accesses.items[line_of(from, a)]);
     order = order ? order : FG_ORDER(first->line, second->line);
     order = order ? order : FG_ORDER(first->context, second->context);
+    // Lines that were added up have no address, so their variable keeps them together.
+    order = order || first->line ? order : FG_ORDER(first->name, second->name);
     return order ? order : FG_ORDER(first->thread, second->thread);
 }
 
@@ -34,8 +36,9 @@ static void fill(void *data, uint32_t id, fg_row *row)
     const view *from = data;
     fg_detail use = id < from->details->count ? from->details->items[id] : (fg_detail){0};
     const char *other = use.context ? "a heap block" : "a stack or a mapping";
+    const char *line = use.line ? fg_row_format(row, "%#" PRIx64, use.line) : "many";
     fg_row_add(row, "cache_line", "cache line", FG_IMPORTANT,
-               fg_cell_text(FG_CELL_DIGITS, FG_FAINT, fg_row_format(row, "%#" PRIx64, use.line)));
+               fg_cell_text(FG_CELL_WORDS, FG_FAINT, line));
     fg_row_add(row, "thread", "thread", FG_ESSENTIAL, fg_cell_amount(NULL, use.thread));
     fg_row_add(row, "offset", "offset", FG_ESSENTIAL, fg_cell_amount(NULL, use.offset));
     fg_row_add(row, "size", "size", FG_IMPORTANT, fg_cell_amount(NULL, use.size));
@@ -93,9 +96,12 @@ void fg_sharing_write(fg_document *document, size_t top)
     if (from.accesses.count)
         fg_document_say(document, FG_PROSE_LEGEND,
                         "These are candidates: the threads can run at once, but nothing was timed. "
-                        "Offsets are in the variable or block, or else in the line.");
+                        "Offsets are in the variable or block, or else in the line. What two "
+                        "threads share fewer than %d times is left out.",
+                        FG_LEAST_SHARING);
     else
-        fg_document_say(document, FG_PROSE_NOTE, "No false sharing was found.");
+        fg_document_say(document, FG_PROSE_NOTE,
+                        "No false sharing was found, of %d accesses or more.", FG_LEAST_SHARING);
     fg_host_release(from.ends_block);
     fg_map_release(&from.line_ids);
     FG_RELEASE(&from.accesses);

@@ -96,8 +96,8 @@ static found_type find_in_library(finder *state, fg_context_id id)
         const fg_scope *found = scope_at(state, address_of(state, id), &index);
         fg_function_id caller = state->contexts[state->contexts[id].parent].function;
         if (!found)
-            verdict = fg_library_types_step(
-                &state->search, (fg_library_frame){function_name(state, caller), NULL});
+            verdict = fg_library_types_step(&state->search,
+                                            (fg_library_frame){function_name(state, caller), NULL});
         // Naming a scope can index more units, which moves the scopes.
         for (fg_scope_id scope = found ? (fg_scope_id)(found - index->scopes.items) : 0;
              scope && verdict == FG_TYPE_GO_ON; scope = index->scopes.items[scope].outer)

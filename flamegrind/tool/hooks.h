@@ -26,6 +26,7 @@ typedef struct {
     void (*interrupt)(ThreadId tid);  // a signal handler is about to run
     void (*end_thread)(ThreadId tid); // by itself or with the process
     void (*begin_timeslice)(ThreadId tid);
+    void (*stop_running)(void); // just before the next, while the thread still counts as running
     void (*end_timeslice)(ULong blocks);                      // how many Valgrind has run
     void (*system_call)(UInt number, const UWord *arguments); // is about to be made
     // It has no stack yet. The first thread has the parent 0.

@@ -97,6 +97,7 @@ static void stop_running(ThreadId tid, ULong blocks)
 {
     if (!fg_state.running)
         return;
+    FG_HOOKS_CALL(stop_running, );
     read_cursor(tid);
     Int slice_left = (Int)fg_state.guest->host_EvC_COUNTER;
     threads[tid].may_have_faulted = slice_left > 0 || VG_(is_exiting)(tid);

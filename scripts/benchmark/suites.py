@@ -87,6 +87,19 @@ def simulation(bench: Bench) -> None:
     print_ratios(results, "callgrind")
 
 
+def use(bench: Bench) -> None:
+    """The options that say what the bytes are, beside DHAT"""
+    results = {}
+    for name in bench.options.workloads:
+        command = WORKLOADS[name](bench.scratch)
+        commands = {"dhat": bench.under("dhat", *command)}
+        for option in ("--heap-use=yes", "--stacks=yes"):
+            commands[option] = bench.under("flamegrind", option, *command)
+        results[name] = bench.compare(commands, peers=("dhat",))
+    print_ratios(results, "dhat")
+    print_memory(results)
+
+
 def short(bench: Bench) -> None:
     """A short run: ls, with five times the repeats"""
     print_costs(bench.compare({
@@ -129,4 +142,5 @@ def reports(bench: Bench) -> None:
     print(f"\nThe profile has {megabytes(profile)}, and the page {megabytes(page)}.")
 
 
-SUITES = {suite.__name__: suite for suite in (overhead, simulation, short, scaling, svg, reports)}
+SUITES = {suite.__name__: suite
+          for suite in (overhead, simulation, use, short, scaling, svg, reports)}

@@ -1,6 +1,9 @@
-// Pairs of threads that each count 1,000 times. Only `packed`, `mixed` and the block are false.
+// Pairs of threads that each count 1,000 times. Only `packed`, `mixed`, `unjoined`, the block and
+// `alternate` are false.
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #if __has_attribute(noipa)
 #define APART __attribute__((noipa))
@@ -10,7 +13,8 @@
 #define LINE __attribute__((aligned(64)))
 
 int packed[16] LINE, padded[32] LINE, shared[16] LINE, in_turn[16] LINE, mixed[16] LINE,
-    read_only[16] LINE;
+    read_only[16] LINE, with_flags[16] LINE, unjoined[16] LINE, alternate[1000] LINE,
+    halves[1000] LINE;
 
 APART void *count(void *counter)
 {
@@ -81,6 +85,53 @@ APART int *make_counters(void)
     return block;
 }
 
+// The counter is truly shared, and the flag beside it is written once.
+APART void *count_and_flag(void *flag)
+{
+    for (int i = 0; i < 1000; i++)
+        __atomic_fetch_add(with_flags, 1, __ATOMIC_RELAXED);
+    *(volatile int *)flag = 1;
+    return NULL;
+}
+
+APART void *fill_alternate(void *first)
+{
+    for (int i = 0; i < 1000; i += 2)
+        ((volatile int *)first)[i] = i;
+    return NULL;
+}
+
+APART void *fill_half(void *first)
+{
+    for (int i = 0; i < 500; i++)
+        ((volatile int *)first)[i] = i;
+    return NULL;
+}
+
+static sem_t done LINE;
+static _Thread_local int own[2];
+
+APART void *count_detached(void *counter)
+{
+    count(counter);
+    count(&own[(int *)counter - unjoined]);
+    sem_post(&done);
+    return NULL;
+}
+
+// Nothing orders these two, although the first has all but surely left its stack to the second.
+static void detached(void)
+{
+    sem_init(&done, 0, 0);
+    for (int i = 0; i < 2; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, count_detached, &unjoined[i]);
+        pthread_detach(thread);
+        sem_wait(&done);
+        usleep(20000);
+    }
+}
+
 int main(void)
 {
     together(count, &packed[0], count, &packed[2]);
@@ -94,5 +145,10 @@ int main(void)
     int *block = make_counters();
     together(count, block + 16, count, block + 17);
     free(block);
-    return reuse();
+    int status = reuse();
+    together(count_and_flag, &with_flags[1], count_and_flag, &with_flags[2]);
+    together(fill_alternate, &alternate[0], fill_alternate, &alternate[1]);
+    together(fill_half, &halves[0], fill_half, &halves[500]);
+    detached();
+    return status;
 }

@@ -91,13 +91,13 @@ APART void owned()
 struct Holder {
     void *block;
     long size;
-    __attribute__((noinline)) Holder(void *block) : block(block), size(1) { kept = this; }
+    __attribute__((noinline)) Holder(void *block) : block(block), size(1) { kept = block; }
 };
 APART void held() { Holder holder(new Plain); }
 APART void argument() { kept = new Plain{Holder(nullptr).size, 2}; }
 Holder *volatile some_holder = new Holder(nullptr);
 // clang-format off
-APART void beside() { Order order; kept = &order; kept = new char[sizeof order * some]; }
+APART void beside() { Order order; kept = new char[sizeof order * order.id]; }
 APART void statements() { Holder *holder = some_holder; holder->block = malloc(16); }
 // clang-format on
 #define REFILL()                                                                                   \

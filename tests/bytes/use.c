@@ -84,9 +84,18 @@ APART void orders(void)
     free((void *)order);
 }
 
+APART void text(void)
+{
+    for (volatile size_t length = 1; length < 10; length++) {
+        char *block = malloc(32);
+        fill(block, length);
+        free(block);
+    }
+}
+
 int main(void)
 {
-    partly(), zeroed(), unread(), vast(), grown(), by_kernel();
+    partly(), zeroed(), unread(), vast(), grown(), by_kernel(), text();
     for (int i = 0; i < 10; i++)
         orders();
     return 0;

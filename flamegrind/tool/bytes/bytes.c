@@ -1,6 +1,6 @@
 #include "tool/bytes/bytes.h"
 
-#include "tool/bytes/depth.h"
+#include "tool/bytes/access_log.h"
 #include "tool/bytes/phases.h"
 #include "tool/bytes/shadow.h"
 #include "tool/bytes/sharing.h"
@@ -12,6 +12,7 @@
 
 // VEX has fixed room for translating a block. Past this length, accesses get the shortest code.
 enum { MOST_STATEMENTS = 800 };
+_Static_assert(MOST_STATEMENTS / 2 <= FG_MOST_LOGGED_IN_A_BLOCK, "each takes more than two");
 
 static bool counts_use, finds_sharing, has_missed_blocks;
 static fg_block latest_ended; // a resize ends one block, and then begins another
@@ -45,6 +46,7 @@ static void stop_following(fg_block_id id)
 
 static void end_block(fg_block_id id)
 {
+    fg_access_log_drain();
     const fg_block *block = block_of(id);
     latest_ended = is_followed(id) ? *block : (fg_block){0};
     if (latest_ended.address)
@@ -55,6 +57,7 @@ static void end_block(fg_block_id id)
 
 static void begin_block(fg_block_id id, bool is_resize)
 {
+    fg_access_log_drain();
     const fg_block *block = block_of(id);
     if (block->layer == FG_LAYER_CUSTOM || block->address % FG_GRANULE) {
         has_missed_blocks = true;
@@ -70,15 +73,6 @@ void fg_bytes_unmap(Addr start, SizeT size)
     fg_sharing_forget(start, size);
 }
 
-// fg_shadow_hints[fg_shadow_hint(address)] != 0
-static IRExpr *may_be_in_heap(IRSB *ir, IRExpr *address)
-{
-    IRExpr *chunk = fg_ir_apply(ir, Iop_Shr8, address, IRExpr_Const(IRConst_U8(FG_SHADOW_BITS)));
-    IRExpr *hint = fg_ir_apply(ir, Iop_And8, chunk, fg_ir_word(sizeof fg_shadow_hints - 1));
-    return fg_ir_apply(ir, Iop_CmpNE8, fg_ir_load(ir, Ity_I8, hint, (Word)fg_shadow_hints),
-                       IRExpr_Const(IRConst_U8(0)));
-}
-
 // fg_phases_current != 0
 static IRExpr *has_company(IRSB *ir)
 {
@@ -90,9 +84,11 @@ static IRExpr *has_company(IRSB *ir)
 static void watch(IRSB *ir, fg_memory_access access, bool is_write)
 {
     bool tests = !access.guard && ir->stmts_used < MOST_STATEMENTS;
-    if (counts_use)
-        FG_IR_CALL(ir, tests ? may_be_in_heap(ir, access.address) : access.guard, fg_use_access,
-                   access.address, fg_ir_word(access.size), fg_ir_word(is_write));
+    if (counts_use && tests)
+        fg_access_log_emit(ir, access.address, access.size, is_write);
+    else if (counts_use)
+        FG_IR_CALL(ir, access.guard, fg_use_access, access.address, fg_ir_word(access.size),
+                   fg_ir_word(is_write));
     if (finds_sharing)
         FG_IR_CALL(ir, tests ? has_company(ir) : access.guard, fg_sharing_access, access.address,
                    fg_ir_word(access.size), fg_ir_word(is_write));
@@ -139,7 +135,7 @@ static void kernel_writes(CorePart part, ThreadId tid, Addr start, SizeT size)
 
 static void start(void)
 {
-    static const fg_heap_observer observer = {begin_block, end_block};
+    static const fg_heap_observer observer = {begin_block, end_block, fg_access_log_drain};
     if (counts_use && fg_options.pages_as_heap)
         fg_options_refuse("--heap-use", "yes",
                           "it follows the allocator's blocks, so it cannot go with "
@@ -149,6 +145,7 @@ static void start(void)
         // A block of gathers or of saved registers, with a call for each, must fit in VEX's room.
         VG_(clo_vex_control).guest_max_insns = FG_MIN(VG_(clo_vex_control).guest_max_insns, 24);
     }
+    fg_phases_at_reuse(fg_sharing_forget);
     if (counts_use) {
         VG_(track_pre_mem_read)(kernel_reads);
         VG_(track_pre_mem_read_asciiz)(kernel_reads_text);
@@ -187,6 +184,8 @@ static void complete(fg_profile *profile)
 const fg_hooks fg_bytes_hooks = {.options = options,
                                  .metrics = metrics,
                                  .start = start,
+                                 .flush = fg_access_log_drain,
+                                 .stop_running = fg_access_log_drain,
                                  .reset = reset,
                                  .measure = measure,
                                  .complete = complete};

@@ -1,12 +1,18 @@
 #include "tool/bytes/phases.h"
 
-enum { CLONE_ID_ARGUMENT = 2 }; // where the new thread's id is stored, until it ends
+#include "tool/state.h"
+
+enum {
+    CLONE_ID_ARGUMENT = 2, // where the new thread's id is stored, until it ends
+    DEEPEST_LIBRARY = 4    // in frames, from one of its entry points to a read of that id
+};
 
 typedef struct {
     fg_phase_id latest;
     fg_phase_id creation; // its creator's last phase before it
     fg_phase_id join;     // its joiner's first phase after it
-    Addr id_address;
+    Addr id_address;      // in the C library's record, which lies just above the stack
+    Addr stack_limit;
 } thread;
 
 UWord fg_phases_current;
@@ -18,6 +24,7 @@ static fg_ids phases;            // their threads' numbers
 static fg_map joinable;          // the threads that have ended, by `id_address`
 static uint32_t unjoined;
 static Addr next_id_address;
+static void (*at_reuse)(Addr start, size_t size);
 
 uint32_t fg_phases_thread(fg_phase_id phase)
 {
@@ -55,10 +62,30 @@ static void resume(ThreadId tid)
     fg_phases_current = unjoined > 1 ? threads.items[numbers.items[tid]].latest : 0;
 }
 
+void fg_phases_at_reuse(void (*callback)(Addr start, size_t size))
+{
+    at_reuse = callback;
+}
+
+// The C library also reads a thread's id to detach it, or to see whether its stack is free. That
+// orders nothing, since the thread need not have ended by then. Code with no names is taken to
+// join.
+static bool is_joining(void)
+{
+    const fg_context *rows = fg_state.tracker->contexts.tree.contexts.items;
+    fg_context_id id = fg_state_cursor()->context->id;
+    for (int i = 0; id && i < DEEPEST_LIBRARY; i++, id = rows[id].parent) {
+        const char *name = fg_symbols_name(fg_state.tracker->symbols, rows[id].function);
+        if (VG_(strstr)(name, "pthread_") || VG_(strstr)(name, "free_stacks"))
+            return VG_(strstr)(name, "join");
+    }
+    return true;
+}
+
 void fg_phases_note_read(Addr address)
 {
     uint32_t ended = joinable.count ? fg_map_get(&joinable, address) : 0;
-    if (!ended)
+    if (!ended || !fg_phases_current || !is_joining())
         return;
     fg_map_remove(&joinable, address);
     threads.items[ended].join = begin_phase(phases.items[fg_phases_current]);
@@ -81,6 +108,9 @@ static void create_thread(ThreadId parent, ThreadId tid, fg_thread *track)
     thread created = {.creation = threads.items[creator].latest, .id_address = next_id_address};
     numbers.items[tid] = (uint32_t)threads.count;
     FG_PUSH(&threads, created);
+    const thread *former = &threads.items[fg_map_get(&joinable, next_id_address)];
+    if (former->stack_limit && former->stack_limit < next_id_address)
+        at_reuse(former->stack_limit, next_id_address + VKI_PAGE_SIZE - former->stack_limit);
     fg_map_remove(&joinable, next_id_address);
     begin_phase(numbers.items[tid]);
     if (creator)
@@ -90,8 +120,11 @@ static void create_thread(ThreadId parent, ThreadId tid, fg_thread *track)
 
 static void end_thread(ThreadId tid)
 {
-    if (is_on && threads.items[numbers.items[tid]].id_address)
-        fg_map_set(&joinable, threads.items[numbers.items[tid]].id_address, numbers.items[tid]);
+    thread *ended = &threads.items[numbers.items[tid]];
+    if (!is_on || !ended->id_address)
+        return;
+    ended->stack_limit = VG_(thread_get_stack_max)(tid) - VG_(thread_get_stack_size)(tid);
+    fg_map_set(&joinable, ended->id_address, numbers.items[tid]);
 }
 
 static void in_child(ThreadId tid)

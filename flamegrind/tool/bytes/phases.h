@@ -20,6 +20,10 @@ uint32_t fg_phases_thread(fg_phase_id phase);
 
 bool fg_phases_can_overlap(fg_phase_id a, fg_phase_id b);
 
+// Sets what is called with the stack and thread-local memory of an ended thread that nothing
+// joined, when a new thread gets it.
+void fg_phases_at_reuse(void (*callback)(Addr start, size_t size));
+
 // The running thread reads 4 bytes. That is how a C library's join sees that a thread has ended.
 void fg_phases_note_read(Addr address);
 

@@ -2,7 +2,7 @@
 
 enum { GRANULES = FG_SHADOW_SIZE / FG_GRANULE, LONGEST_VECTOR = 64 };
 
-fg_shadow *fg_shadow_regions[FG_SHADOW_SIZE];
+fg_shadow *fg_shadow_regions[FG_REGIONS];
 uint8_t fg_shadow_hints[1 << 20];
 
 static void assign_granules(fg_shadow *chunk, Addr address, size_t size, fg_block_id id,
@@ -23,11 +23,11 @@ static void assign_granules(fg_shadow *chunk, Addr address, size_t size, fg_bloc
 void fg_shadow_assign(Addr address, size_t size, fg_block_id id, void (*evict)(fg_block_id))
 {
     FG_ASSERT(address % FG_GRANULE == 0);
-    fg_shadow_hints[fg_shadow_hint(address - LONGEST_VECTOR)] = 1;
+    fg_shadow_hints[fg_shadow_hint(address - LONGEST_VECTOR)] = FG_SHADOW_HINT;
     for (size_t step; size; address += step, size -= step) {
         step = fg_shadow_step(address, size, FG_SHADOW_SIZE);
         fg_shadow *chunk = fg_shadow_at(address);
-        fg_shadow_hints[fg_shadow_hint(address)] = 1;
+        fg_shadow_hints[fg_shadow_hint(address)] = FG_SHADOW_HINT;
         if (evict && chunk->owner)
             evict(chunk->owner);
         if (step == FG_SHADOW_SIZE && !chunk->owners)

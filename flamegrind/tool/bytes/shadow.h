@@ -7,20 +7,24 @@
 #include "track/heap/blocks.h"
 
 // Blocks start at multiples of a granule, so no two have bytes in the same one.
-enum { FG_SHADOW_BITS = 16, FG_SHADOW_SIZE = 1 << FG_SHADOW_BITS, FG_GRANULE = 8 };
+enum { FG_SHADOW_BITS = 14, FG_SHADOW_SIZE = 1 << FG_SHADOW_BITS, FG_GRANULE = 8 };
+
+// A region has the chunks of 1 GiB. Addresses have at most 48 bits.
+enum { FG_REGION_BITS = 30, FG_REGIONS = 1 << (48 - FG_REGION_BITS) };
 
 typedef struct {
     fg_block_id *owners; // by granule; NULL if `owner` has them all
     uint64_t *touched;   // for use.c: a bit for each byte
-    uint32_t *lines;     // for sharing.c: the first use of each cache line
+    uint32_t *lines;     // for line_uses.c: the first use of each cache line
     fg_block_id owner;
-    uint32_t serial; // for sharing.c
+    uint32_t serial; // for line_uses.c
 } fg_shadow;
 
-// The chunks of each 4 GiB. Addresses have at most 48 bits.
-extern fg_shadow *fg_shadow_regions[FG_SHADOW_SIZE];
+extern fg_shadow *fg_shadow_regions[FG_REGIONS];
 
-// By fg_shadow_hint: 0 if no access that starts in such a chunk can reach a block.
+// By fg_shadow_hint: 0 if no access that starts in such a chunk can reach a block, and otherwise
+// FG_SHADOW_HINT.
+enum { FG_SHADOW_HINT = 2 * sizeof(Addr) };
 extern uint8_t fg_shadow_hints[1 << 20];
 
 static inline size_t fg_shadow_hint(Addr address)
@@ -28,12 +32,18 @@ static inline size_t fg_shadow_hint(Addr address)
     return (address >> FG_SHADOW_BITS) % sizeof fg_shadow_hints;
 }
 
+static inline fg_shadow **fg_shadow_region(Addr address)
+{
+    return &fg_shadow_regions[(address >> FG_REGION_BITS) % FG_REGIONS];
+}
+
 static inline fg_shadow *fg_shadow_at(Addr address)
 {
-    fg_shadow **region = &fg_shadow_regions[((uint64_t)address >> 32) % FG_SHADOW_SIZE];
+    enum { CHUNKS = 1 << (FG_REGION_BITS - FG_SHADOW_BITS) };
+    fg_shadow **region = fg_shadow_region(address);
     if (!*region)
-        *region = fg_host_allocate(FG_SHADOW_SIZE * sizeof **region);
-    return &(*region)[(uint32_t)address >> FG_SHADOW_BITS];
+        *region = fg_host_allocate(CHUNKS * sizeof **region);
+    return &(*region)[(address >> FG_SHADOW_BITS) % CHUNKS];
 }
 
 // How many of `size` bytes lie in the same multiple of `unit` as the first.
@@ -52,10 +62,10 @@ static inline fg_block_id fg_shadow_owner(const fg_shadow *chunk, Addr address)
 // must take all of its range away. `evict` may be NULL.
 void fg_shadow_assign(Addr address, size_t size, fg_block_id id, void (*evict)(fg_block_id));
 
-// The bits for `size` bytes, which lie within one multiple of 64.
+// The bits for `size` bytes, at least one, which lie within one multiple of 64.
 static inline uint64_t fg_shadow_mask(Addr address, size_t size)
 {
-    return UINT64_MAX >> (64 - size) << address % 64;
+    return UINT64_MAX >> (64 - size) % 64 << address % 64;
 }
 
 #endif

@@ -1,15 +1,12 @@
-// Finds the cache lines in which threads that can run at once use different bytes.
-//
-// Each line has a list of uses: which bytes one stack read and wrote there in one phase of a
-// thread. A line is only judged when it is freed or a profile is due, so the order in which the
-// threads ran plays no part.
+// Finds the cache lines in which threads that can run at once use different bytes. A line is only
+// judged when it is freed or a profile is due, so the order in which the threads ran plays no part.
 #ifndef FG_TOOL_SHARING_H
 #define FG_TOOL_SHARING_H
 
 #include "tool/compat.h"
 #include "track/export.h"
 
-// By the running thread, while fg_phases_current is not 0.
+// By the running thread.
 void fg_sharing_access(Addr address, UWord size, UWord is_write);
 
 // Memory is about to be freed or unmapped.

@@ -97,34 +97,68 @@ void fg_use_end(const fg_block *block)
         sites.items[block->site].untouched += untouched(block);
 }
 
-static inline void count(const fg_block *block, size_t offset, size_t size, UWord is_write)
+static inline void tally(site_use *site, size_t offset, size_t size, UWord is_write)
 {
-    site_use *site = &sites.items[block->site];
     site->bytes[is_write] += size;
     if (site->changes) {
         site->changes[offset][is_write]++;
         site->changes[offset + size][is_write]--;
     }
-    mark(block->address + offset, size);
 }
 
-void fg_use_access(Addr address, UWord size, UWord is_write)
+static void count_range(Addr address, size_t size, UWord is_write)
 {
-    if (fg_state.running && fg_requests_current(fg_state.running->stack))
-        return;
     for (size_t step; size; address += step, size -= step) {
         const fg_shadow *chunk = fg_shadow_at(address);
         fg_block_id id = fg_shadow_owner(chunk, address);
         const fg_block *block = id ? fg_heap_block(&fg_state.tracker->heap, id) : NULL;
         if (!block || address - block->address >= block->size) {
-            step = fg_shadow_step(address, size, id || chunk->owners ? FG_GRANULE : FG_SHADOW_SIZE);
+            step = id || chunk->owners ? fg_shadow_step(address, size, FG_GRANULE)
+                                       : fg_shadow_step(address, size, FG_SHADOW_SIZE);
             continue;
         }
         size_t offset = address - block->address;
         step = FG_MIN(size, block->size - offset);
-        if (block->site)
-            count(block, offset, step, is_write);
+        if (block->site) {
+            tally(&sites.items[block->site], offset, step, is_write);
+            mark(address, step);
+        }
     }
+}
+
+static bool is_in_allocator(void)
+{
+    return fg_state.running && fg_requests_current(fg_state.running->stack);
+}
+
+// Nearly every access lies within one block, and within one word of `touched`.
+void fg_use_count(const fg_access *accesses, size_t count)
+{
+    if (is_in_allocator())
+        return;
+    const fg_block *blocks = fg_state.tracker->heap.blocks.records.items;
+    site_use *all_sites = sites.items;
+    for (const fg_access *each = accesses; each != accesses + count; each++) {
+        Addr address = each->address;
+        size_t size = each->kind >> 1;
+        UWord is_write = each->kind & 1;
+        const fg_shadow *chunk = fg_shadow_at(address);
+        fg_block_id id = fg_shadow_owner(chunk, address);
+        if (!id || !chunk->touched || !blocks[id].site || address % 64 + size > 64 ||
+            address - blocks[id].address + size > blocks[id].size) {
+            if (id || address % FG_GRANULE + size > FG_GRANULE)
+                count_range(address, size, is_write);
+            continue;
+        }
+        chunk->touched[address % FG_SHADOW_SIZE / 64] |= fg_shadow_mask(address, size);
+        tally(&all_sites[blocks[id].site], address - blocks[id].address, size, is_write);
+    }
+}
+
+void fg_use_access(Addr address, UWord size, UWord is_write)
+{
+    if (!is_in_allocator())
+        count_range(address, size, is_write);
 }
 
 static void add_offsets(fg_details *details, const site_use *site, fg_context_id context)

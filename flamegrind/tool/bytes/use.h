@@ -10,6 +10,18 @@ void fg_use_begin(const fg_block *block, const fg_block *former);
 void fg_use_end(const fg_block *block);
 
 // Any range, whether or not it has blocks.
+typedef struct {
+    Addr address;
+    UWord kind;
+} fg_access;
+
+static inline UWord fg_access_kind(UWord size, bool is_write)
+{
+    return size << 1 | is_write;
+}
+
+// Accesses by the running thread. They do not count while it is in an allocator.
+void fg_use_count(const fg_access *accesses, size_t count);
 void fg_use_access(Addr address, UWord size, UWord is_write);
 
 // `is_followed` says which of the heap's blocks have begun and not ended.

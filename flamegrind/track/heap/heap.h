@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     void (*begin)(fg_block_id id, bool is_resize);
     void (*end)(fg_block_id id);
+    void (*at_request)(void); // a thread is about to enter an allocator, or to leave it
 } fg_heap_observer;
 
 typedef struct {

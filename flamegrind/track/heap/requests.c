@@ -74,6 +74,8 @@ void fg_requests_complete(fg_tracker *tracker, fg_thread *thread, uintptr_t addr
 {
     fg_stack *stack = thread->stack;
     size_t depth = FG_LAST(&stack->marks).depth;
+    if (tracker->heap.observer)
+        tracker->heap.observer->at_request();
     // A custom allocator that ends in a tail call to malloc returns from both at once.
     do {
         const fg_request *request = &FG_LAST(&stack->marks).request;

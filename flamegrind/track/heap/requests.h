@@ -59,6 +59,8 @@ static inline bool fg_requests_is_nested(const fg_stack *stack, fg_layer layer)
 static inline void fg_requests_begin(fg_tracker *tracker, fg_thread *thread, fg_request request)
 {
     fg_stack *stack = thread->stack;
+    if (tracker->heap.observer)
+        tracker->heap.observer->at_request();
     // The old address may go to another thread before this call returns.
     if (request.old_address && request.layer != FG_LAYER_CUSTOM)
         request.resized =
