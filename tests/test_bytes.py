@@ -63,6 +63,8 @@ def test_the_types_of_the_shop_add_up(flamegrind, shop_profile):
     assert sum(totals.values()) == table["total"]
     assert table["types"][0]["type"] == "std::string"
     assert totals[UNKNOWN] < table["total"] / 20
+    functions = flamegrind("report", "--types", "--metric=alloc", "--sort=self", shop_profile)
+    assert re.search(r" shop::Item\[\]$", functions.stdout, re.M)
     plain = flamegrind("fold", shop_profile).stdout
     assert flamegrind("fold", "--types", shop_profile).stdout == plain
     refused = flamegrind("report", "--by=type", "--metric=cpu", shop_profile, status=2)
@@ -154,6 +156,14 @@ def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, s
     assert figures(profile, "look", "false-sharing") == (1000,)
 
 
+def test_the_summary_answers_each_option(flamegrind, compile_program):
+    program = compile_program(PROGRAMS / "sharing.c", "-pthread", "-static")
+    summary = flamegrind("run", "--heap-use=yes", "--stacks=yes", "--sharing=yes", program).stderr
+    assert re.search(r"128.0 MiB allocated and never touched\n.* reuse ", summary)
+    assert re.search(r"KiB of stack at the deepest, over all threads\n", summary)
+    assert re.search(r"16,000 accesses are candidates for false sharing\n.* count ", summary)
+
+
 GO = """package main
 type Order struct { id int; next *Order; rest [6]int }
 var orders *Order
@@ -172,7 +182,8 @@ def test_gos_types(valgrind, flamegrind, once, tmp_path, flags):
     cache = once("go-cache", lambda folder: None)
     run(["go", "build", flags, "main.go"], cwd=tmp_path,
         env=os.environ | {"HOME": str(tmp_path), "GOCACHE": str(cache)})
-    valgrind("-q", "--flamegrind-out-file=p", "./main")
+    warnings = valgrind("-q", "--flamegrind-out-file=p", "--heap-use=yes", "--stacks=yes", "./main")
+    assert "garbage collector" in warnings.stderr and "goroutines" in warnings.stderr
     stacks = parse_folded(flamegrind("fold", "--metric=alloc", "--types", "p").stdout)
     assert {stack.rpartition(";")[2]: value for stack, value in stacks.items()
             if ";main.main;" in stack} == {"main.Order": 6400, "[]float64": 8192}

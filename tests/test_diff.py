@@ -77,7 +77,7 @@ def test_snapshots_show_what_is_live_and_an_exec_is_warned_of(flamegrind, tmp_pa
 
 def test_a_profile_equals_its_own_folded_text(flamegrind, pair):
     flamegrind("fold", "-o", "after.folded", pair[1])
-    assert "No stack's cpu changed" in as_text(flamegrind, "diff", "after.folded", pair[1])
+    assert "No stack changed in cpu" in as_text(flamegrind, "diff", "after.folded", pair[1])
 
 
 def test_a_recursive_function_counts_once(flamegrind, tmp_path):

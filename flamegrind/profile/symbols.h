@@ -81,7 +81,7 @@ typedef struct {
 static inline bool fg_function_is_verbatim(const fg_function *function)
 {
     return function->kind == FG_KIND_LABEL || function->kind == FG_KIND_THREAD ||
-           function->kind == FG_KIND_SCRIPT;
+           function->kind == FG_KIND_SCRIPT || function->kind == FG_KIND_SYNTHETIC;
 }
 
 // A synthetic frame that naming replaces with the inlined frames at its call site.

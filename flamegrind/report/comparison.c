@@ -164,7 +164,7 @@ static void write_details(view *from, size_t top)
     fg_metric sides[FG_SIDES] = {fg_diff_before(from->changes.diff, from->metric), *from->metric};
     bool for_people = fg_document_is_for_people(document), is_usual = top == FG_USUAL_TOP;
     if (for_people && !has_changed(&sides[FG_BEFORE].self, &sides[FG_AFTER].self)) {
-        fg_document_say(document, FG_PROSE_HEADING, "No stack's %s changed",
+        fg_document_say(document, FG_PROSE_HEADING, "No stack changed in %s",
                         fg_document_string(document, from->metric->name));
         return;
     }

@@ -55,6 +55,28 @@ static void write_allocations(fg_document *document, fg_groups *spots, size_t to
     write_spots(document, spots, FG_ALLOC, top);
 }
 
+// What an option asked for comes on top of the usual lines.
+static void write_bytes(fg_document *document, fg_groups *spots)
+{
+    static const struct {
+        fg_known_metric metric;
+        bool is_bytes;
+        const char *words;
+    } parts[] = {{FG_UNTOUCHED, true, "allocated and never touched"},
+                 {FG_STACK, true, "of stack at the deepest, over all threads"},
+                 {FG_FALSE_SHARING, false, "accesses are candidates for false sharing"}};
+    for (size_t i = 0; i < FG_COUNT_OF(parts); i++) {
+        if (!fg_known_metrics_find(document->profile, parts[i].metric))
+            continue;
+        uint64_t total = fg_overview_total(document->profile, parts[i].metric);
+        fg_numeral amount =
+            parts[i].is_bytes ? fg_numbers_bytes(total) : fg_numbers_amount(NULL, total);
+        fg_document_say(document, FG_PROSE_HEADING, "%s %s", amount.text, parts[i].words);
+        if (total)
+            write_spots(document, spots, parts[i].metric, 1);
+    }
+}
+
 static void write_summary(fg_document *document)
 {
     fg_groups spots = fg_hot_spots_find(document->profile, document->closeness);
@@ -79,6 +101,7 @@ static void write_summary(fg_document *document)
         fg_document_say(document, FG_PROSE_HEADING, "%s leaked", fg_numbers_bytes(leaked).text);
         write_spots(document, &spots, FG_LEAKED, 1);
     }
+    write_bytes(document, &spots);
     fg_groups_release(&spots);
 }
 

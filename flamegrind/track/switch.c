@@ -113,6 +113,7 @@ static void start_fiber(fg_tracker *tracker, fg_thread *thread, fg_code code, ui
 {
     uintptr_t base = sp + FG_BASE_SLACK;
     fg_stack *stack = fg_stack_create(base, fg_tracker_root(tracker, thread));
+    tracker->has_run_fibers = true;
     stack->has_started_inside = fg_stack_is_in_region(thread->stack);
     move_to(tracker, thread, stack);
     fg_fibers_drop(&tracker->fibers, base - ARGUMENT_SLACK, base + ARGUMENT_SLACK,

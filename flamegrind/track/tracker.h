@@ -32,6 +32,7 @@ typedef struct {
     fg_costs costs;
     fg_heap heap;
     fg_fibers fibers;
+    bool has_run_fibers; // some code ran on a stack that no thread started on
     fg_function_id size_frames[FG_SIZE_CLASSES]; // zeros unless they are wanted
     uint64_t clock;                              // instructions since the start or the last reset
 } fg_tracker;

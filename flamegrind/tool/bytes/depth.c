@@ -4,6 +4,7 @@
 #include "tool/ir/ir.h"
 #include "tool/state.h"
 #include "tool/threads.h"
+#include "tool/warnings.h"
 
 enum { SP_OFFSET = offsetof(VexGuestArchState, FG_SP) };
 
@@ -160,6 +161,13 @@ static void measure(fg_export_extras *extras)
         add_frames(bytes, &threads[tid]);
 }
 
+static void complete(fg_profile *profile)
+{
+    if (is_on && fg_state.tracker->has_run_fibers)
+        fg_warnings_add(profile, "--stacks only measures the stack that each thread started on, so "
+                                 "those of fibers and goroutines are not in the metric stack.");
+}
+
 static void reset(void)
 {
     FG_RELEASE(&ended);
@@ -183,6 +191,7 @@ const fg_hooks fg_depth_hooks = {.options = options,
                                  .start = start,
                                  .reset = reset,
                                  .measure = measure,
+                                 .complete = complete,
                                  .interrupt = note_overflow,
                                  .begin_timeslice = resume,
                                  .end_thread = end_thread};

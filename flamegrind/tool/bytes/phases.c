@@ -22,6 +22,7 @@ static FG_ARRAY(thread) threads; // by number
 static fg_ids numbers;           // by ThreadId
 static fg_ids phases;            // their threads' numbers
 static fg_map joinable;          // the threads that have ended, by `id_address`
+static fg_map last_owners;       // the same, but they stay when they are joined
 static uint32_t unjoined;
 static Addr next_id_address;
 static void (*at_reuse)(Addr start, size_t size);
@@ -108,7 +109,7 @@ static void create_thread(ThreadId parent, ThreadId tid, fg_thread *track)
     thread created = {.creation = threads.items[creator].latest, .id_address = next_id_address};
     numbers.items[tid] = (uint32_t)threads.count;
     FG_PUSH(&threads, created);
-    const thread *former = &threads.items[fg_map_get(&joinable, next_id_address)];
+    const thread *former = &threads.items[fg_map_get(&last_owners, next_id_address)];
     if (former->stack_limit && former->stack_limit < next_id_address)
         at_reuse(former->stack_limit, next_id_address + VKI_PAGE_SIZE - former->stack_limit);
     fg_map_remove(&joinable, next_id_address);
@@ -125,6 +126,7 @@ static void end_thread(ThreadId tid)
         return;
     ended->stack_limit = VG_(thread_get_stack_max)(tid) - VG_(thread_get_stack_size)(tid);
     fg_map_set(&joinable, ended->id_address, numbers.items[tid]);
+    fg_map_set(&last_owners, ended->id_address, numbers.items[tid]);
 }
 
 static void in_child(ThreadId tid)

@@ -20,8 +20,7 @@ uint32_t fg_phases_thread(fg_phase_id phase);
 
 bool fg_phases_can_overlap(fg_phase_id a, fg_phase_id b);
 
-// Sets what is called with the stack and thread-local memory of an ended thread that nothing
-// joined, when a new thread gets it.
+// Sets what is called with an ended thread's stack and thread-local memory, when a new one gets it.
 void fg_phases_at_reuse(void (*callback)(Addr start, size_t size));
 
 // The running thread reads 4 bytes. That is how a C library's join sees that a thread has ended.

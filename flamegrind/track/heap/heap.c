@@ -64,6 +64,7 @@ void fg_heap_count(fg_heap *heap, fg_context_id context, size_t size)
     uint32_t id = site_of(heap, context);
     if (!id)
         return;
+    heap->has_endless = true;
     heap->sites.items[id].alloc += size;
     heap->sites.items[id].allocs[fg_heap_size_class(size)]++;
 }

@@ -48,6 +48,7 @@ typedef struct {
     FG_ARRAY(fg_holding) holdings;
     uint64_t change_time, next_point_time;
     unsigned doublings;   // of the interval between points
+    bool has_endless;     // some allocations were only counted, and have no record
     uint64_t older_freed; // bytes of the blocks that were live when the figures were last zeroed
     fg_nesting nesting;
     const fg_heap_observer *observer; // or NULL
