@@ -111,6 +111,13 @@ def test_run_lists_every_option_of_the_tool(flamegrind, valgrind):
     assert set(re.findall(r"^ +(--[\w-]+)=", listed, re.M)) >= names >= {"--folded"}
 
 
+def test_run_takes_no_option_of_valgrind_for_a_slip(flamegrind, valgrind):
+    names = set(re.findall(r"^ +(--[\w-]+)=", valgrind("--help-debug", tool="none").stdout, re.M))
+    refused = {name for name in names
+               if "did you mean" in flamegrind("run", f"{name}=x", status=2).stderr}
+    assert "--stats" in names and refused == {"--gen-suppressions"}  # which would have no effect
+
+
 def test_a_fatal_signal_is_passed_on(flamegrind, program, tmp_path):
     flamegrind("run", "--no-source", "-o", "page.html", program, "abort", status=-signal.SIGABRT)
     assert (tmp_path / "page.html").exists()

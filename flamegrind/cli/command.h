@@ -25,9 +25,9 @@ typedef struct {
     const char *help;  // --help wraps it
 } fg_command_option;
 
-// A heading in --help, and the names of the options under it, with spaces between and around them.
+// A heading in --help, and the name of the first option under it.
 typedef struct {
-    const char *question, *names;
+    const char *question, *first;
 } fg_option_group;
 
 // The options shared by all commands that read profiles.

@@ -50,18 +50,14 @@ static void list_options(fg_chars *out, const char *heading, const fg_command_op
 
 static void list_groups(fg_chars *out, const fg_command *command)
 {
-    fg_chars word = {0};
-    fg_chars_append_text(out, "\nThe options below are passed on to the tool.\n");
-    for (const fg_option_group *group = command->groups; group->question; group++) {
-        fg_chars_format(out, "\n%s\n", group->question);
-        for (const fg_command_option *option = command->passes_on; option->name; option++) {
-            word.count = 0;
-            FG_APPEND(&word, " ", option->name, " ");
-            if (strstr(group->names, word.items))
-                list_option(out, option);
-        }
+    fg_chars_append_text(
+        out, "\nThe options below are passed on to the tool. The first choice is the default.\n");
+    const fg_option_group *next = command->groups;
+    for (const fg_command_option *option = command->passes_on; option->name; option++) {
+        if (next->first && !strcmp(next->first, option->name))
+            fg_chars_format(out, "\n%s\n", next++->question);
+        list_option(out, option);
     }
-    FG_RELEASE(&word);
 }
 
 void fg_help_command(const fg_command *command, fg_chars *out)
@@ -76,10 +72,9 @@ void fg_help_command(const fg_command *command, fg_chars *out)
     list_options(out, "Input and filters", fg_input_option_table);
     wrap(out,
          "\nAn input is a profile or any tool's folded file, gzipped or not, or - for standard"
-         " input. A PATTERN is a function's name, in full or as short as reports print it, with * "
-         "for"
-         " any text. If it names none, it is an extended regular expression, searched for in each"
-         " frame's name. Options that take a PATTERN can be repeated.",
+         " input. A PATTERN is a function's name, in full or as short as reports print it, with *"
+         " for any text. If it names none, it is an extended regular expression, searched for in"
+         " each frame's name. Options that take a PATTERN can be repeated.",
          0);
 }
 

@@ -122,11 +122,13 @@ static bool is_input_option(const char *argument)
     return false;
 }
 
-// An option that no table has may be one of Valgrind's many, unless it looks like a slip.
+// An option that no table has may be one of Valgrind's many, unless it looks like a slip. Its
+// --stats only happens to look like --stacks.
 static bool may_pass_on(const option_parser *parser, const char *name, const char *suggested)
 {
     return parser->command->passes_on &&
-           (!suggested || (fg_text_starts_with(name, suggested) && name[strlen(suggested)] == '-'));
+           (!suggested || fg_text_starts_with(name, "stats=") ||
+            (fg_text_starts_with(name, suggested) && name[strlen(suggested)] == '-'));
 }
 
 static bool parse_unknown(const option_parser *parser, const char *argument)

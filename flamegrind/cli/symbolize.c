@@ -88,10 +88,10 @@ const fg_command fg_symbolize_command = {
     .usage = "[--debug-dir=DIR] -o OUT PROFILE",
     .summary = "Name the profile of a stripped program from its debug files.",
     .description =
-        "Gives names, inlined frames and source lines to the code that had none when the profile "
-        "was"
-        " recorded. Debug files are found by build id: in DIR, beside the object, in /usr/lib/debug"
-        " and on the servers of DEBUGINFOD_URLS. A file from another build is never used.",
+        "Gives names, inlined frames and source lines to the code that had none when the profile"
+        " was recorded. Debug files are found by build id: in DIR, beside the object, in"
+        " /usr/lib/debug and on the servers of DEBUGINFOD_URLS. A file from another build is never "
+        "used.",
     .options = options,
     .settings_size = sizeof(symbolize_settings),
     .least_operands = 1,
