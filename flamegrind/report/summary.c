@@ -20,7 +20,8 @@ static void write_spots(fg_document *document, fg_groups *spots, fg_known_metric
     fg_places_release(&places);
 }
 
-static void write_instructions(fg_document *document, fg_groups *spots, size_t top)
+static void write_instructions(fg_document *document, fg_groups *spots, size_t top,
+                               bool asks_for_lines)
 {
     uint64_t total = fg_overview_total(document->profile, FG_CPU);
     uint64_t run = fg_overview_instructions_run(document->profile);
@@ -30,9 +31,7 @@ static void write_instructions(fg_document *document, fg_groups *spots, size_t t
     else
         fg_document_say(document, FG_PROSE_HEADING, "%s instructions%s",
                         fg_numbers_amount(NULL, total).text,
-                        fg_owner_lacks_lines(document->profile->symbols, document->closeness)
-                            ? " (build with -g to see your lines)"
-                            : "");
+                        asks_for_lines ? " (build with -g to see your lines)" : "");
     write_spots(document, spots, FG_CPU, top);
 }
 
@@ -77,19 +76,23 @@ static void write_bytes(fg_document *document, fg_groups *spots)
     }
 }
 
-static void write_summary(fg_document *document)
+static bool write_summary(fg_document *document)
 {
     fg_groups spots = fg_hot_spots_find(document->profile, document->closeness);
     uint64_t leaked = fg_overview_total(document->profile, FG_LEAKED);
     bool allocates = fg_overview_total(document->profile, FG_ALLOC);
     size_t others = (allocates ? 1 + ALLOC_ROWS : 0) + (leaked ? 2 : 0);
     fg_chars advice = {0};
-    others += fg_repeats_advise(&spots, &advice);
+    bool has_advice = fg_repeats_advise(&spots, &advice);
+    bool asks_for_lines = !has_advice && !fg_overview_instructions_run(document->profile) &&
+                          !fg_known_metrics_find(document->profile, FG_TIME) &&
+                          fg_owner_lacks_lines(document->profile->symbols, document->closeness);
+    others += has_advice;
     size_t rows = FG_MIN(LINES - 1 - others, (size_t)MOST_ROWS);
     if (fg_known_metrics_find(document->profile, FG_TIME))
         write_time(document, &spots, rows);
     else
-        write_instructions(document, &spots, rows);
+        write_instructions(document, &spots, rows, asks_for_lines);
     if (advice.count)
         fg_document_say(document, FG_PROSE_NOTE, "%s", advice.items);
     FG_RELEASE(&advice);
@@ -103,17 +106,19 @@ static void write_summary(fg_document *document)
     }
     write_bytes(document, &spots);
     fg_groups_release(&spots);
+    return has_advice || asks_for_lines;
 }
 
-void fg_summary_print(const fg_profile *profile, FILE *stream)
+bool fg_summary_print(const fg_profile *profile, FILE *stream)
 {
     fg_chars text = {0};
     fg_output output = fg_output_open_chars(&text);
     fg_document document = fg_document_open(profile, fg_style_for(fileno(stream)), &output);
     document.is_compact = true;
-    write_summary(&document);
+    bool has_suggested = write_summary(&document);
     fg_document_close(&document);
     fg_output_close(&output);
     (void)fputs(text.items, stream);
     FG_RELEASE(&text);
+    return has_suggested;
 }

@@ -7,8 +7,9 @@
 
 #include <stdio.h>
 
-// Prints at most ten lines, fitted and coloured if the stream is a terminal. The profile's
-// warnings are not among them: the tool has just printed those.
-void fg_summary_print(const fg_profile *profile, FILE *stream);
+// Prints at most ten lines, and two more for each option of docs/bytes.md. They are fitted and
+// coloured if the stream is a terminal. The profile's warnings are not among them: the tool has
+// just printed those. Returns whether it suggested a next step.
+bool fg_summary_print(const fg_profile *profile, FILE *stream);
 
 #endif

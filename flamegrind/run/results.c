@@ -259,8 +259,9 @@ bool fg_results_present(const fg_status *status, const fg_results_options *page)
         fg_filter_apply(&folding, &profile, 1, &messages);
     // The page comes first, since printing ends this process if nobody reads any more.
     bool is_written = is_read && write_page(profile, page, path.items, &source_files, &held);
-    if (is_read && !page->is_quiet && fg_filter_apply(&folding, &profile, 1, &messages))
-        fg_summary_print(profile, stderr);
+    bool has_suggested = is_read && !page->is_quiet &&
+                         fg_filter_apply(&folding, &profile, 1, &messages) &&
+                         fg_summary_print(profile, stderr);
     if (!page->is_quiet || !is_written)
         name_profiles(status, main_path);
     if (is_written && (!page->is_quiet || source_files))
@@ -268,7 +269,7 @@ bool fg_results_present(const fg_status *status, const fg_results_options *page)
     if (is_written && !page->is_quiet)
         name_sources(&held);
     FG_RELEASE(&held);
-    if (is_read && !page->is_quiet && status->profiles.count == 1)
+    if (is_read && !page->is_quiet && !has_suggested && status->profiles.count == 1)
         fg_print_note("for more: flamegrind report %s", shortened(main_path));
     fg_map_release(&reader.endings);
     fg_merge_release(&reader.merge);
