@@ -39,13 +39,24 @@ def test_cpp_types(valgrind, flamegrind, compile_program, tmp_path, compiler, le
         "derived": "shop::Derived", "array": "shop::Order[]", "declared": "shop::Plain",
         "numbers": "double[]", "header": UNKNOWN, "untold": UNKNOWN, "owned": UNKNOWN,
         "held": UNKNOWN, "argument": UNKNOWN, "beside": UNKNOWN, "statements": UNKNOWN,
-        "macro": UNKNOWN, "spare": "shop::Order", "measured": "char[]"}
+        "macro": UNKNOWN, "wrapped": UNKNOWN,
+        "spare": "shop::Order", "measured": "char[]"}
     program = compile_program(PROGRAMS / "types.cpp", level, compiler=compiler)
     path = record(valgrind, tmp_path, program).path
     expected = {name: {type} for name, type in expected.items()}
     assert types_of(flamegrind, path, expected) == expected
     flamegrind("merge", "-o", "both", path, path)
     assert types_of(flamegrind, "both", expected) == expected
+    details = re.findall(r"^\d+\ttype\b.*", (tmp_path / "both").read_text(), re.M)
+    assert len(details) == len(set(details)) > len(expected)
+
+
+def test_types_under_a_wrapper(valgrind, flamegrind, compile_program, tmp_path):
+    program = compile_program(PROGRAMS / "types.cpp", "-O2", compiler="g++")
+    named = "--alloc-fn=vector", "--alloc-fn=wrapper,size=1"
+    path = record(valgrind, tmp_path, *named, program).path
+    expected = {"vector": {"shop::Order[]"}, "wrapped": {"shop::Plain"}}
+    assert types_of(flamegrind, path, expected) == expected
 
 
 def test_rust_types(valgrind, flamegrind, tmp_path):

@@ -133,8 +133,7 @@ def test_the_stated_defaults_are_the_tools(build, flamegrind, valgrind):
 
 def test_the_format_lists_every_fact_and_section():
     code = "".join(path.read_text() for path in ROOT.glob("flamegrind/**/*.[ch]"))
-    facts = re.findall(r'(?:_fact\([^,()]+,|add_number\(profile,|#define FG_FACT_\w+)\s+"([\w-]+)"',
-                       code)
+    facts = re.findall(r'(?:_fact\([^,()]+,|#define FG_FACT_\w+)\s+"([\w-]+)"', code)
     sections = re.findall(r'\{"(@[a-z-]+)",', code)
     assert "command" in facts and "@lines" in sections
     text = (ROOT / "docs/profile-format.md").read_text()

@@ -11,15 +11,15 @@ void fg_leak_stack_find(const fg_profile *profile, fg_context_id context, fg_lea
     stack->count = 0;
     for (; context; context = profile->tree.contexts.items[context].parent) {
         fg_context row = profile->tree.contexts.items[context];
-        fg_function_kind kind = profile->symbols->functions.items[row.function].kind;
-        if (kind == FG_KIND_SYNTHETIC || kind == FG_KIND_THREAD || kind == FG_KIND_LABEL)
+        const fg_function *function = &profile->symbols->functions.items[row.function];
+        if (fg_function_is_marker(function))
             continue;
         next.function = row.function;
         if (!stack->count)
             FG_PUSH(stack, (fg_leak_frame){row.function, 0, true, true});
         FG_PUSH(stack, next);
         next.location = row.call_site;
-        if (kind != FG_KIND_INLINED)
+        if (function->kind != FG_KIND_INLINED)
             next.is_optional = tail_called && fg_column_get(&tail_called->self, context);
     }
 }

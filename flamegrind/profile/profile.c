@@ -56,6 +56,22 @@ void fg_profile_set_fact(fg_profile *profile, const char *key, const char *value
         FG_PUSH(&profile->facts, fact);
 }
 
+uint64_t fg_profile_number_fact(const fg_profile *profile, const char *key, uint64_t otherwise)
+{
+    const char *digit = fg_profile_fact(profile, key);
+    uint64_t value = digit ? 0 : otherwise;
+    for (; digit && *digit >= '0' && *digit <= '9'; digit++)
+        value = value * 10 + (uint64_t)(*digit - '0');
+    return value;
+}
+
+void fg_profile_set_number_fact(fg_profile *profile, const char *key, uint64_t value)
+{
+    char text[FG_NUMBER_SIZE];
+    fg_text_number(text, value, 0);
+    fg_profile_set_fact(profile, key, text);
+}
+
 void fg_profile_warn(fg_profile *profile, const char *warning)
 {
     fg_string_id id = intern(profile, warning);

@@ -100,6 +100,10 @@ void fg_profile_release(fg_profile *profile);
 const char *fg_profile_fact(const fg_profile *profile, const char *key);
 void fg_profile_set_fact(fg_profile *profile, const char *key, const char *value);
 
+// The same for a fact that is a whole number. One that is missing is `otherwise`.
+uint64_t fg_profile_number_fact(const fg_profile *profile, const char *key, uint64_t otherwise);
+void fg_profile_set_number_fact(fg_profile *profile, const char *key, uint64_t value);
+
 // Adds a warning, unless the profile has it already.
 void fg_profile_warn(fg_profile *profile, const char *warning);
 

@@ -9,7 +9,7 @@ const fg_kind_spelling fg_kind_spellings[FG_KIND_COUNT] = {
     [FG_KIND_SYNTHETIC] = {"synthetic", ""}, [FG_KIND_THREAD] = {"thread", ""},
     [FG_KIND_LABEL] = {"label", ""},         [FG_KIND_KERNEL] = {"kernel", "_[k]"},
     [FG_KIND_JITTED] = {"jitted", "_[j]"},   [FG_KIND_WAKER] = {"waker", "_[w]"},
-    [FG_KIND_SCRIPT] = {"script", ""},
+    [FG_KIND_SCRIPT] = {"script", ""},       [FG_KIND_TYPE] = {"type", ""},
 };
 
 fg_symbols *fg_symbols_create(void)

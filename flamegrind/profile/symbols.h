@@ -52,6 +52,7 @@ typedef enum {
     FG_KIND_JITTED,
     FG_KIND_WAKER,
     FG_KIND_SCRIPT, // a function of an interpreted language. It has a file, and no object.
+    FG_KIND_TYPE,   // what was allocated, which --types puts on top of a heap stack
     FG_KIND_COUNT
 } fg_function_kind;
 
@@ -81,7 +82,14 @@ typedef struct {
 static inline bool fg_function_is_verbatim(const fg_function *function)
 {
     return function->kind == FG_KIND_LABEL || function->kind == FG_KIND_THREAD ||
-           function->kind == FG_KIND_SCRIPT || function->kind == FG_KIND_SYNTHETIC;
+           function->kind == FG_KIND_SCRIPT || function->kind == FG_KIND_TYPE;
+}
+
+// Whether a frame only says something about its stack, and has no code.
+static inline bool fg_function_is_marker(const fg_function *function)
+{
+    return function->kind == FG_KIND_SYNTHETIC || function->kind == FG_KIND_THREAD ||
+           function->kind == FG_KIND_LABEL || function->kind == FG_KIND_TYPE;
 }
 
 // A synthetic frame that naming replaces with the inlined frames at its call site.

@@ -105,6 +105,10 @@ static void move_heap_figures(fg_profile *profile, const bool *is_wrapper)
         fg_context_id *context = &profile->holdings.items[i].context;
         *context = leaves[*context] ? leaves[*context] : *context;
     }
+    for (size_t i = 0; i < profile->details.count; i++) {
+        fg_context_id *context = &profile->details.items[i].context;
+        *context = leaves[*context] ? leaves[*context] : *context;
+    }
     fg_host_release(leaves);
 }
 

@@ -128,6 +128,7 @@ static bool matches_any(const char *patterns, const char *text, bool is_path)
     char pattern[48];
     for (const char *at = patterns; *at; at += *at == ' ') {
         size_t length = strcspn(at, " "), used = 0;
+        FG_ASSERT(length + 1 < sizeof pattern);
         if (is_path)
             pattern[used++] = '*';
         if (is_path || *at == *text || *at == '*') {
@@ -316,6 +317,7 @@ fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id)
         [FG_KIND_SYNTHETIC] = FG_CATEGORY_SYNTHETIC, [FG_KIND_THREAD] = FG_CATEGORY_SYNTHETIC,
         [FG_KIND_LABEL] = FG_CATEGORY_SYNTHETIC,     [FG_KIND_KERNEL] = FG_CATEGORY_KERNEL,
         [FG_KIND_JITTED] = FG_CATEGORY_JITTED,       [FG_KIND_WAKER] = FG_CATEGORY_KERNEL,
+        [FG_KIND_TYPE] = FG_CATEGORY_SYNTHETIC,
     };
     if (!id)
         return FG_CATEGORY_SYNTHETIC;

@@ -44,8 +44,7 @@ static void find_sites(measurer *state)
     state->sites = fg_host_allocate(tree->contexts.count * sizeof *state->sites);
     for (size_t id = 1; id < tree->contexts.count; id++) {
         fg_context context = tree->contexts.items[id];
-        fg_function_kind kind = symbols->functions.items[context.function].kind;
-        bool is_code = kind != FG_KIND_SYNTHETIC && kind != FG_KIND_LABEL;
+        bool is_code = !fg_function_is_marker(&symbols->functions.items[context.function]);
         state->sites[id] = context.call_site;
         if (!context.call_site && is_code && is_outermost[id])
             state->sites[id] = state->no_line[keys[context.parent]];
@@ -147,12 +146,14 @@ static void add_events(measurer *state)
     bool is_heap = metric->flags & FG_METRIC_HEAP;
     bool any_frame = is_heap || metric == fg_known_metrics_find(profile, FG_CALLS);
     for (size_t id = 1; id < metric->self.count; id++) {
-        fg_context context = profile->tree.contexts.items[id];
-        bool is_synthetic = functions[context.function].kind == FG_KIND_SYNTHETIC;
-        bool is_size_class = is_synthetic && !context.call_site && is_heap; // on its allocator
-        if (any_frame || is_synthetic)
-            state->costs.self[state->sites[is_size_class ? context.parent : id]] +=
-                metric->self.items[id];
+        const fg_context *contexts = profile->tree.contexts.items;
+        size_t call = id;
+        // A size class and a type stand on the allocator.
+        while (is_heap && call && !contexts[call].call_site &&
+               fg_function_is_marker(&functions[contexts[call].function]))
+            call = contexts[call].parent;
+        if (any_frame || functions[contexts[id].function].kind == FG_KIND_SYNTHETIC)
+            state->costs.self[state->sites[call]] += metric->self.items[id];
     }
 }
 

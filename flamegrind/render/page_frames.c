@@ -87,7 +87,9 @@ static void write_rows(fg_page_frames *frames, fg_script_data *data)
         const fg_function *function = &symbols->functions.items[frame->function];
         fg_data_open(data, NULL, '[');
         fg_data_names(data, NULL, captions, row);
-        fg_data_text(data, NULL, fg_kind_spellings[function->kind].name);
+        // To the page, a type is a frame that its button hides. Those of --types always show.
+        fg_function_kind kind = function->kind == FG_KIND_TYPE ? FG_KIND_SYNTHETIC : function->kind;
+        fg_data_text(data, NULL, fg_kind_spellings[kind].name);
         fg_data_number(data, NULL, frame->category);
         fg_data_number(data, NULL, closeness[frame->function]);
         fg_data_number(data, NULL, number_of(&frames->objects, function->object));

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/hosted/messages.h"
@@ -102,11 +101,11 @@ static void add_wrapped(fg_svg_lines *lines, const char *raw, bool is_warning, s
 
 static void append_collected(const fg_profile *profile, fg_chars *out)
 {
-    const char *fact = fg_profile_fact(profile, "instructions-run");
     const fg_metric *cpu = fg_profile_metric(profile, "cpu");
-    if (!fact || !cpu || fg_profile_fact(profile, "filters"))
+    if (!cpu || fg_profile_fact(profile, "filters"))
         return;
-    uint64_t run = strtoull(fact, NULL, 10), collected = fg_column_sum(&cpu->self);
+    uint64_t run = fg_profile_number_fact(profile, "instructions-run", 0);
+    uint64_t collected = fg_column_sum(&cpu->self);
     if (collected < run)
         fg_chars_format(out, " · %s of the run's instructions were collected",
                         fg_percent_share(collected, run).text);

@@ -5,8 +5,6 @@
 #include "query/rates.h"
 #include "report/numbers.h"
 
-#include <stdlib.h>
-
 enum { NONE = FG_KNOWN_METRICS };
 
 // What a total counts, where its unit does not say.
@@ -26,9 +24,9 @@ uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric)
 
 uint64_t fg_overview_instructions_run(const fg_profile *profile)
 {
-    const char *fact = fg_profile_fact(profile, "instructions-run");
-    uint64_t run = fact && fg_known_metrics_find(profile, FG_CPU) ? strtoull(fact, NULL, 10) : 0;
-    return run > fg_overview_total(profile, FG_CPU) ? run : 0;
+    uint64_t run = fg_profile_number_fact(profile, "instructions-run", 0);
+    return fg_known_metrics_find(profile, FG_CPU) && run > fg_overview_total(profile, FG_CPU) ? run
+                                                                                              : 0;
 }
 
 static unsigned known_as(const fg_document *document, const fg_metric *metric)

@@ -60,12 +60,10 @@ static fg_closeness closeness_at(const callers *stack, size_t position)
     return stack->document->closeness[stack->functions.items[position]];
 }
 
-// A thread, a signal or a label says where a stack is, though it has no code.
 static bool is_marker(const callers *stack, size_t position)
 {
     const fg_symbols *symbols = stack->document->profile->symbols;
-    fg_function_kind kind = symbols->functions.items[stack->functions.items[position]].kind;
-    return kind == FG_KIND_SYNTHETIC || kind == FG_KIND_THREAD || kind == FG_KIND_LABEL;
+    return fg_function_is_marker(&symbols->functions.items[stack->functions.items[position]]);
 }
 
 static bool is_incidental(const callers *stack, size_t position)

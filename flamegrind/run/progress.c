@@ -2,6 +2,7 @@
 
 #include "base/hosted/messages.h"
 #include "base/text.h"
+#include "report/numbers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,15 +72,9 @@ static bool terminal_is_free(void)
 
 static void describe(fg_chars *text, uint64_t instructions, uint64_t live_bytes, unsigned seconds)
 {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
-    double size = (double)live_bytes;
-    size_t unit = 0;
-    for (; size >= 1024 && unit + 1 < FG_COUNT_OF(units); unit++)
-        size /= 1024;
-    char number[FG_NUMBER_SIZE];
-    fg_chars_format(text, "flamegrind: %s instructions, %.*f %s live heap, %u:%02u",
-                    fg_text_grouped_number(number, instructions, 0), unit ? 1 : 0, size,
-                    units[unit], seconds / 60, seconds % 60);
+    fg_chars_format(text, "flamegrind: %s instructions, %s live heap, %u:%02u",
+                    fg_numbers_amount(NULL, instructions).text, fg_numbers_bytes(live_bytes).text,
+                    seconds / 60, seconds % 60);
 }
 
 // A terminal that does not tell its size has no last row to reserve, and gets a title instead.

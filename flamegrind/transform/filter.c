@@ -41,7 +41,8 @@ static void hide_native_frames(fg_frames_shown frames, const fg_symbols *symbols
         fg_function_kind kind = symbols->functions.items[id].kind;
         bool is_wanted = (selection->include && selection->include[id]) ||
                          (selection->focus && selection->focus[id]);
-        bool is_native = kind != FG_KIND_SCRIPT && kind != FG_KIND_THREAD && kind != FG_KIND_LABEL;
+        bool is_native = kind != FG_KIND_SCRIPT && kind != FG_KIND_THREAD &&
+                         kind != FG_KIND_LABEL && kind != FG_KIND_TYPE;
         if (!is_wanted)
             selection->hide[id] |=
                 frames == FG_FRAMES_SCRIPT ? is_native : fg_interpreters_is_plumbing(symbols, id);

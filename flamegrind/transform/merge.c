@@ -4,8 +4,6 @@
 #include "profile/known_metrics.h"
 #include "read/count.h"
 
-#include <stdlib.h>
-
 void fg_merge_init(fg_merge *merge, fg_symbols *symbols)
 {
     *merge = (fg_merge){0};
@@ -17,6 +15,8 @@ void fg_merge_release(fg_merge *merge)
     fg_profile_release(&merge->profile);
     FG_RELEASE(&merge->metrics);
     fg_stretches_release(&merge->stretches);
+    fg_map_release(&merge->types);
+    fg_map_release(&merge->fields);
 }
 
 static const char *text_of(const fg_merge *merge, fg_string_id id)
@@ -37,19 +37,6 @@ static void add_warning(fg_merge *merge, const char *warning)
         merge->profile.warnings.count = MOST_WARNINGS;
         fg_profile_warn(&merge->profile, "the merged profiles have more warnings than are shown");
     }
-}
-
-static uint64_t number_fact(const fg_profile *profile, const char *key, uint64_t otherwise)
-{
-    const char *value = fg_profile_fact(profile, key);
-    return value ? strtoull(value, NULL, 10) : otherwise;
-}
-
-static void set_number_fact(fg_profile *profile, const char *key, uint64_t value)
-{
-    char text[FG_NUMBER_SIZE];
-    fg_text_number(text, value, 0);
-    fg_profile_set_fact(profile, key, text);
 }
 
 typedef enum { DROP, KEEP_FIRST, KEEP_FIRST_AND_WARN, ADD } fact_rule;
@@ -83,8 +70,9 @@ static bool merge_fact(fg_merge *merge, const fg_profile *part, fg_fact fact)
     const char *key = text_of(merge, fact.key), *value = fg_profile_fact(part, key);
     fact_rule rule = rule_for(key);
     if (rule == ADD) {
-        set_number_fact(&merge->profile, key,
-                        number_fact(&merge->profile, key, 0) + number_fact(part, key, 0));
+        fg_profile_set_number_fact(&merge->profile, key,
+                                   fg_profile_number_fact(&merge->profile, key, 0) +
+                                       fg_profile_number_fact(part, key, 0));
         return value != NULL;
     }
     if (value && fg_text_equal(value, text_of(merge, fact.value)))
@@ -111,7 +99,7 @@ static void merge_facts(fg_merge *merge, const fg_profile *part)
         FG_PUSH(&sum->facts, part->facts.items[i]);
     for (size_t i = 0; i < part->warnings.count; i++)
         add_warning(merge, text_of(merge, part->warnings.items[i]));
-    merge->processes += number_fact(part, "merged", 1);
+    merge->processes += fg_profile_number_fact(part, "merged", 1);
 }
 
 // Where the part's contexts and lines are in the sum.
@@ -216,6 +204,24 @@ static void add_stretches(fg_merge *merge, const fg_profile *part, part_rows row
     }
 }
 
+// The parts mostly say the same of a stack's type, which is kept once.
+static void add_details(fg_merge *merge, const fg_profile *part, part_rows rows)
+{
+    for (size_t i = 0; i < part->details.count; i++) {
+        fg_detail detail = part->details.items[i];
+        detail.context = detail.context ? rows.contexts[detail.context] : 0;
+        fg_map *known = detail.kind == FG_DETAIL_TYPE    ? &merge->types
+                        : detail.kind == FG_DETAIL_FIELD ? &merge->fields
+                                                         : NULL;
+        uint64_t key = fg_map_pair(detail.context, detail.name);
+        if (known && fg_map_get(known, key))
+            continue;
+        if (known)
+            fg_map_set(known, key, true);
+        FG_PUSH(&merge->profile.details, detail);
+    }
+}
+
 bool fg_merge_add(fg_merge *merge, const fg_profile *part, const char *name, const char *root,
                   fg_messages *messages)
 {
@@ -226,8 +232,7 @@ bool fg_merge_add(fg_merge *merge, const fg_profile *part, const char *name, con
     merge->profile.timeline.count = merge->profile.holdings.count = merge->profile.chart.count = 0;
     if (!merge->parts)
         copy_timeline(&merge->profile, part, rows);
-    fg_details_move(&merge->profile.details, part->details.items, part->details.count,
-                    rows.contexts);
+    add_details(merge, part, rows);
     add_stretches(merge, part, rows);
     merge_facts(merge, part);
     merge->parts++;
@@ -258,7 +263,7 @@ void fg_merge_finish(fg_merge *merge)
     if (merge->parts < 2)
         return;
     warn_of_partial_metrics(merge);
-    set_number_fact(sum, "merged", merge->processes);
+    fg_profile_set_number_fact(sum, "merged", merge->processes);
     fg_metric *peak = fg_known_metrics_find(sum, FG_PEAK);
     if (peak)
         peak->description = fg_strings_intern_text(&sum->symbols->strings, FG_SUM_OF_PEAKS);

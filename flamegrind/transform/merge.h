@@ -17,6 +17,7 @@ typedef struct {
     fg_profile profile;
     FG_ARRAY(fg_merged_metric) metrics;
     fg_stretch_index stretches;
+    fg_map types, fields; // the details that it has, by context and name
     size_t parts;
     uint64_t processes; // a part that is itself merged has several
 } fg_merge;

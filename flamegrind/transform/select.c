@@ -110,10 +110,8 @@ static size_t *keep_whole_functions_lines(const selector *state)
         }
     }
     fg_host_release(fates);
-    char number[FG_NUMBER_SIZE];
-    fg_text_number(number, partial, 0);
     if (partial)
-        fg_profile_set_fact(profile, "partial-lines", number);
+        fg_profile_set_number_fact(profile, "partial-lines", partial);
     return rows;
 }
 

@@ -3,7 +3,7 @@
 static fg_context_id add_frame(fg_profile *profile, fg_context_id id, fg_string_id type)
 {
     fg_symbols *symbols = profile->symbols;
-    fg_function frame = {.name = type, .kind = FG_KIND_SYNTHETIC};
+    fg_function frame = {.name = type, .kind = FG_KIND_TYPE};
     fg_function_id function = type ? fg_symbols_function(symbols, frame)
                                    : fg_symbols_named(symbols, FG_UNKNOWN_TYPE, frame.kind);
     if (profile->tree.contexts.items[id].function == function)

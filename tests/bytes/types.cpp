@@ -105,6 +105,18 @@ APART void statements() { Holder *holder = some_holder; holder->block = malloc(1
     holder->block = malloc(16)
 APART void macro() { REFILL(); }
 
+APART void *wrapper(size_t size)
+{
+    void *block = malloc(size);
+    kept = block;
+    return block;
+}
+APART void wrapped()
+{
+    Plain *plain = static_cast<Plain *>(wrapper(sizeof *plain));
+    kept = plain;
+}
+
 APART void spare() { kept = new (std::nothrow) Order; }
 APART void measured()
 {
@@ -116,5 +128,5 @@ int main()
 {
     vector(), string(), chars(), map(), unique(), shared(), inlined(), called(), derived(), array();
     declared(), numbers(), header(), untold(), owned();
-    held(), argument(), beside(), statements(), macro(), spare(), measured();
+    held(), argument(), beside(), statements(), macro(), spare(), measured(), wrapped();
 }

@@ -180,8 +180,9 @@ static void complete(fg_profile *profile)
                                  "Their use counts for the memory that they were cut from, if "
                                  "that came from malloc.");
     if (counts_use && fg_state.tracker->heap.has_endless)
-        fg_warnings_add(profile, "--heap-use does not follow the objects of a garbage collector, so "
-                                 "they are not in heap-read, heap-written or untouched.");
+        fg_warnings_add(profile,
+                        "--heap-use does not follow the objects of a garbage collector, so "
+                        "they are not in heap-read, heap-written or untouched.");
 }
 
 const fg_hooks fg_bytes_hooks = {.options = options,

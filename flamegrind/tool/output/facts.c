@@ -45,13 +45,6 @@ static void add_command(fg_profile *profile)
     FG_RELEASE(&command);
 }
 
-static void add_number(fg_profile *profile, const char *key, uint64_t value)
-{
-    char text[FG_NUMBER_SIZE];
-    fg_text_number(text, value, 0);
-    fg_profile_set_fact(profile, key, text);
-}
-
 static void complete(fg_profile *profile)
 {
     VexArch architecture;
@@ -60,8 +53,8 @@ static void complete(fg_profile *profile)
 
     add_command(profile);
     fg_profile_set_fact(profile, "executable", executable.items);
-    add_number(profile, "pid", (uint64_t)VG_(getpid)());
-    add_number(profile, "parent-pid", (uint64_t)VG_(getppid)());
+    fg_profile_set_number_fact(profile, "pid", (uint64_t)VG_(getpid)());
+    fg_profile_set_number_fact(profile, "parent-pid", (uint64_t)VG_(getppid)());
     fg_profile_set_fact(profile, "flamegrind", PACKAGE_VERSION);
     fg_profile_set_fact(profile, "valgrind", FG_VALGRIND_VERSION);
     fg_profile_set_fact(profile, "platform", FG_PLATFORM);
@@ -69,7 +62,7 @@ static void complete(fg_profile *profile)
                         LibVEX_ppVexHwCaps(architecture, processor.hwcaps));
     fg_profile_set_fact(profile, "options",
                         fg_options.counted.count ? fg_options.counted.items : "");
-    add_number(profile, "instructions-run", fg_state.tracker->clock);
+    fg_profile_set_number_fact(profile, "instructions-run", fg_state.tracker->clock);
 }
 
 const fg_hooks fg_facts_hooks = {.start = start, .complete = complete};
