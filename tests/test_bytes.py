@@ -164,6 +164,8 @@ def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, s
     assert len({int(line, 16) for line in lines.values()}) == len(lines)
     assert all("make_counters" in row["stack"] for row in rows if not row["variable"])
     assert tables["total"] == 16000
+    first = report(flamegrind, profile, "--metric=false-sharing", "--top=1")["false_sharing"]
+    assert len(first) == 2 and first[0]["cache_line"] == first[1]["cache_line"] != "many"
     assert figures(profile, "look", "false-sharing") == (1000,)
 
 

@@ -5,37 +5,53 @@
 
 #include <inttypes.h>
 
+// The rows are in groups: those of one line, or those that add up many lines of one place.
 typedef struct {
     const fg_document *document;
     const fg_details *details;
-    fg_map line_ids;    // plus 1, by address
-    fg_column accesses; // by line
-    bool *ends_block;   // by detail: the next row is not about the same line and stack
+    uint32_t *groups;   // by detail
+    fg_column accesses; // by group
+    bool *ends_block;   // by detail: the next row is not about the same group and stack
 } view;
 
-static uint32_t line_of(const view *from, uint32_t id)
-{
-    return fg_map_get(&from->line_ids, from->details->items[id].line) - 1;
-}
-
-static int by_line(const void *data, uint32_t a, uint32_t b)
+static int by_group(const void *data, uint32_t a, uint32_t b)
 {
     const view *from = data;
     const fg_detail *first = &from->details->items[a], *second = &from->details->items[b];
     int order =
-        FG_ORDER(from->accesses.items[line_of(from, b)], from->accesses.items[line_of(from, a)]);
+        FG_ORDER(from->accesses.items[from->groups[b]], from->accesses.items[from->groups[a]]);
     order = order ? order : FG_ORDER(first->line, second->line);
+    order = order ? order : FG_ORDER(from->groups[a], from->groups[b]);
     order = order ? order : FG_ORDER(first->context, second->context);
-    // Lines that were added up have no address, so their variable keeps them together.
-    order = order || first->line ? order : FG_ORDER(first->name, second->name);
     return order ? order : FG_ORDER(first->thread, second->thread);
+}
+
+static void find_groups(view *from, fg_ids *rows)
+{
+    fg_map lines = {0}, places = {0}; // groups plus 1
+    for (uint32_t id = 0; id < from->details->count; id++) {
+        const fg_detail *use = &from->details->items[id];
+        if (use->kind != FG_DETAIL_SHARING)
+            continue;
+        fg_map *known = use->line ? &lines : &places;
+        uint64_t key = use->line ? use->line : fg_map_pair(use->context, use->name);
+        if (!fg_map_get(known, key)) {
+            FG_PUSH(&from->accesses, 0);
+            fg_map_set(known, key, (uint32_t)from->accesses.count);
+        }
+        from->groups[id] = fg_map_get(known, key) - 1;
+        fg_column_add(&from->accesses, from->groups[id], use->reads + use->writes);
+        FG_PUSH(rows, id);
+    }
+    fg_map_release(&lines);
+    fg_map_release(&places);
 }
 
 static void fill(void *data, uint32_t id, fg_row *row)
 {
     const view *from = data;
     fg_detail use = id < from->details->count ? from->details->items[id] : (fg_detail){0};
-    const char *other = use.context ? "a heap block" : "a stack or a mapping";
+    const char *other = use.context ? "a heap block" : "memory with no name";
     const char *line = use.line ? fg_row_format(row, "%#" PRIx64, use.line) : "many";
     fg_row_add(row, "cache_line", "cache line", FG_IMPORTANT,
                fg_cell_text(FG_CELL_WORDS, FG_FAINT, line));
@@ -54,17 +70,18 @@ static void fill(void *data, uint32_t id, fg_row *row)
                fg_cell_known_if(shows_stack, fg_cell_stack(shows_stack ? use.context : 0)));
 }
 
-// Keeps the rows of the first `top` lines.
+// Keeps the rows of the first `top` groups.
 static void cut(view *from, fg_table *table, size_t top)
 {
+    const fg_detail *items = from->details->items;
+    const uint32_t *ids = table->ids.items;
     size_t kept = 0;
-    for (size_t lines = 0; kept < table->ids.count && (!top || lines < top); kept++) {
-        const fg_detail *items = from->details->items, *own = &items[table->ids.items[kept]];
-        const fg_detail *next =
-            kept + 1 < table->ids.count ? &items[table->ids.items[kept + 1]] : NULL;
-        bool ends_line = !next || next->line != own->line;
-        from->ends_block[own - items] = ends_line || next->context != own->context;
-        lines += ends_line;
+    for (size_t groups = 0; kept < table->ids.count && (!top || groups < top); kept++) {
+        uint32_t own = ids[kept];
+        bool ends_group =
+            kept + 1 == table->ids.count || from->groups[ids[kept + 1]] != from->groups[own];
+        from->ends_block[own] = ends_group || items[ids[kept + 1]].context != items[own].context;
+        groups += ends_group;
     }
     table->omitted = table->ids.count - kept;
     table->ids.count = kept;
@@ -78,18 +95,9 @@ void fg_sharing_write(fg_document *document, size_t top)
     from.ends_block = fg_host_allocate(from.details->count + 1);
     fg_table table = {
         .key = "false_sharing", .title = "False sharing", .fill = fill, .data = &from};
-    for (uint32_t id = 0; id < from.details->count; id++) {
-        const fg_detail *use = &from.details->items[id];
-        if (use->kind != FG_DETAIL_SHARING)
-            continue;
-        if (!fg_map_get(&from.line_ids, use->line)) {
-            FG_PUSH(&from.accesses, 0);
-            fg_map_set(&from.line_ids, use->line, (uint32_t)from.accesses.count);
-        }
-        fg_column_add(&from.accesses, line_of(&from, id), use->reads + use->writes);
-        FG_PUSH(&table.ids, id);
-    }
-    fg_sort_ids(table.ids.items, table.ids.count, by_line, &from);
+    from.groups = fg_host_allocate(from.details->count * sizeof *from.groups);
+    find_groups(&from, &table.ids);
+    fg_sort_ids(table.ids.items, table.ids.count, by_group, &from);
     cut(&from, &table, top);
     if (table.ids.count || !fg_document_is_for_people(document))
         fg_document_table(document, &table);
@@ -100,9 +108,11 @@ void fg_sharing_write(fg_document *document, size_t top)
                         "threads share fewer than %d times is left out.",
                         FG_LEAST_SHARING);
     else
-        fg_document_say(document, FG_PROSE_NOTE,
-                        "No false sharing was found, of %d accesses or more.", FG_LEAST_SHARING);
+        fg_document_say(
+            document, FG_PROSE_NOTE,
+            "No false sharing was found. What two threads share fewer than %d times is left out.",
+            FG_LEAST_SHARING);
     fg_host_release(from.ends_block);
-    fg_map_release(&from.line_ids);
+    fg_host_release(from.groups);
     FG_RELEASE(&from.accesses);
 }
