@@ -80,6 +80,8 @@ def test_the_types_of_the_shop_add_up(flamegrind, shop_profile):
     assert flamegrind("fold", "--types", shop_profile).stdout == plain
     refused = flamegrind("report", "--by=type", "--metric=cpu", shop_profile, status=2)
     assert "only the heap has types" in refused.stderr
+    unsorted = flamegrind("report", "--by=type", "--sort=total", shop_profile, status=2)
+    assert "types have one order" in unsorted.stderr
 
 
 @pytest.mark.parametrize("flags", ARCHITECTURES)

@@ -85,7 +85,8 @@ static int report(const fg_invocation *invocation)
     if (settings->by != NOT_GROUPED && !fg_ranking_can_sort(settings->by, settings->sort))
         return fg_print_error(
             "that table has no column to --sort by: an edge has no self cost, "
-            "a hot spot has only that, and only functions, stacks and edges have calls");
+            "a hot spot has only that, types have one order, and only functions, stacks and "
+            "edges have calls");
     if (!fg_report_output_find_sources(&settings->source_folders))
         return FG_EXIT_ERROR;
     fg_input_options reading = invocation->input;

@@ -9,11 +9,18 @@ enum { NONE = FG_KNOWN_METRICS };
 
 // What a total counts, where its unit does not say.
 static const char *const wordings[FG_KNOWN_METRICS + 1] = {
-    [FG_CALLS] = "function calls",      [FG_READS] = "data reads",
-    [FG_WRITES] = "data writes",        [FG_BRANCHES] = "conditional and indirect",
-    [FG_CYCLES] = "estimated",          [FG_ALLOC] = "bytes requested",
-    [FG_PEAK] = "bytes at the peak",    [FG_LIVE] = "bytes at the end",
-    [FG_LEAKED] = "bytes out of reach", [FG_SUPPRESSED] = "bytes suppressed",
+    [FG_CALLS] = "function calls",
+    [FG_READS] = "data reads",
+    [FG_WRITES] = "data writes",
+    [FG_BRANCHES] = "conditional and indirect",
+    [FG_CYCLES] = "estimated",
+    [FG_ALLOC] = "bytes requested",
+    [FG_PEAK] = "bytes at the peak",
+    [FG_LIVE] = "bytes at the end",
+    [FG_LEAKED] = "bytes out of reach",
+    [FG_SUPPRESSED] = "bytes suppressed",
+    [FG_STACK] = "bytes at each thread's deepest",
+    [FG_FALSE_SHARING] = "accesses: candidates, not timed",
 };
 
 uint64_t fg_overview_total(const fg_profile *profile, fg_known_metric metric)

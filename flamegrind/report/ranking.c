@@ -165,7 +165,7 @@ static void fill_line(void *data, uint32_t id, fg_row *row)
 static const struct {
     const char *key, *titles[FG_SORT_NATURAL];
     fg_row_filler *fill;
-} kinds[] = {
+} kinds[FG_GROUPINGS] = {
     [FG_BY_FUNCTION] = {"functions",
                         {"Functions by self cost", "Functions by total cost", "Functions by calls"},
                         fill_function},
