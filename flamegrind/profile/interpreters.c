@@ -4,9 +4,10 @@
 
 bool fg_interpreters_is_object(const char *path)
 {
-    static const char *const globs[] = {"python",  "python3", "python3.*", "libpython3*",
-                                        "php",     "php8.*",  "php-cgi*",  "php-fpm*",
-                                        "libphp*", "node",    "nodejs",    "libnode.so*"};
+    static const char *const globs[] = {
+        "python",   "python3",  "python3.*", "libpython3*", "php",    "php8.*",
+        "php-cgi*", "php-fpm*", "libphp*",   "node",        "nodejs", "libnode.so*",
+        "lua",      "lua5*",    "liblua*",   "ruby",        "ruby3*", "libruby*"};
     for (size_t i = 0; i < FG_COUNT_OF(globs); i++)
         if (fg_text_matches_glob(globs[i], fg_text_base_name(path)))
             return true;
@@ -24,9 +25,10 @@ bool fg_interpreters_has_scripts(const fg_symbols *symbols)
 bool fg_interpreters_is_plumbing(const fg_symbols *symbols, fg_function_id function)
 {
     static const char *const stages[] = {
-        "main",           "_start",       "Py_BytesMain",       "Py_Main",
-        "Py_Initialize*", "Py_Finalize*", "php_execute_script", "php_module_s*",
-        "php_request_s*", "node::Start(*"};
+        "main",           "_start",        "Py_BytesMain",       "Py_Main",
+        "Py_Initialize*", "Py_Finalize*",  "php_execute_script", "php_module_s*",
+        "php_request_s*", "node::Start(*", "lua_close",          "luaL_openlibs",
+        "ruby_init",      "ruby_options",  "ruby_run_node",      "ruby_cleanup"};
     const fg_function *row = &symbols->functions.items[function];
     const char *path = fg_symbols_text(symbols, symbols->objects.items[row->object].path);
     if (!row->object || row->kind == FG_KIND_ALLOCATOR || !fg_interpreters_is_object(path))

@@ -53,9 +53,11 @@ static const rule path_rules[] = {
 // Matched against the whole path of a script, of a native module for one, or of Go source.
 static const rule package_rules[] = {
     {FG_CATEGORY_LIBRARY, "*/site-packages/* */dist-packages/* */node_modules/* */vendor/*.php "
-                          "/usr/share/php/* */lib/php/* */pkg/mod/* <string>"},
-    {FG_CATEGORY_STANDARD, "*/lib/python3.*/* */lib64/python3.*/* <frozen* node:* "
-                           "/usr/*/go/src/* /usr/*/go-1.*/src/*"},
+                          "/usr/share/php/* */lib/php/* */pkg/mod/* <string> "
+                          "*/gems/*-*/* */vendor_ruby/* */site_ruby/* */share/lua/* */lib/lua/*"},
+    {FG_CATEGORY_STANDARD,
+     "*/lib/python3.*/* */lib64/python3.*/* <frozen* node:* "
+     "*/lib/ruby/* */lib/*-linux-*/ruby/* <internal:* /usr/*/go/src/* /usr/*/go-1.*/src/*"},
 };
 
 // Matched against the outermost namespace, crate or package.

@@ -38,14 +38,14 @@ enum { AVERAGE_TRANSLATION_SIZE = 260 };
 // In the order in which they hear of events. Those that can refuse an option start before the
 // companion does, and transfers hand their counts to segments.
 static const fg_hooks *const parts[] = {
-    &fg_options_hooks,     &fg_core_options_hooks, &fg_lineage_hooks,     &fg_status_hooks,
-    &fg_facts_hooks,       &fg_limits_hooks,       &fg_routines_hooks,    &fg_places_hooks,
-    &fg_threads_hooks,     &fg_regions_hooks,      &fg_older_hooks,       &fg_special_calls_hooks,
-    &fg_unexplained_hooks, &fg_heap_hooks,         &fg_leak_errors_hooks, &fg_transfers_hooks,
-    &fg_segments_hooks,    &fg_simulate_hooks,     &fg_time_model_hooks,  &fg_repeats_hooks,
-    &fg_call_order_hooks,  &fg_waits_hooks,        &fg_control_hooks,     &fg_codegen_hooks,
-    &fg_runtimes_hooks,    &fg_companion_hooks,    &fg_dump_hooks,        &fg_wake_hooks,
-    &fg_orders_hooks,      &fg_bytes_hooks,        &fg_phases_hooks,      &fg_depth_hooks,
+    &fg_options_hooks,     &fg_core_options_hooks, &fg_lineage_hooks,   &fg_status_hooks,
+    &fg_facts_hooks,       &fg_limits_hooks,       &fg_routines_hooks,  &fg_places_hooks,
+    &fg_threads_hooks,     &fg_regions_hooks,      &fg_older_hooks,     &fg_special_calls_hooks,
+    &fg_heap_hooks,        &fg_leak_errors_hooks,  &fg_transfers_hooks, &fg_segments_hooks,
+    &fg_simulate_hooks,    &fg_time_model_hooks,   &fg_repeats_hooks,   &fg_call_order_hooks,
+    &fg_waits_hooks,       &fg_control_hooks,      &fg_codegen_hooks,   &fg_runtimes_hooks,
+    &fg_unexplained_hooks, &fg_companion_hooks,    &fg_dump_hooks,      &fg_wake_hooks,
+    &fg_orders_hooks,      &fg_bytes_hooks,        &fg_phases_hooks,    &fg_depth_hooks,
 };
 
 static bool has_ended;

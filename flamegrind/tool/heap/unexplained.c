@@ -101,19 +101,43 @@ static void reset(void)
     mapped = mapped_when_measured = most_used = most_used_by_program = 0;
 }
 
-static const char *remedy(const fg_symbols *symbols)
+// The runtimes that keep objects in pools of their own.
+typedef struct {
+    const char *runtime, *object; // globs for the fact `runtimes`, and for a file's name
+    const char *variable, *value; // that switch the pools off
+    const char *advice;
+} pooling;
+
+static const pooling poolings[] = {
+    {"*CPython*", "*python*", "PYTHONMALLOC", "malloc",
+     "Python keeps small objects in pools of its own. Set PYTHONMALLOC=malloc to see them."},
+    {"*PHP*", "*php*", "USE_ZEND_ALLOC", "0",
+     "PHP keeps its objects in pools of its own. Set USE_ZEND_ALLOC=0 to see them."},
+    {"*Ruby*", "libruby*", NULL, NULL,
+     "Ruby keeps its objects in pages of its own, so only the buffers of large ones are seen."},
+};
+
+static bool has_object(const fg_symbols *symbols, const char *glob)
 {
-    static const char *const remedies[][3] = {
-        {"*python*", "PYTHONMALLOC", "For Python's objects, set PYTHONMALLOC=malloc."},
-        {"*php*", "USE_ZEND_ALLOC", "For PHP's values, set USE_ZEND_ALLOC=0."}};
-    for (size_t id = 1; id < symbols->objects.count; id++) {
-        const char *path = fg_symbols_text(symbols, symbols->objects.items[id].path);
-        for (size_t i = 0; i < FG_COUNT_OF(remedies); i++)
-            if (fg_text_matches_glob(remedies[i][0], fg_text_base_name(path)) &&
-                !VG_(getenv)(remedies[i][1]))
-                return remedies[i][2];
+    for (size_t id = 1; id < symbols->objects.count; id++)
+        if (fg_text_matches_glob(
+                glob, fg_text_base_name(fg_symbols_text(symbols, symbols->objects.items[id].path))))
+            return true;
+    return false;
+}
+
+// NULL unless such a runtime has run a script, or may explain memory that is missing.
+static const char *advice_on_pools(const fg_profile *profile, bool is_memory_missing)
+{
+    const char *runtimes = fg_profile_fact(profile, "runtimes");
+    for (const pooling *row = poolings; row < poolings + FG_COUNT_OF(poolings); row++) {
+        const char *value = row->variable ? VG_(getenv)(row->variable) : NULL;
+        if (!(value && fg_text_starts_with(value, row->value)) &&
+            ((runtimes && fg_text_matches_glob(row->runtime, runtimes)) ||
+             (is_memory_missing && has_object(profile->symbols, row->object))))
+            return row->advice;
     }
-    return "If it is an allocator's, name that with --alloc-fn.";
+    return NULL;
 }
 
 static void complete(fg_profile *profile)
@@ -126,11 +150,16 @@ static void complete(fg_profile *profile)
         fg_column_sum(&fg_known_metrics_find(profile, FG_CPU)->self) == tracker->clock;
     if (counts_all && most_used / MOST_OVERHEAD > tracker->heap.peak)
         bytes = most_used;
-    if (bytes >= NOTICEABLE && bytes >= tracker->heap.peak / 2)
+    bool is_missing = bytes >= NOTICEABLE && bytes >= tracker->heap.peak / 2;
+    const char *advice = advice_on_pools(profile, is_missing);
+    if (is_missing)
         fg_warnings_add(profile,
                         "The heap's figures leave out at least %llu MiB that was mapped and used "
                         "outside any known allocator. %s --pages-as-heap=yes shows what mapped it.",
-                        (ULong)(bytes / MIB), remedy(tracker->symbols));
+                        (ULong)(bytes / MIB),
+                        advice ? advice : "If it is an allocator's, name that with --alloc-fn.");
+    else if (advice)
+        fg_warnings_add(profile, "The heap's figures are incomplete: %s", advice);
 }
 
 const fg_hooks fg_unexplained_hooks = {.reset = reset, .complete = complete};

@@ -85,3 +85,28 @@ bool fg_statements_replaces_sp(const IRSB *block, Int index)
     }
     return true;
 }
+
+const IRExpr *fg_statements_definition(const IRSB *block, Int index, const IRExpr *atom)
+{
+    while (atom->tag == Iex_RdTmp && index--) {
+        const IRStmt *statement = block->stmts[index];
+        if (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.tmp == atom->Iex.RdTmp.tmp)
+            atom = statement->Ist.WrTmp.data;
+    }
+    return atom;
+}
+
+IRExpr *fg_statements_base(const IRSB *block, Int index, IRExpr *address, Word *offset)
+{
+    const IRExpr *sum = fg_statements_definition(block, index, address);
+    bool has_offset = sum->tag == Iex_Binop && sum->Iex.Binop.op == Iop_Add64 &&
+                      sum->Iex.Binop.arg2->tag == Iex_Const;
+    *offset = has_offset ? (Word)sum->Iex.Binop.arg2->Iex.Const.con->Ico.U64 : 0;
+    return has_offset ? sum->Iex.Binop.arg1 : address;
+}
+
+bool fg_statements_is_sp(const IRSB *block, Int index, const IRExpr *atom)
+{
+    const IRExpr *value = fg_statements_definition(block, index, atom);
+    return value->tag == Iex_Get && value->Iex.Get.offset == offsetof(VexGuestArchState, FG_SP);
+}

@@ -17,4 +17,13 @@ bool fg_statements_is_fault_exit(const IRStmt *statement);
 // frame that it was in, as in longjmp or a switch of fibers.
 bool fg_statements_replaces_sp(const IRSB *block, Int index);
 
+// What gives an atom its value before statement `index`, looking through copies.
+const IRExpr *fg_statements_definition(const IRSB *block, Int index, const IRExpr *atom);
+
+// Splits an address into an atom and the constant that was added to it, which may be 0.
+IRExpr *fg_statements_base(const IRSB *block, Int index, IRExpr *address, Word *offset);
+
+// Whether an atom is the stack pointer as the block found it.
+bool fg_statements_is_sp(const IRSB *block, Int index, const IRExpr *atom);
+
 #endif

@@ -1,7 +1,9 @@
 // CPython. Each bytecode begins by storing its own address in its frame, and that store is watched.
 #include "tool/arch.h"
 #include "tool/ir/ir.h"
+#include "tool/ir/statements.h"
 #include "tool/runtimes/peek.h"
+#include "tool/runtimes/script_names.h"
 #include "tool/runtimes/scripts.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
@@ -44,16 +46,6 @@ enum {
     LONGEST = 1 << 26
 };
 
-typedef struct {
-    uint32_t line, end; // `end` is the first later unit on another line
-} unit;
-
-typedef struct {
-    fg_function_id function; // 0 once the code object has been freed
-    uint32_t first_traceable;
-    FG_ARRAY(unit) units;
-} code_record;
-
 static struct {
     const layout *layout; // NULL if there is a reason not to follow it
     const char *reason;
@@ -61,8 +53,6 @@ static struct {
     fg_object_id object;
     Addr loop, code_type, free_code;
     bool has_run;
-    FG_ARRAY(code_record) codes;
-    fg_map code_rows; // by address, plus 1
 } python;
 
 static void append_character(fg_chars *out, uint32_t code)
@@ -114,10 +104,9 @@ static int32_t line_step(const uint8_t *entry, const uint8_t *end)
 }
 
 // A bytecode without a line gets that of the one before it.
-static void read_lines(code_record *record, Addr table, uint32_t first_line)
+static void read_lines(fg_bytecode *record, Addr table, uint32_t first_line)
 {
     size_t size = fg_peek_word(table + OBJECT_SIZE);
-    record->units.count = 0;
     if (size > LONGEST || !fg_peek_can(table + BYTES_DATA, size))
         return;
     const uint8_t *at = (const uint8_t *)(table + BYTES_DATA), *end = at + size;
@@ -126,40 +115,30 @@ static void read_lines(code_record *record, Addr table, uint32_t first_line)
             continue;
         line += (uint32_t)line_step(at, end);
         for (unsigned i = 0; i <= (*at & 7); i++)
-            FG_PUSH(&record->units, (unit){(int32_t)line > 0 ? line : first_line, 0});
+            FG_PUSH(&record->units,
+                    (fg_bytecode_unit){.line = (int32_t)line > 0 ? line : first_line});
     }
-    unit *units = record->units.items;
-    for (uint32_t next = (uint32_t)record->units.count; next; next--)
-        units[next - 1].end = next < record->units.count && units[next].line == units[next - 1].line
-                                  ? units[next].end
-                                  : next;
 }
 
-static const code_record *read_code(Addr code)
+static const fg_bytecode *read_code(Addr code)
 {
     static fg_chars name, path;
     if (fg_peek_word(code + OBJECT_TYPE) != python.code_type)
         return NULL;
-    uint32_t row = fg_map_get(&python.code_rows, code);
-    if (!row) {
-        FG_PUSH(&python.codes, (code_record){0});
-        fg_map_set(&python.code_rows, code, row = (uint32_t)python.codes.count);
-    }
-    code_record *record = &python.codes.items[row - 1];
+    fg_bytecode *record = fg_bytecode_begin(code, code + python.layout->bytecode, UNIT);
     uint32_t first_line = fg_peek_u32(code + python.layout->first_line);
     read_string(fg_peek_word(code + CODE_NAME), &name);
     read_string(fg_peek_word(code + CODE_FILE), &path);
     read_lines(record, fg_peek_word(code + CODE_LINES), first_line);
-    record->first_traceable = fg_peek_u32(code + python.layout->first_traceable);
-    record->function = fg_scripts_function(&name, &path, first_line);
-    return record;
+    record->first_shown =
+        record->start + (Addr)fg_peek_u32(code + python.layout->first_traceable) * UNIT;
+    record->function = fg_script_names_function(&name, &path, first_line);
+    return fg_bytecode_end(record);
 }
 
 static void forget_code(void)
 {
-    uint32_t row = fg_map_get(&python.code_rows, fg_arch_argument(fg_state.guest, 0));
-    if (row)
-        python.codes.items[row - 1].function = 0;
+    fg_bytecode_forget(fg_arch_argument(fg_state.guest, 0));
 }
 
 static Addr top(Addr thread)
@@ -173,29 +152,21 @@ static Addr caller(Addr frame)
     return fg_peek_word(frame + python.layout->previous);
 }
 
-// Fills in the place even for a frame that has not begun, such as one that only makes a generator.
-static bool describe(Addr frame, Addr position, fg_script_place *place)
+static Addr position(Addr frame)
 {
-    if (fg_peek_byte(frame + python.layout->owner) >= FIRST_C_OWNER)
-        return false;
-    Addr code = fg_peek_word(frame + python.layout->code) & ~(Addr)REFERENCE_TAGS;
-    uint32_t row = fg_map_get(&python.code_rows, code);
-    const code_record *record = row ? &python.codes.items[row - 1] : NULL;
-    if ((!record || !record->function) && !(record = read_code(code)))
-        return false;
-    Addr start = code + python.layout->bytecode;
-    if (!position)
-        position = fg_peek_word(frame + FRAME_POSITION);
-    Word index = (Word)(position - start) / UNIT;
-    place->function = record->function;
-    if ((size_t)index < record->units.count) {
-        place->line = record->units.items[index].line;
-        place->line_end = start + (Addr)record->units.items[index].end * UNIT;
-    }
-    return index >= (Word)record->first_traceable;
+    return fg_peek_word(frame + FRAME_POSITION);
 }
 
-static const fg_interpreter interpreter = {top, caller, describe};
+static const fg_bytecode *code_of(Addr frame)
+{
+    if (fg_peek_byte(frame + python.layout->owner) >= FIRST_C_OWNER)
+        return NULL;
+    Addr code = fg_peek_word(frame + python.layout->code) & ~(Addr)REFERENCE_TAGS;
+    const fg_bytecode *record = fg_bytecode_find(code);
+    return record ? record : read_code(code);
+}
+
+static const fg_interpreter interpreter = {top, caller, position, code_of};
 
 static void enter_loop(void)
 {
@@ -203,9 +174,8 @@ static void enter_loop(void)
     bool is_thrown_into = (UInt)fg_arch_argument(fg_state.guest, 2);
     python.has_run = true;
     fg_scripts_enter(&interpreter, thread, top(thread));
-    fg_script_place place = {0};
-    if (is_thrown_into && (describe(frame, 0, &place) || place.function))
-        fg_scripts_resume(frame, &place);
+    if (is_thrown_into) // it may end without running anything
+        fg_scripts_resume(frame, true);
 }
 
 static const char *find_layout(const fg_mapped_object *object)
@@ -254,16 +224,6 @@ static void at_entry(IRSB *ir, const fg_routine *routine)
         FG_IR_CALL(ir, NULL, forget_code, NULL);
 }
 
-static const IRExpr *definition(const fg_runtime_site *site, const IRExpr *atom)
-{
-    for (Int i = site->index; atom->tag == Iex_RdTmp && i--;) {
-        const IRStmt *statement = site->in->stmts[i];
-        if (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.tmp == atom->Iex.RdTmp.tmp)
-            atom = statement->Ist.WrTmp.data;
-    }
-    return atom;
-}
-
 // Without symbols, the loop's cold part is one of the unnamed functions.
 static void at_statement(const fg_runtime_site *site)
 {
@@ -274,14 +234,10 @@ static void at_statement(const fg_runtime_site *site)
     const IRStmt *store = site->in->stmts[site->index];
     if (store->tag != Ist_Store || typeOfIRExpr(site->in->tyenv, store->Ist.Store.data) != Ity_I64)
         return;
-    const IRExpr *sum = definition(site, store->Ist.Store.addr);
-    if (sum->tag != Iex_Binop || sum->Iex.Binop.op != Iop_Add64 ||
-        sum->Iex.Binop.arg2->tag != Iex_Const ||
-        fg_ir_constant(sum->Iex.Binop.arg2->Iex.Const.con) != FRAME_POSITION)
-        return;
-    const IRExpr *base = definition(site, sum->Iex.Binop.arg1);
-    if (base->tag != Iex_Get || base->Iex.Get.offset != offsetof(VexGuestArchState, FG_SP))
-        fg_scripts_watch(site->out, sum->Iex.Binop.arg1, store->Ist.Store.data);
+    Word offset;
+    IRExpr *frame = fg_statements_base(site->in, site->index, store->Ist.Store.addr, &offset);
+    if (offset == FRAME_POSITION && !fg_statements_is_sp(site->in, site->index, frame))
+        fg_scripts_watch(site->out, frame, store->Ist.Store.data);
 }
 
 static void complete(fg_profile *profile)
@@ -291,16 +247,10 @@ static void complete(fg_profile *profile)
         VG_(sprintf)
     (name, "CPython %u.%u.%u", python.version >> 24, python.version >> 16 & 255,
      python.version >> 8 & 255);
-    if (python.reason) {
+    if (python.reason)
         fg_warnings_add(profile, "%s has only its native frames: %s.", name, python.reason);
-        return;
-    }
-    if (!python.has_run)
-        return;
-    fg_scripts_name_runtime(profile, name);
-    if (!fg_text_starts_with(fg_peek_variable("PYTHONMALLOC"), "malloc"))
-        fg_warnings_add(profile, "Python keeps small objects in pools of its own, so the heap "
-                                 "metrics miss them. Set PYTHONMALLOC=malloc to see them all.");
+    else if (python.has_run)
+        fg_script_names_runtime(profile, name);
 }
 
 const fg_language_runtime fg_cpython = {.recognize = recognize,

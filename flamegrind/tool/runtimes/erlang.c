@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/perf_map.h"
-#include "tool/runtimes/scripts.h"
+#include "tool/runtimes/runtime.h"
+#include "tool/runtimes/script_names.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 
@@ -29,7 +30,7 @@ static bool name_generated(const char *line, fg_code *code)
 static void complete(fg_profile *profile)
 {
     if (fg_perf_map_is_used())
-        fg_scripts_name_runtime(profile, "Erlang");
+        fg_script_names_runtime(profile, "Erlang");
     else if (fg_perf_map_is_missed())
         fg_warnings_add(profile, "Erlang's functions have no names. 'flamegrind run "
                                  "--language=auto' gives it the flag for that: +JPperf map.");

@@ -5,7 +5,8 @@
 #include "tool/ir/ir.h"
 #include "tool/runtimes/go_types.h"
 #include "tool/runtimes/peek.h"
-#include "tool/runtimes/scripts.h"
+#include "tool/runtimes/runtime.h"
+#include "tool/runtimes/script_names.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 #include "track/heap/requests.h"
@@ -69,8 +70,7 @@ static struct {
 static void read_name(Addr address, fg_chars *name)
 {
     name->count = 0;
-    for (char byte; name->count < LONGEST_NAME && (byte = (char)fg_peek_byte(address++));)
-        fg_chars_append(name, &byte, 1);
+    fg_peek_text(address, LONGEST_NAME, name);
 }
 
 // The table has a row for each function, and one for the end: an offset in the code, and that of
@@ -262,7 +262,7 @@ static void complete(fg_profile *profile)
                         go.version);
         return;
     }
-    fg_scripts_name_runtime(profile, go.version);
+    fg_script_names_runtime(profile, go.version);
     fg_warnings_add(profile, "Go frees no single objects, so its heap is only in the metrics "
                              "alloc and allocs, and not in peak, live or leaked.");
 }

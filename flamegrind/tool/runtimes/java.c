@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/perf_map.h"
-#include "tool/runtimes/scripts.h"
+#include "tool/runtimes/runtime.h"
+#include "tool/runtimes/script_names.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 
@@ -60,7 +61,7 @@ static void complete(fg_profile *profile)
         functions[methods.items[i]] = functions[listed.code.function];
     }
     if (writes_map)
-        fg_scripts_name_runtime(profile, "Java");
+        fg_script_names_runtime(profile, "Java");
     else
         fg_warnings_add(profile, "Java's compiled methods have no names. 'flamegrind run "
                                  "--language=auto java ...' gives it the flags for that.");

@@ -5,7 +5,8 @@
 #include "tool/ir/ir.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/perf_map.h"
-#include "tool/runtimes/scripts.h"
+#include "tool/runtimes/runtime.h"
+#include "tool/runtimes/script_names.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 
@@ -57,13 +58,10 @@ static bool name_generated(const char *line, fg_code *code)
         &path, place + fg_length(fg_text_starts_with(place, " file://") ? " file://" : " "));
     cut_number(&path);
     uint32_t number = cut_number(&path);
-    if (!name.count) {
-        char text_of_line[sizeof "<anonymous:>" + FG_NUMBER_SIZE];
-        VG_(sprintf)(text_of_line, "<anonymous:%u>", number);
-        fg_chars_append_text(&name, text_of_line);
-    }
+    if (!name.count)
+        fg_script_names_anonymous(&name, number);
     has_functions = true;
-    *code = (fg_code){fg_scripts_function(&name, &path, number), FG_CODE_ENTRY};
+    *code = (fg_code){fg_script_names_function(&name, &path, number), FG_CODE_ENTRY};
     return true;
 }
 
@@ -97,7 +95,7 @@ static void at_statement(const fg_runtime_site *site)
 static void complete(fg_profile *profile)
 {
     if (has_functions)
-        fg_scripts_name_runtime(profile, "Node");
+        fg_script_names_runtime(profile, "Node");
     else
         fg_warnings_add(profile, "Node's JavaScript has no names. 'flamegrind run --language=auto "
                                  "node ...' gives it the flags for that: --perf-basic-prof "

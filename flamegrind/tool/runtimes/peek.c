@@ -22,6 +22,14 @@ void fg_peek_forget(void)
     has_pages = false;
 }
 
+void fg_peek_text(Addr address, size_t most, fg_chars *out)
+{
+    size_t length = 0;
+    while (length < most && fg_peek_byte(address + length))
+        length++;
+    fg_chars_append(out, length ? (const char *)address : "", length);
+}
+
 static bool is_symbol(const char *symbol, const char *name)
 {
     while (*name && *symbol == *name)

@@ -37,6 +37,9 @@ static inline uint8_t fg_peek_byte(Addr address)
     return fg_peek_can(address, 1) ? *(const uint8_t *)address : 0;
 }
 
+// Appends the text at an address, up to a NUL, `most` bytes, or memory that cannot be read.
+void fg_peek_text(Addr address, size_t most, fg_chars *out);
+
 // The address of a function or variable, or 0.
 Addr fg_peek_symbol(const fg_mapped_object *object, const char *name);
 

@@ -3,28 +3,29 @@
 #include "tool/arch.h"
 #include "tool/ir/ir.h"
 #include "tool/runtimes/peek.h"
+#include "tool/runtimes/script_names.h"
 #include "tool/runtimes/scripts.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 
 // Offsets on amd64, from each version's headers.
 typedef struct {
     uint32_t api;
     const char *name;
+    unsigned current_frame;                     // in zend_executor_globals
     unsigned count, bytecode, file, first_line; // in zend_op_array
 } layout;
 
 static const layout layouts[] = {
-    {20210902, "PHP 8.1", 68, 72, 144, 152},
-    {20220829, "PHP 8.2", 80, 88, 152, 160},
+    {20210902, "PHP 8.1", 488, 68, 72, 144, 152},
+    {20220829, "PHP 8.2", 488, 80, 88, 152, 160},
+    {20250925, "PHP 8.5", 512, 96, 104, 168, 176},
 };
 
 // Those that all of these versions share.
 enum {
-    GLOBALS_FRAME = 488,
     FRAME_POSITION = 0,
     FRAME_FUNCTION = 24,
     FRAME_PREVIOUS = 48,
@@ -32,8 +33,6 @@ enum {
     FUNCTION_NAME = 8,
     FUNCTION_CLASS = 16,
     CLASS_NAME = 8,
-    STRING_HASH = 8,
-    STRING_LENGTH = 16,
     STRING_DATA = 24,
     BYTECODE_LINE = 24,
     BYTECODE_SIZE = 32,
@@ -44,69 +43,56 @@ enum {
     EVALUATED_CODE = 4,
     IS_TRAMPOLINE = 1 << 18,
     IS_CLOSURE = 1 << 22,
+    WRAPS_FUNCTION = 1 << 23,
     LONGEST = 1 << 20,
-    LOOK_AHEAD = 32 // bytecodes
+    MOST_BYTECODES = 1 << 26
 };
 
 static struct {
     const layout *layout; // NULL until the loop has run, and for an unknown version
     fg_object_id object;
     Addr loop, globals, modules;
+    Addr compiler, request; // after either, new code may lie where old code did
     bool has_run, has_frames, has_jit;
-    fg_map functions; // by a hash of their names
 } php;
 
 static void append_string(fg_chars *out, Addr string)
 {
-    size_t length = fg_peek_word(string + STRING_LENGTH);
     // The name of an anonymous class goes on after a NUL.
-    if (length < LONGEST && fg_peek_can(string + STRING_DATA, length + 1))
-        fg_chars_append(out, (const char *)string + STRING_DATA,
-                        VG_(strnlen)((const char *)string + STRING_DATA, length));
+    fg_peek_text(string + STRING_DATA, LONGEST, out);
 }
 
-static uint64_t hash_of(Addr string)
-{
-    uint64_t hash = string ? fg_peek_word(string + STRING_HASH) : 1;
-    size_t length = hash ? 0 : fg_peek_word(string + STRING_LENGTH);
-    if (length && length < LONGEST && fg_peek_can(string + STRING_DATA, length))
-        hash = fg_hash_bytes((const char *)string + STRING_DATA, length);
-    return hash;
-}
-
-// Addresses are used again for other functions, so they are known by their names.
-static fg_function_id find_function(Addr function, uint32_t flags)
+static const fg_bytecode *read_code(uint64_t key, Addr function, Addr scope)
 {
     static fg_chars name, path;
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     Addr own = fg_peek_word(function + FUNCTION_NAME);
-    Addr scope = own && !(flags & IS_CLOSURE) ? fg_peek_word(function + FUNCTION_CLASS) : 0;
-    Addr class_name = scope ? fg_peek_word(scope + CLASS_NAME) : 0;
-    Addr file = fg_peek_word(function + php.layout->file);
-    uint32_t line = fg_peek_u32(function + php.layout->first_line);
-    uint64_t key =
-        (((hash_of(own) * odd + hash_of(class_name)) * odd + hash_of(file)) * odd + line);
-    fg_function_id id = fg_map_get(&php.functions, key | !key);
-    if (id)
-        return id;
+    Addr start = fg_peek_word(function + php.layout->bytecode);
+    size_t count = fg_peek_u32(function + php.layout->count);
+    if (count > MOST_BYTECODES || !fg_peek_can(start, count * BYTECODE_SIZE))
+        return NULL;
     name.count = path.count = 0;
-    if (class_name) {
-        append_string(&name, class_name);
+    if (own && scope) {
+        append_string(&name, fg_peek_word(scope + CLASS_NAME));
         fg_chars_append_text(&name, "::");
     }
     if (own)
         append_string(&name, own);
     else
         fg_chars_append_text(&name, "{main}");
-    append_string(&path, file);
-    id = fg_scripts_function(&name, &path, line);
-    fg_map_set(&php.functions, key | !key, id);
-    return id;
+    append_string(&path, fg_peek_word(function + php.layout->file));
+    fg_bytecode *code = fg_bytecode_begin(key, start, BYTECODE_SIZE);
+    code->function =
+        fg_script_names_function(&name, &path, fg_peek_u32(function + php.layout->first_line));
+    for (size_t i = 0; i < count; i++)
+        FG_PUSH(&code->units,
+                (fg_bytecode_unit){.line = fg_peek_u32(start + i * BYTECODE_SIZE + BYTECODE_LINE)});
+    php.has_frames = true;
+    return fg_bytecode_end(code);
 }
 
-static Addr top(Addr globals)
+static Addr top(Addr current_frame)
 {
-    return fg_peek_word(globals + GLOBALS_FRAME);
+    return fg_peek_word(current_frame);
 }
 
 static Addr caller(Addr frame)
@@ -114,33 +100,36 @@ static Addr caller(Addr frame)
     return fg_peek_word(frame + FRAME_PREVIOUS);
 }
 
-static bool describe(Addr frame, Addr position, fg_script_place *place)
+static Addr position(Addr frame)
 {
-    Addr function = fg_peek_word(frame + FRAME_FUNCTION);
-    uint8_t type = function ? fg_peek_byte(function) : 0;
-    if (type != USER_FUNCTION && type != EVALUATED_CODE)
-        return false;
-    uint32_t flags = fg_peek_u32(function + FUNCTION_FLAGS);
-    if (flags & IS_TRAMPOLINE)
-        return false;
-    php.has_frames = true;
-    place->function = find_function(function, flags);
-    Addr start = fg_peek_word(function + php.layout->bytecode);
-    Addr end = start + (Addr)fg_peek_u32(function + php.layout->count) * BYTECODE_SIZE;
-    if (!position)
-        position = fg_peek_word(frame + FRAME_POSITION);
-    if (position < start || position >= end) // as while an exception is handled
-        return true;
-    place->line = fg_peek_u32(position + BYTECODE_LINE);
-    end = FG_MIN(end, position + (Addr)LOOK_AHEAD * BYTECODE_SIZE);
-    do
-        position += BYTECODE_SIZE;
-    while (position < end && fg_peek_u32(position + BYTECODE_LINE) == place->line);
-    place->line_end = position;
-    return true;
+    return fg_peek_word(frame + FRAME_POSITION);
 }
 
-static const fg_interpreter interpreter = {top, caller, describe};
+// Each closure has a copy of its function's record, and a trait's methods share their bytecode.
+static const fg_bytecode *code_of(Addr frame)
+{
+    Addr function = fg_peek_word(frame + FRAME_FUNCTION);
+    if (!fg_peek_can(function, FUNCTION_CLASS + sizeof(Addr)))
+        return NULL;
+    uint8_t type = *(const uint8_t *)function;
+    uint32_t flags = *(const uint32_t *)(function + FUNCTION_FLAGS);
+    if ((type != USER_FUNCTION && type != EVALUATED_CODE) || flags & IS_TRAMPOLINE)
+        return NULL;
+    bool is_anonymous = (flags & (IS_CLOSURE | WRAPS_FUNCTION)) == IS_CLOSURE;
+    Addr scope = is_anonymous ? 0 : *(const Addr *)(function + FUNCTION_CLASS);
+    uint64_t key =
+        fg_bytecode_key(fg_bytecode_key(*(const Addr *)(function + FUNCTION_NAME), scope),
+                        fg_peek_word(function + php.layout->bytecode));
+    const fg_bytecode *code = fg_bytecode_find(key);
+    return code ? code : read_code(key, function, scope);
+}
+
+static const fg_interpreter interpreter = {top, caller, position, code_of};
+
+static Addr current_frame(void)
+{
+    return php.globals + php.layout->current_frame;
+}
 
 // Nothing exported gives the version, but each module says which it was built for.
 static void find_layout(void)
@@ -161,7 +150,7 @@ static void enter_loop(void)
         find_layout();
     php.has_run = true;
     if (php.layout)
-        fg_scripts_enter(&interpreter, php.globals, caller(frame));
+        fg_scripts_enter(&interpreter, current_frame(), caller(frame));
 }
 
 static bool recognize(fg_mapped_object *object)
@@ -173,6 +162,8 @@ static bool recognize(fg_mapped_object *object)
     php.object = object->id;
     php.loop = loop;
     php.modules = modules;
+    php.compiler = fg_peek_symbol(object, "init_op_array");
+    php.request = fg_peek_symbol(object, "php_request_startup");
     php.globals = fg_peek_symbol(object, "executor_globals"); // a thread-safe build has none
     object->interpreter_loop = fg_routines_code(loop).function;
     return true;
@@ -182,13 +173,15 @@ static void at_entry(IRSB *ir, const fg_routine *routine)
 {
     if (routine->range.start == php.loop)
         FG_IR_CALL(ir, NULL, enter_loop, NULL);
+    else if (routine->range.start == php.compiler || routine->range.start == php.request)
+        FG_IR_CALL(ir, NULL, fg_bytecode_forget_all, NULL);
 }
 
 #if defined(VGA_amd64)
 static void follow_compiled_code(void)
 {
     php.has_jit = true;
-    fg_scripts_follow(top(php.globals), 0);
+    fg_scripts_follow(top(current_frame()), 0);
 }
 
 static IRExpr *frame_register(IRSB *ir)
@@ -219,7 +212,7 @@ static void at_statement(const fg_runtime_site *site)
         address = fg_ir_offset(ir, address, -(Word)sizeof(uint32_t));
     FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpEQ8, address, frame_register(ir)), follow_compiled_code,
                NULL);
-    FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpEQ8, address, fg_ir_word(php.globals + GLOBALS_FRAME)),
+    FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpEQ8, address, fg_ir_word(current_frame())),
                follow_compiled_code, NULL);
 }
 #else
@@ -232,18 +225,16 @@ static void at_statement(const fg_runtime_site *site)
 static void complete(fg_profile *profile)
 {
     if (php.has_run && !php.has_frames)
-        fg_warnings_add(profile, "This PHP has only its native frames: those known are 8.1 and 8.2 "
-                                 "for amd64, built by gcc without thread safety.");
+        fg_warnings_add(profile,
+                        "This PHP has only its native frames: those known are 8.1, 8.2 and 8.5 "
+                        "for amd64, built by gcc without thread safety.");
     if (!php.has_frames)
         return;
-    fg_scripts_name_runtime(profile, php.layout->name);
+    fg_script_names_runtime(profile, php.layout->name);
     if (php.has_jit)
         fg_warnings_add(profile, "PHP's JIT only records the line where it makes a call, so in "
                                  "compiled code a line also has the cost of those after it. Calls "
                                  "are not counted while it records a trace.");
-    if (!fg_text_equal(fg_peek_variable("USE_ZEND_ALLOC"), "0"))
-        fg_warnings_add(profile, "PHP keeps its objects in pools of its own, so the heap metrics "
-                                 "miss them. Set USE_ZEND_ALLOC=0 to see them all.");
 }
 
 const fg_language_runtime fg_php = {.recognize = recognize,

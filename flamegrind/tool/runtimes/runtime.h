@@ -4,22 +4,6 @@
 
 #include "tool/code/routines.h"
 
-// Where a script is, in one of the interpreter's frames.
-typedef struct {
-    fg_function_id function;
-    uint32_t line; // 0: it stays on the line that it was on
-    Addr line_end; // positions from the present one up to this are on the same line
-} fg_script_place;
-
-// How to read an interpreter's frames. `state` is whatever it wants to keep for one call of its
-// loop, and a position is the address of a bytecode.
-typedef struct {
-    Addr (*top)(Addr state);
-    Addr (*caller)(Addr frame);
-    // `position` is 0 if only the frame can tell. False for a frame that is not to be shown.
-    bool (*describe)(Addr frame, Addr position, fg_script_place *place);
-} fg_interpreter;
-
 // The block that is being translated, at one of its statements or, past the last, at the
 // indirect jump or the return that ends it.
 typedef struct {
@@ -47,6 +31,7 @@ typedef struct {
     void (*complete)(fg_profile *profile); // adds facts and warnings, once it has been recognized
 } fg_language_runtime;
 
-extern const fg_language_runtime fg_cpython, fg_erlang, fg_go, fg_java, fg_nodejs, fg_php;
+extern const fg_language_runtime fg_cpython, fg_erlang, fg_go, fg_java, fg_lua, fg_nodejs, fg_php,
+    fg_ruby;
 
 #endif

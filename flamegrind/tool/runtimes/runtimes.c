@@ -6,8 +6,8 @@
 #include "tool/runtimes/perf_map.h"
 #include "tool/runtimes/scripts.h"
 
-static const fg_language_runtime *const runtimes[] = {&fg_cpython, &fg_erlang, &fg_go,
-                                                      &fg_java,    &fg_nodejs, &fg_php};
+static const fg_language_runtime *const runtimes[] = {&fg_cpython, &fg_erlang, &fg_go,  &fg_java,
+                                                      &fg_lua,     &fg_nodejs, &fg_php, &fg_ruby};
 
 static unsigned recognized; // a bit for each runtime, as in every set
 static enum { OBSERVE, AUTO, NONE } language;
