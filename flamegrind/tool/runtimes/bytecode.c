@@ -1,7 +1,7 @@
 #include "tool/runtimes/bytecode.h"
 
 fg_bytecode *fg_bytecode_recent[1 << 12];
-unsigned fg_bytecode_epoch = 1;
+unsigned fg_bytecode_epoch = 1, fg_bytecode_changes;
 
 static FG_ARRAY(fg_bytecode *) records;
 static fg_map rows; // by key, plus 1
@@ -58,11 +58,14 @@ const fg_bytecode *fg_bytecode_end(fg_bytecode *code)
 void fg_bytecode_forget(uint64_t key)
 {
     fg_bytecode *code = record_of(key);
-    if (code)
-        code->epoch = 0;
+    if (!code)
+        return;
+    code->epoch = 0;
+    fg_bytecode_changes++;
 }
 
 void fg_bytecode_forget_all(void)
 {
     fg_bytecode_epoch++;
+    fg_bytecode_changes++;
 }

@@ -22,12 +22,14 @@ typedef struct {
     Addr start, size;
     Addr first_shown; // a frame that has not come this far is still being set up
     fg_function_id function;
+    bool is_shared; // another function may have the same bytecode
     bool is_clause; // it has a frame of its own, but is part of the function below
     FG_ARRAY(fg_bytecode_unit) units;
 } fg_bytecode;
 
 extern fg_bytecode *fg_bytecode_recent[1 << 12];
 extern unsigned fg_bytecode_epoch;
+extern unsigned fg_bytecode_changes; // goes up whenever any record is forgotten
 
 // For a function that takes more than one word to tell from others.
 static inline uint64_t fg_bytecode_key(uint64_t key, uint64_t more)

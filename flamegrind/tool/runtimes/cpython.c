@@ -141,10 +141,10 @@ static void forget_code(void)
     fg_bytecode_forget(fg_arch_argument(fg_state.guest, 0));
 }
 
-static Addr top(Addr thread)
+static Addr find_top(Addr thread)
 {
     Addr holder = python.layout->c_frame ? fg_peek_word(thread + python.layout->c_frame) : thread;
-    return fg_peek_word(holder + python.layout->current_frame);
+    return holder + python.layout->current_frame;
 }
 
 static Addr caller(Addr frame)
@@ -166,14 +166,14 @@ static const fg_bytecode *code_of(Addr frame)
     return record ? record : read_code(code);
 }
 
-static const fg_interpreter interpreter = {top, caller, position, code_of};
+static const fg_interpreter interpreter = {find_top, caller, position, code_of};
 
 static void enter_loop(void)
 {
     Addr thread = fg_arch_argument(fg_state.guest, 0), frame = fg_arch_argument(fg_state.guest, 1);
     bool is_thrown_into = (UInt)fg_arch_argument(fg_state.guest, 2);
     python.has_run = true;
-    fg_scripts_enter(&interpreter, thread, top(thread));
+    fg_scripts_enter(&interpreter, thread, fg_peek_word(find_top(thread)));
     if (is_thrown_into) // it may end without running anything
         fg_scripts_resume(frame, true);
 }

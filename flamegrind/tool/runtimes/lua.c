@@ -56,11 +56,6 @@ static const fg_bytecode *read_code(Addr prototype)
     return fg_bytecode_end(code);
 }
 
-static Addr top(Addr current_frame)
-{
-    return fg_peek_word(current_frame);
-}
-
 static Addr caller(Addr frame)
 {
     return fg_peek_word(frame + LUA_FRAME_PREVIOUS);
@@ -81,13 +76,13 @@ static const fg_bytecode *code_of(Addr frame)
     return code ? code : read_code(prototype);
 }
 
-static const fg_interpreter interpreter = {top, caller, position, code_of};
+static const fg_interpreter interpreter = {NULL, caller, position, code_of};
 
 // A coroutine that yields leaves all its calls of the loop, and is resumed in a single one.
 static void enter_loop(Addr start)
 {
     Addr thread = fg_arch_argument(fg_state.guest, 0), frame = fg_arch_argument(fg_state.guest, 1);
-    if (!frame || top(thread + LUA_THREAD_FRAME) != frame ||
+    if (!frame || fg_peek_word(thread + LUA_THREAD_FRAME) != frame ||
         fg_peek_byte(thread + LUA_OBJECT_TYPE) != LUA_THREAD)
         return;
     const fg_bytecode *code = code_of(frame);

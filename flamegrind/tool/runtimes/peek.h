@@ -37,6 +37,14 @@ static inline uint8_t fg_peek_byte(Addr address)
     return fg_peek_can(address, 1) ? *(const uint8_t *)address : 0;
 }
 
+// Whether a word is known to be readable, and has that value.
+static inline bool fg_peek_is(Addr address, Addr value)
+{
+    Addr page = address / VKI_PAGE_SIZE;
+    return fg_peek_pages[page % FG_PEEK_PAGES] == page + 1 && !(address % sizeof(Addr)) &&
+           *(const Addr *)address == value;
+}
+
 // Appends the text at an address, up to a NUL, `most` bytes, or memory that cannot be read.
 void fg_peek_text(Addr address, size_t most, fg_chars *out);
 

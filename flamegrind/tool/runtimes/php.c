@@ -33,6 +33,7 @@ enum {
     FUNCTION_NAME = 8,
     FUNCTION_CLASS = 16,
     CLASS_NAME = 8,
+    CLASS_FLAGS = 28,
     STRING_DATA = 24,
     BYTECODE_LINE = 24,
     BYTECODE_SIZE = 32,
@@ -41,6 +42,8 @@ enum {
 
     USER_FUNCTION = 2,
     EVALUATED_CODE = 4,
+    IS_TRAIT = 1 << 1,
+    IS_FROM_TRAIT = 1 << 20,
     IS_TRAMPOLINE = 1 << 18,
     IS_CLOSURE = 1 << 22,
     WRAPS_FUNCTION = 1 << 23,
@@ -83,16 +86,13 @@ static const fg_bytecode *read_code(uint64_t key, Addr function, Addr scope)
     fg_bytecode *code = fg_bytecode_begin(key, start, BYTECODE_SIZE);
     code->function =
         fg_script_names_function(&name, &path, fg_peek_u32(function + php.layout->first_line));
+    code->is_shared = scope && (fg_peek_u32(function + FUNCTION_FLAGS) & IS_FROM_TRAIT ||
+                                fg_peek_u32(scope + CLASS_FLAGS) & IS_TRAIT);
     for (size_t i = 0; i < count; i++)
         FG_PUSH(&code->units,
                 (fg_bytecode_unit){.line = fg_peek_u32(start + i * BYTECODE_SIZE + BYTECODE_LINE)});
     php.has_frames = true;
     return fg_bytecode_end(code);
-}
-
-static Addr top(Addr current_frame)
-{
-    return fg_peek_word(current_frame);
 }
 
 static Addr caller(Addr frame)
@@ -124,7 +124,7 @@ static const fg_bytecode *code_of(Addr frame)
     return code ? code : read_code(key, function, scope);
 }
 
-static const fg_interpreter interpreter = {top, caller, position, code_of};
+static const fg_interpreter interpreter = {NULL, caller, position, code_of};
 
 static Addr current_frame(void)
 {
@@ -181,7 +181,7 @@ static void at_entry(IRSB *ir, const fg_routine *routine)
 static void follow_compiled_code(void)
 {
     php.has_jit = true;
-    fg_scripts_follow(top(current_frame()), 0);
+    fg_scripts_follow(fg_peek_word(current_frame()), 0);
 }
 
 static IRExpr *frame_register(IRSB *ir)

@@ -61,6 +61,7 @@ static const fg_bytecode *read_code(uint64_t key, Addr body, Addr owner)
         return NULL;
     fg_bytecode *code = fg_bytecode_begin(key, start, UNIT);
     code->function = fg_ruby_names_function(body, owner);
+    code->is_shared = true;
     code->is_clause = is_clause(body);
     Addr rows = fg_peek_word(table), index = fg_peek_word(table + LINE_TABLE_INDEX);
     size_t row_count = fg_peek_u32(table + LINE_TABLE_COUNT), started = 0;
@@ -82,11 +83,6 @@ static Addr flags_of(Addr frame)
 static Addr body_of(Addr frame)
 {
     return fg_peek_word(fg_peek_word(frame + RUBY_FRAME_SEQUENCE) + RUBY_SEQUENCE_BODY);
-}
-
-static Addr top(Addr current_frame)
-{
-    return fg_peek_word(current_frame);
 }
 
 static Addr caller(Addr frame)
@@ -112,7 +108,7 @@ static const fg_bytecode *code_of(Addr frame)
     return code ? code : read_code(key, body, owner);
 }
 
-static const fg_interpreter interpreter = {top, caller, position, code_of};
+static const fg_interpreter interpreter = {NULL, caller, position, code_of};
 
 // A method starts further on for each optional argument that it was given.
 static bool is_at_start(Addr frame)
@@ -136,7 +132,7 @@ static void enter_loop(Addr start, Addr end)
         fg_bytecode_forget_all();
         return;
     }
-    Addr state = context + RUBY_CONTEXT_FRAME, frame = top(state);
+    Addr state = context + RUBY_CONTEXT_FRAME, frame = fg_peek_word(state);
     Addr handler = fg_peek_word(position(frame) + UNIT);
     fg_frame *call = fg_state_cursor()->top;
     if (handler < start || handler >= end || !fg_loops_confirm(start) ||

@@ -1,10 +1,13 @@
 // The idea: generated code only compares the frame and the position with those of the line that is
 // running. When they differ, the interpreter's own chain of frames is read, and the script's stack
-// is made to match. So returns, exceptions and yields need no rule of their own, though a new line,
-// a plain call and a plain return each have a short way.
+// is made to match. So returns, exceptions and yields need no rule of their own.
+//
+// Nearly always the change is a new line, a plain call or a plain return, and has been seen before.
+// Then its outcome is taken from a slot.
 #include "tool/runtimes/scripts.h"
 
 #include "tool/ir/ir.h"
+#include "tool/runtimes/peek.h"
 #include "tool/runtimes/script_stack.h"
 #include "tool/state.h"
 
@@ -20,19 +23,33 @@ typedef struct {
     fg_node *context; // the one that was last made current
     fg_script_stack stack;
     const fg_interpreter *interpreter;
-    Addr state, floor;
+    Addr state, top, floor; // `top` is where the interpreter keeps its top frame, or 0
     fg_function_id loop_function;
     bool is_in_tail_call;
 } activation;
 
+// What came of reaching a position. For a call, `from` is the context of the caller's line, and
+// otherwise that of the function.
+typedef struct {
+    _Alignas(64) const fg_node *from;
+    Addr position;
+    const fg_bytecode *code;
+    fg_node *callee, *to;
+    Addr run_start;
+    uint32_t run_size, line;
+    unsigned changes; // of fg_bytecode_changes
+    bool is_tail_call;
+} outcome;
+
+static outcome outcomes[1 << 14];
 static FG_ARRAY(activation) activations;
 static fg_map activation_rows; // by stack pointer, plus 1
 static activation no_activation, *latest = &no_activation;
 
 static struct {
     Addr frame, start, length;
-    Addr state; // always readable
-} watch = {.state = (Addr)&watch};
+    Addr top; // as in an activation, but always readable
+} watch = {.top = (Addr)&watch};
 
 static activation *find_activation(Addr sp)
 {
@@ -54,6 +71,7 @@ void fg_scripts_enter(const fg_interpreter *interpreter, Addr state, Addr floor)
     }
     latest->interpreter = interpreter;
     latest->state = state;
+    latest->top = interpreter->find_top ? 0 : state;
     latest->floor = floor;
     latest->is_in_tail_call = false;
     if (latest->stack.loop != cursor->context)
@@ -75,7 +93,7 @@ bool fg_scripts_go_on(void)
 
 // The activation that is running, or NULL. Its context may have changed behind our back, as when
 // collection stops or a label is pushed.
-static __attribute__((noinline)) activation *find_running(const fg_cursor *cursor)
+static activation *find_running(const fg_cursor *cursor)
 {
     const fg_contexts *contexts = &fg_state.tracker->contexts;
     activation *call = find_activation(fg_frame_sp(cursor->top));
@@ -92,9 +110,8 @@ static __attribute__((noinline)) activation *find_running(const fg_cursor *curso
     return call;
 }
 
-static inline void make_current(activation *call, fg_cursor *cursor)
+static inline void make_current(activation *call, fg_cursor *cursor, fg_node *context)
 {
-    fg_node *context = fg_script_stack_child(&FG_LAST(&call->stack.frames), 0);
     cursor->context->cpu += cursor->clock - cursor->charged;
     cursor->charged = cursor->clock;
     cursor->context = call->context = context;
@@ -140,8 +157,7 @@ static size_t count_up_to(const fg_script_stack *stack, const fg_script_frame *f
 }
 
 // Makes the frames those of the chain that ends in `frame`.
-static __attribute__((noinline)) void match_chain(activation *call, fg_script_frame frame,
-                                                  bool are_calls)
+static void match_chain(activation *call, fg_script_frame frame, bool are_calls)
 {
     static FG_ARRAY(fg_script_frame) entered;
     fg_script_stack *stack = &call->stack;
@@ -186,16 +202,17 @@ static void make_tail_call(fg_script_stack *stack, Addr frame, const fg_bytecode
 }
 
 // Makes `frame` the top one. False if it is not the interpreter's, or is not shown.
-static inline bool change_frame(activation *call, Addr frame, Addr position)
+static bool change_frame(activation *call, Addr frame, Addr position)
 {
     const fg_interpreter *interpreter = call->interpreter;
     fg_script_stack *stack = &call->stack;
-    const fg_script_frame *top = &FG_LAST(&stack->frames);
-    if (frame != interpreter->top(call->state) || !frame || frame == call->floor)
+    const fg_script_frame *top = &FG_LAST(&stack->frames), *below = top;
+    if (!frame || frame != fg_peek_word(call->top) || frame == call->floor)
         return false;
-    bool is_same = frame == top->address, is_tail_call = is_same && call->is_in_tail_call;
-    if (!is_same && top->address && frame == top[-1].address && unit_at(top[-1].code, position)) {
-        fg_script_stack_cut(stack, stack->frames.count - 1);
+    while (below->address && below->address == top->address)
+        below--;
+    if (frame == below->address && unit_at(below->code, position)) {
+        fg_script_stack_cut(stack, (size_t)(below - stack->frames.items) + 1);
         return true;
     }
     const fg_bytecode *code = interpreter->code(frame);
@@ -203,6 +220,7 @@ static inline bool change_frame(activation *call, Addr frame, Addr position)
         fg_scripts_forget_watch();
         return false;
     }
+    bool is_same = frame == top->address, is_tail_call = is_same && call->is_in_tail_call;
     if (is_tail_call && position != code->start)
         return false;
     if (is_tail_call)
@@ -214,35 +232,128 @@ static inline bool change_frame(activation *call, Addr frame, Addr position)
     return true;
 }
 
-void fg_scripts_follow(Addr frame, Addr position)
+static inline outcome *outcome_of(const fg_node *from, Addr position)
+{
+    return &outcomes[((Addr)from + position * 3) / 2 % FG_COUNT_OF(outcomes)];
+}
+
+static inline __attribute__((always_inline)) void take(activation *call, fg_script_frame *top,
+                                                       const outcome *known)
+{
+    watch.frame = top->address;
+    watch.start = known->run_start;
+    watch.length = known->run_size;
+    watch.top = call->top;
+    top->line = known->line;
+    call->is_in_tail_call = known->is_tail_call;
+    make_current(call, fg_state_cursor(), known->to);
+}
+
+// A limit can make a context stand for others, and then it is not repeated.
+static bool is_child(const fg_node *context, const fg_node *parent)
+{
+    return context->id > parent->id && !(context->flags & FG_NODE_TRUNCATED);
+}
+
+// With no frame, it is the top one.
+static __attribute__((noinline)) void follow_in_full(Addr frame, Addr position)
 {
     fg_cursor *cursor = fg_state_cursor();
-    activation *call = latest;
-    if ((call->context != cursor->context || call->sp != fg_frame_sp(cursor->top)) &&
-        !(call = find_running(cursor)))
+    activation *call = find_running(cursor);
+    if (!call)
         return;
-    if (!position)
-        position = call->interpreter->position(frame);
+    if (call->interpreter->find_top)
+        call->top = call->interpreter->find_top(call->state);
+    frame = frame ? frame : fg_peek_word(call->top);
+    position = position ? position : call->interpreter->position(frame);
     fg_script_frame *top = &FG_LAST(&call->stack.frames);
-    const fg_bytecode_unit *unit;
-    if (!frame || frame != top->address || call->is_in_tail_call ||
-        !(unit = unit_at(top->code, position))) {
-        if (!change_frame(call, frame, position))
-            return;
-        top = &FG_LAST(&call->stack.frames);
-        unit = unit_at(top->code, position);
-    }
-    watch.length = 0;
-    call->is_in_tail_call = false;
+    size_t count = call->stack.frames.count;
+    fg_node *before = call->context == cursor->context ? call->context : NULL;
+    if ((!frame || frame != top->address || call->is_in_tail_call ||
+         !unit_at(top->code, position)) &&
+        !change_frame(call, frame, position))
+        return;
+    top = &FG_LAST(&call->stack.frames);
+    const fg_bytecode_unit *unit = unit_at(top->code, position);
+    top->line = unit && unit->line ? unit->line : top->line;
+    outcome found = {top->context,      position,
+                     top->code,         .to = fg_script_stack_child(top, 0),
+                     .line = top->line, .changes = fg_bytecode_changes};
     if (unit) {
-        top->line = unit->line ? unit->line : top->line;
-        call->is_in_tail_call = unit->is_tail_call;
-        watch.frame = frame;
-        watch.start = top->code->start + unit->run_start;
-        watch.length = unit->run_size;
-        watch.state = call->state;
+        found.run_start = top->code->start + unit->run_start;
+        found.run_size = unit->run_size;
+        found.is_tail_call = unit->is_tail_call;
     }
-    make_current(call, cursor);
+    take(call, top, &found);
+    if (!unit || !unit->line || !is_child(found.to, top->context))
+        return;
+    if (before && call->stack.frames.count == count + 1 && top[-1].address != frame &&
+        !top->code->is_clause && is_child(top->context, top[-1].context) &&
+        before == (count > 1 ? fg_script_stack_child(top - 1, 0) : top[-1].context)) {
+        found.from = before;
+        found.callee = top->context;
+    }
+    *outcome_of(found.from, position) = found;
+}
+
+static inline bool is_for(const outcome *known, const fg_node *from, Addr position)
+{
+    return known->from == from && known->position == position &&
+           known->changes == fg_bytecode_changes;
+}
+
+static __attribute__((noinline)) void follow_call(activation *call, Addr frame, Addr position)
+{
+    const outcome *known = outcome_of(call->context, position);
+    fg_script_stack *stack = &call->stack;
+    Addr below = FG_LAST(&stack->frames).address;
+    if (!is_for(known, call->context, position) || !known->callee ||
+        stack->frames.count == stack->frames.capacity ||
+        call->interpreter->caller(frame) != (below ? below : call->floor) ||
+        (known->code->is_shared && call->interpreter->code(frame) != known->code)) {
+        follow_in_full(frame, position);
+        return;
+    }
+    fg_script_frame *top = &stack->frames.items[stack->frames.count++];
+    top->address = frame;
+    top->code = known->code;
+    top->context = known->callee;
+    top->function = known->code->function;
+    known->callee->calls++;
+    take(call, top, known);
+}
+
+// `is_top` says that the frame has been read from where the watch looks for the top one.
+static inline __attribute__((always_inline)) void follow(Addr frame, Addr position, bool is_top)
+{
+    const fg_cursor *cursor = fg_state_cursor();
+    activation *call = latest;
+    if (call->context != cursor->context || call->sp != fg_frame_sp(cursor->top) ||
+        call->is_in_tail_call || (is_top && call->top != watch.top) || !frame)
+        return follow_in_full(is_top ? 0 : frame, position);
+    fg_script_frame *top = &FG_LAST(&call->stack.frames);
+    bool is_return = frame != top->address;
+    if (is_return) {
+        if (call->stack.labels.count || (!is_top && !fg_peek_is(call->top, frame)))
+            return follow_in_full(frame, position);
+        if (!top->address || frame != (--top)->address)
+            return follow_call(call, frame, position);
+    }
+    const outcome *known = outcome_of(top->context, position);
+    if (!is_for(known, top->context, position) || known->code != top->code || known->callee)
+        return follow_in_full(frame, position);
+    call->stack.frames.count -= is_return;
+    take(call, top, known);
+}
+
+void fg_scripts_follow(Addr frame, Addr position)
+{
+    follow(frame, position, false);
+}
+
+static void follow_top(Addr frame, Addr position)
+{
+    follow(frame, position, true);
 }
 
 void fg_scripts_resume(Addr frame, bool counts_as_call)
@@ -258,11 +369,12 @@ void fg_scripts_resume(Addr frame, bool counts_as_call)
     } else {
         match_chain(latest, top, false);
     }
-    make_current(latest, fg_state_cursor());
+    make_current(latest, fg_state_cursor(),
+                 fg_script_stack_child(&FG_LAST(&latest->stack.frames), 0));
 }
 
 // if (frame != watch.frame || position - watch.start >= watch.length) follow(frame, position);
-static void emit_watch(IRSB *ir, IRExpr *frame, IRExpr *position, void *follow)
+static void emit_watch(IRSB *ir, IRExpr *frame, IRExpr *position, void *helper)
 {
     IRExpr *at = fg_ir_address(&watch);
     IRExpr *other = fg_ir_apply(ir, Iop_Xor8, frame, fg_ir_load(ir, FG_WORD, at, 0));
@@ -271,7 +383,7 @@ static void emit_watch(IRSB *ir, IRExpr *frame, IRExpr *position, void *follow)
     // Two frames differ in bits that, shifted like this, exceed any length.
     other = fg_ir_apply(ir, Iop_Shl8, other, IRExpr_Const(IRConst_U8(RUN_BITS)));
     IRExpr *offset = fg_ir_apply(ir, Iop_Or8, fg_ir_apply(ir, Iop_Sub8, position, start), other);
-    FG_IR_CALL(ir, fg_ir_at_least(ir, offset, length), follow, frame, position);
+    FG_IR_CALL(ir, fg_ir_at_least(ir, offset, length), helper, frame, position);
 }
 
 void fg_scripts_watch(IRSB *ir, IRExpr *frame, IRExpr *position)
@@ -279,24 +391,14 @@ void fg_scripts_watch(IRSB *ir, IRExpr *frame, IRExpr *position)
     emit_watch(ir, frame, position, fg_scripts_follow);
 }
 
-// The frame was read from the state that is watched, which may be another activation's.
-static void follow_top(Addr frame, Addr position)
-{
-    const fg_cursor *cursor = fg_state_cursor();
-    const activation *call = find_activation(fg_frame_sp(cursor->top));
-    if (call)
-        fg_scripts_follow(call->state == watch.state ? frame : call->interpreter->top(call->state),
-                          position);
-}
-
 void fg_scripts_watch_top(IRSB *ir, IRExpr *position)
 {
-    IRExpr *state = fg_ir_load(ir, FG_WORD, fg_ir_address(&watch.state), 0);
-    emit_watch(ir, fg_ir_load(ir, FG_WORD, state, 0), position, follow_top);
+    IRExpr *top = fg_ir_load(ir, FG_WORD, fg_ir_address(&watch.top), 0);
+    emit_watch(ir, fg_ir_load(ir, FG_WORD, top, 0), position, follow_top);
 }
 
 void fg_scripts_forget_watch(void)
 {
     watch.length = 0;
-    watch.state = (Addr)&watch;
+    watch.top = (Addr)&watch;
 }

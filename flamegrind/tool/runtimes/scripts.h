@@ -5,10 +5,10 @@
 #include "tool/runtimes/bytecode.h"
 #include "tool/runtimes/runtime.h"
 
-// How to read an interpreter's frames. `state` is whatever it wants to keep for one call of its
-// loop, and a position is the address of a bytecode.
+// How to read an interpreter's frames. A position is the address of a bytecode.
 typedef struct {
-    Addr (*top)(Addr state);
+    // Where its pointer to the top frame is. NULL if that is the `state` itself.
+    Addr (*find_top)(Addr state);
     Addr (*caller)(Addr frame);
     Addr (*position)(Addr frame);
     const fg_bytecode *(*code)(Addr frame); // NULL for a frame that is not to be shown
@@ -33,7 +33,7 @@ void fg_scripts_follow(Addr frame, Addr position);
 // Emits fg_scripts_follow, for when the frame or the line is another than last time.
 void fg_scripts_watch(IRSB *ir, IRExpr *frame, IRExpr *position);
 
-// The same, for an interpreter whose state is the address of its pointer to the top frame.
+// The same for the top frame, of an interpreter that has no `find_top`.
 void fg_scripts_watch_top(IRSB *ir, IRExpr *position);
 
 // Makes the next such check fail. Another thread may run, or memory may have been unmapped.
