@@ -19,9 +19,9 @@ typedef struct {
 } layout;
 
 static const layout layouts[] = {
-    {20210902, "PHP 8.1", 488, 68, 72, 144, 152},
-    {20220829, "PHP 8.2", 488, 80, 88, 152, 160},
-    {20250925, "PHP 8.5", 512, 96, 104, 168, 176},
+    {20200930, "PHP 8.0", 488, 68, 72, 144, 152},  {20210902, "PHP 8.1", 488, 68, 72, 144, 152},
+    {20220829, "PHP 8.2", 488, 80, 88, 152, 160},  {20230831, "PHP 8.3", 488, 76, 80, 144, 152},
+    {20240924, "PHP 8.4", 488, 96, 104, 168, 176}, {20250925, "PHP 8.5", 512, 96, 104, 168, 176},
 };
 
 // Those that all of these versions share.
@@ -34,12 +34,15 @@ enum {
     FUNCTION_CLASS = 16,
     CLASS_NAME = 8,
     CLASS_FLAGS = 28,
+    STRING_TYPE = 4,
     STRING_DATA = 24,
     BYTECODE_LINE = 24,
     BYTECODE_SIZE = 32,
     TABLE_ROWS = 16,
     MODULE_API = 4,
 
+    TYPE_MASK = 15,
+    STRING = 6,
     USER_FUNCTION = 2,
     EVALUATED_CODE = 4,
     IS_TRAIT = 1 << 1,
@@ -71,7 +74,9 @@ static const fg_bytecode *read_code(uint64_t key, Addr function, Addr scope)
     Addr own = fg_peek_word(function + FUNCTION_NAME);
     Addr start = fg_peek_word(function + php.layout->bytecode);
     size_t count = fg_peek_u32(function + php.layout->count);
-    if (count > MOST_BYTECODES || !fg_peek_can(start, count * BYTECODE_SIZE))
+    Addr file = fg_peek_word(function + php.layout->file);
+    if ((fg_peek_byte(file + STRING_TYPE) & TYPE_MASK) != STRING || count > MOST_BYTECODES ||
+        !fg_peek_can(start, count * BYTECODE_SIZE))
         return NULL;
     name.count = path.count = 0;
     if (own && scope) {
@@ -82,7 +87,7 @@ static const fg_bytecode *read_code(uint64_t key, Addr function, Addr scope)
         append_string(&name, own);
     else
         fg_chars_append_text(&name, "{main}");
-    append_string(&path, fg_peek_word(function + php.layout->file));
+    append_string(&path, file);
     fg_bytecode *code = fg_bytecode_begin(key, start, BYTECODE_SIZE);
     code->function =
         fg_script_names_function(&name, &path, fg_peek_u32(function + php.layout->first_line));
@@ -225,9 +230,8 @@ static void at_statement(const fg_runtime_site *site)
 static void complete(fg_profile *profile)
 {
     if (php.has_run && !php.has_frames)
-        fg_warnings_add(profile,
-                        "This PHP has only its native frames: those known are 8.1, 8.2 and 8.5 "
-                        "for amd64, built by gcc without thread safety.");
+        fg_warnings_add(profile, "This PHP has only its native frames: those known are 8.0 to 8.5 "
+                                 "for amd64, built by gcc without thread safety.");
     if (!php.has_frames)
         return;
     fg_script_names_runtime(profile, php.layout->name);

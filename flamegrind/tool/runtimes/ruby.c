@@ -18,6 +18,7 @@ static const fg_ruby_layout layouts[] = {
     {3, 2, 64, 112, 0x1000, 0, 0, false, false, false},
     {3, 3, 56, 112, 0x1000, 152, 128, false, false, false},
     {3, 4, 56, 112, 0x2000, 152, 128, false, false, false},
+    {4, 0, 56, 112, 0x2000, 152, 136, false, false, false},
 };
 
 enum {
@@ -199,7 +200,7 @@ static void complete(fg_profile *profile)
 {
     if (ruby.has_run && !ruby.has_frames)
         fg_warnings_add(profile,
-                        "%s has only its native frames: those known are 3.1 to 3.4 for amd64.",
+                        "%s has only its native frames: those known are 3.1 to 4.0 for amd64.",
                         ruby.name.items);
     if (!ruby.has_frames)
         return;
