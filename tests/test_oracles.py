@@ -7,7 +7,8 @@ import re
 import pytest
 
 from support import ROOT, run
-from support.recordings import Profile, only_profile, profile_paths, read_stacks, total
+from support.recordings import (Profile, cachegrind_totals, only_profile, profile_paths,
+                                read_stacks, total)
 
 SEEDS = {"PERL_HASH_SEED": "0", "PYTHONHASHSEED": "0"}
 QUERY = """
@@ -27,13 +28,6 @@ DETERMINISTIC = {
     "python3": ["/usr/bin/python3", "-S", "-c", PYTHON],
     "git": ["git", "diff", "--no-index", "--stat", ROOT / "COPYING", ROOT / "configure.ac"],
 }
-
-
-def cachegrind_totals(valgrind, folder, *arguments, **options):
-    flags = ["--vex-guest-chase=no", "--cache-sim=no", "--cachegrind-out-file=cachegrind.%p"]
-    valgrind(*flags, *arguments, tool="cachegrind", **options)
-    texts = (path.read_text(errors="replace") for path in folder.glob("cachegrind.*"))
-    return [int(re.search(r"^summary: (\d+)", text, re.M)[1]) for text in texts]
 
 
 def assert_consistent(profile):

@@ -5,11 +5,10 @@ import re
 import pytest
 
 from support import run
-from support.runtimes import PROGRAMS, Recording, ending_in, line_of
+from support.runtimes import PROGRAMS, QUICK, Recording, ending_in, from_conda, line_of
 
 PHP = "php", "-n"
 KNOWN = PROGRAMS / "known.php"
-QUICK = ("--folded=none", "--leak-check=no", "--flamegrind-out-file=p")
 # Without its passes the optimiser removes no call.
 JIT = ["-dzend_extension=opcache", "-dopcache.enable_cli=1", "-dopcache.jit_buffer_size=8M",
        "-dopcache.file_update_protection=0", "-dopcache.optimization_level=0"]
@@ -17,10 +16,12 @@ MODES = {"interpreted": [], "tracing": [*JIT, "-dopcache.jit=tracing"],
          "function": [*JIT, "-dopcache.jit=function"]}
 
 
-@pytest.mark.valgrind
-@pytest.mark.parametrize("mode", MODES)
-def test_calls_and_lines(build, valgrind, tmp_path, mode):
-    log = valgrind(*QUICK, *PHP, *MODES[mode], KNOWN, env={"USE_ZEND_ALLOC": "0"}).stderr
+@pytest.mark.parametrize("php, mode", [
+    *(pytest.param(PHP, mode, marks=pytest.mark.valgrind) for mode in MODES),
+    ((from_conda("php", "8.5"), "-n"), "interpreted"),
+])
+def test_calls_and_lines(build, valgrind, tmp_path, php, mode):
+    log = valgrind(*QUICK, *php, *MODES[mode], KNOWN, env={"USE_ZEND_ALLOC": "0"}).stderr
     assert ("PHP's JIT" in log) == (mode != "interpreted") and "USE_ZEND_ALLOC" not in log
     known = Recording(build, tmp_path)
     calls = {stack.replace("Shop\\", "").removeprefix("{main};main;"): count
@@ -30,8 +31,10 @@ def test_calls_and_lines(build, valgrind, tmp_path, mode):
     assert calls["numbers"] == 102  # it is made, and then resumed
     assert [calls["fail;fail;fail"], calls["recover"], ending_in(calls, "fail")] == [5, 5, 15]
     assert 2000 - unseen <= calls["Größe::__construct"] <= calls["Größe::__call"] == 2000
-    assert calls["{closure}"] == 50
-    assert [calls["in_fiber"], calls["in_fiber;recover"]] == [2, 8]
+    assert [count for name, count in calls.items() if name.startswith("{closure")] == [50]
+    assert [calls["Cart::count"], calls["Shelf::count"]] == [3, 2]
+    evaluated = "\n".join(known.script_calls("--lines", "-I", "recover"))
+    assert sorted(map(int, re.findall(r"d code:(\d+)", evaluated))) == list(range(11, 51))
     allocated = known.stacks("alloc", "--lines", "--frames=mixed", "--focus=*fill")
     line = line_of("known.php", "the allocation")
     assert allocated == {f"Shop\\fill (known.php:{line});malloc": 3_000_032}

@@ -6,15 +6,13 @@ import re
 
 import pytest
 
-from support import ROOT, run
-from support.runtimes import PROGRAMS, Recording, ending_in, line_of
+from support import run
+from support.runtimes import PROGRAMS, QUICK, Recording, ending_in, from_conda, line_of
 
 DEBIAN = "/usr/bin/python3"
-# scripts/test installs these.
-PYTHONS = {"debian": DEBIAN, **{version: ROOT / "build" / f"python-{version}" / "bin" / "python3"
+PYTHONS = {"debian": DEBIAN, **{version: from_conda("python", version, "python3")
                                 for version in ("3.12", "3.13", "3.14")}}
 KNOWN = PROGRAMS / "known.py"
-QUICK = ("--folded=none", "--leak-check=no", "--read-inline-info=no", "--flamegrind-out-file=p")
 STEADY = {"PYTHONHASHSEED": "0"}
 
 
@@ -52,13 +50,8 @@ def test_native_code_is_under_its_line(known):
 
 
 def test_lines_have_their_own_cost(known):
-    listing = known.ask("annotate", "--focus=spin").stdout
-
-    def cost(comment):
-        return int(re.search(rf"([\d,]+) .*# {comment}$", listing, re.M)[1].replace(",", ""))
-
-    assert 10_000 < cost("once") < 400_000
-    assert 3 < cost("several times") / cost("once") < 15
+    once, several_times = known.costs_of_lines("spin", "once", "several times")
+    assert 10_000 < once < 400_000 and 3 < several_times / once < 15
 
 
 @pytest.mark.parametrize("version", ["debian", "3.14"])
@@ -81,17 +74,6 @@ def test_a_run_ends_by_naming_the_lines_of_the_script(flamegrind):
     summary = flamegrind("run", "--folded=none", DEBIAN, "-S", KNOWN).stderr
     assert re.search(rf"% +scan +known.py:{line_of('known.py', 'the regex')} ", summary)
     assert "PYTHONMALLOC=malloc" in summary and "no symbols" not in summary
-
-
-def test_observing_changes_no_total(build, valgrind, tmp_path):
-    totals = []
-    for language in ("observe", "none"):
-        valgrind(*QUICK, f"--language={language}", DEBIAN, "-S", "-c", "sum(i for i in range(99))",
-                 env=STEADY)
-        stacks = Recording(build, tmp_path).stacks("cpu")
-        assert any("<genexpr>" in stack for stack in stacks) == (language == "observe")
-        totals.append(sum(stacks.values()))
-    assert totals[0] == totals[1]
 
 
 def test_with_malloc_the_peak_is_that_of_tracemalloc(build, valgrind, tmp_path):

@@ -87,7 +87,7 @@ static bool try_pieces(form_search *search, const char *name)
     return found;
 }
 
-bool fg_match_any_form(const char *name, fg_form_test *test, void *data)
+static bool try_forms(const char *name, fg_form_test *test, void *data)
 {
     form_search search = {.test = test, .data = data};
     bool found = try_pieces(&search, name);
@@ -115,22 +115,52 @@ static bool matches_form(void *data, const char *form, bool has_type)
                             : fg_text_equal(pattern->text, form);
 }
 
-bool fg_match_name(const char *pattern, const char *name)
+// A script's name can lose any of its scopes, as in `Shop\Cart::add`, `shop.cart:add` and
+// `Cart#add`. One such as `block in Cart#add` or `<class:Cart>` is not that of a method.
+static bool try_script_forms(const char *name, fg_form_test *test, void *data)
+{
+    static const char separators[] = ".:#\\";
+    bool found = test(data, name, false);
+    if (fg_text_is_one_of(*name, "<{") || fg_text_find(name, " "))
+        return found;
+    while (!found && *(name += fg_text_length_before(name, separators))) {
+        name += fg_text_length_of(name, separators);
+        found = *name && test(data, name, false);
+    }
+    return found;
+}
+
+bool fg_match_any_form(const fg_symbols *symbols, fg_function_id id, fg_form_test *test, void *data)
+{
+    const fg_function *function = &symbols->functions.items[id];
+    const char *name = fg_symbols_name(symbols, id);
+    if (function->kind == FG_KIND_SCRIPT)
+        return try_script_forms(name, test, data);
+    if (fg_function_is_verbatim(function))
+        return test(data, name, false);
+    return try_forms(name, test, data) ||
+           (function->called_name &&
+            try_forms(fg_symbols_text(symbols, function->called_name), test, data));
+}
+
+static name_pattern read_pattern(const char *pattern)
 {
     // Otherwise app::* would take in whatever returns an app::Order.
     bool may_have_type = *pattern == '*' || fg_text_find(pattern, " ");
-    return fg_text_equal(pattern, name) ||
-           fg_match_any_form(name, matches_form,
-                             &(name_pattern){pattern, fg_match_is_glob(pattern), may_have_type});
+    return (name_pattern){pattern, fg_match_is_glob(pattern), may_have_type};
+}
+
+bool fg_match_name(const char *pattern, const char *name)
+{
+    name_pattern wanted = read_pattern(pattern);
+    return fg_text_equal(pattern, name) || try_forms(name, matches_form, &wanted);
 }
 
 bool fg_match_function(const char *pattern, const fg_symbols *symbols, fg_function_id function)
 {
-    const char *name = fg_symbols_name(symbols, function);
-    if (fg_function_is_verbatim(&symbols->functions.items[function]))
-        return fg_text_equal(pattern, name) ||
-               (fg_match_is_glob(pattern) && fg_text_matches_glob(pattern, name));
+    name_pattern wanted = read_pattern(pattern);
     fg_string_id called_name = symbols->functions.items[function].called_name;
-    return fg_match_name(pattern, name) ||
-           (called_name && fg_match_name(pattern, fg_symbols_text(symbols, called_name)));
+    return fg_text_equal(pattern, fg_symbols_name(symbols, function)) ||
+           (called_name && fg_text_equal(pattern, fg_symbols_text(symbols, called_name))) ||
+           fg_match_any_form(symbols, function, matches_form, &wanted);
 }

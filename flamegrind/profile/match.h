@@ -13,14 +13,15 @@
 bool fg_match_name(const char *pattern, const char *name);
 
 // The same for a function's name and, if it is inlined, for the name it has where it is called.
+// A script's function also matches without its class or module.
 bool fg_match_function(const char *pattern, const fg_symbols *symbols, fg_function_id function);
 
 // Whether fg_match_name takes `pattern` as a glob.
 bool fg_match_is_glob(const char *pattern);
 
-// Tries each form of a name, some more than once, until the test holds for one. `has_type` says
+// Tries each form of a function's names, some more than once, until the test holds for one. `has_type` says
 // that the form starts with a return type.
 typedef bool fg_form_test(void *data, const char *form, bool has_type);
-bool fg_match_any_form(const char *name, fg_form_test *test, void *data);
+bool fg_match_any_form(const fg_symbols *symbols, fg_function_id id, fg_form_test *test, void *data);
 
 #endif

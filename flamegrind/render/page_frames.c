@@ -64,13 +64,10 @@ static bool write_alias(void *data, const char *form, bool has_type)
 // The forms of a name that a search takes, besides those that boxes show.
 static void write_aliases(const fg_symbols *symbols, alias_list list)
 {
-    const fg_function *function =
-        &symbols->functions.items[list.captions->rows.items[list.row].function];
+    fg_function_id function = list.captions->rows.items[list.row].function;
     fg_data_open(list.data, NULL, '[');
-    if (function->name && !fg_function_is_verbatim(function))
-        fg_match_any_form(fg_symbols_text(symbols, function->name), write_alias, &list);
-    if (function->called_name)
-        fg_match_any_form(fg_symbols_text(symbols, function->called_name), write_alias, &list);
+    if (symbols->functions.items[function].name)
+        fg_match_any_form(symbols, function, write_alias, &list);
     fg_data_close(list.data, ']');
 }
 

@@ -27,6 +27,12 @@ class Größe {
     function __call($name, $arguments) { return $name; }
 }
 
+trait Counts {
+    function count() { return 1; }
+}
+class Cart { use Counts; }
+class Shelf { use Counts; }
+
 function scan($count) {
     for ($i = 0; $i < $count; $i++) {
         $text = "abc$i";
@@ -65,6 +71,10 @@ function main() {
     while (!$fibers[1]->isTerminated())
         foreach ($fibers as $fiber)
             $fiber->resume();
+    foreach ([new Cart, new Shelf, new Cart, new Shelf, new Cart] as $counted)
+        $counted->count();
+    for ($i = 10; $i < 50; $i++) // each takes the address of one that has been freed
+        eval(str_repeat("\n", $i) . '\Shop\recover($i);');
     scan(500);
     fill(3000000);
 }

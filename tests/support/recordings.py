@@ -112,3 +112,10 @@ class Profile:
 def only_profile(folder):
     (path,) = profile_paths(folder)
     return Profile(path)
+
+
+def cachegrind_totals(valgrind, folder, *arguments, **options):
+    flags = ["--vex-guest-chase=no", "--cache-sim=no", "--cachegrind-out-file=cachegrind.%p"]
+    valgrind(*flags, *arguments, tool="cachegrind", **options)
+    texts = (path.read_text(errors="replace") for path in folder.glob("cachegrind.*"))
+    return [int(re.search(r"^summary: (\d+)", text, re.M)[1]) for text in texts]

@@ -1,8 +1,17 @@
 """Records programs in other languages, and asks about their profiles."""
 
+import re
+
 from support import ROOT, parse_folded
+from support.recordings import Profile
 
 PROGRAMS = ROOT / "tests" / "runtimes"
+QUICK = ("--folded=none", "--leak-check=no", "--read-inline-info=no", "--flamegrind-out-file=p")
+
+
+def from_conda(package, version, program=None):
+    """A program that scripts/test installs."""
+    return ROOT / "build" / f"{package}-{version}" / "bin" / (program or package)
 
 
 def line_of(source, comment):
@@ -25,6 +34,21 @@ class Recording:
 
     def script_calls(self, *options):
         return self.stacks("calls", "--frames=script", *options)
+
+    def calls_by_function(self):
+        """(name, file, calls) for each stack that ends in a script's function."""
+        profile = Profile(self.folder / "p")
+        files, functions = profile.rows("files"), profile.rows("functions")
+        for _, function, _, *values in profile.rows("contexts"):
+            name, kind, _, _, file, *_ = functions[int(function) - 1]
+            if kind == "script":
+                yield name, files[int(file) - 1][0], profile.value(values, "calls")
+
+    def costs_of_lines(self, function, *comments):
+        """What annotate gives the lines that end in these comments."""
+        listing = self.ask("annotate", f"--focus={function}").stdout
+        return [int(re.search(rf"([\d,]+) .* {comment}$", listing, re.M)[1].replace(",", ""))
+                for comment in comments]
 
 
 def ending_in(stacks, *frames):

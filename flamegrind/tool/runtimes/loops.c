@@ -4,7 +4,9 @@
 #include "tool/arch.h"
 #include "tool/state.h"
 
-enum { SMALLEST_LOOP = 5000 }; // in bytes; Lua's takes 9,000 when it is built for size
+enum { SMALLEST_LOOP = 5000 }; // in bytes; Lua's takes 15,000, and Ruby's more
+
+static Addr confirmed;
 
 bool fg_loops_may_be(const fg_routine *routine, const char *name)
 {
@@ -21,7 +23,6 @@ bool fg_loops_may_be(const fg_routine *routine, const char *name)
 
 bool fg_loops_confirm(Addr start)
 {
-    static Addr confirmed;
     if (start == confirmed)
         return true;
     fg_routine routine = fg_routines_find(start);
@@ -30,4 +31,9 @@ bool fg_loops_confirm(Addr start)
     if (fg_routines_is_interpreter(&routine))
         confirmed = start;
     return start == confirmed;
+}
+
+void fg_loops_forget(void)
+{
+    confirmed = 0;
 }

@@ -12,4 +12,7 @@ bool fg_loops_may_be(const fg_routine *routine, const char *name);
 // if its object has another.
 bool fg_loops_confirm(Addr start);
 
+// Some code has been unmapped.
+void fg_loops_forget(void);
+
 #endif

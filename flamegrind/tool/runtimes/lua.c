@@ -24,7 +24,7 @@ enum {
 
 static struct {
     fg_chars name;   // of the latest that has been loaded
-    fg_map is_known; // by object
+    fg_map is_known; // by object: 1 if not, and 2 if so
     bool has_run, has_frames;
 } lua;
 
@@ -101,22 +101,26 @@ static void load_chunk(void)
 }
 
 // The identification starts like "$LuaVersion: Lua 5.4.6  Copyright".
-static bool recognize(fg_mapped_object *object)
+static void read_version(Addr identification)
 {
     enum { LONGEST = 40 };
-    Addr identification = fg_peek_symbol(object, "lua_ident");
-    if (!identification)
-        return false;
     fg_chars text = {0};
-    fg_chars_append_text(&text, "");
     fg_peek_text(identification, LONGEST, &text);
-    const char *name = fg_text_find(text.items, " Lua ");
-    lua.name.count = 0;
-    fg_chars_append_text(&lua.name, "Lua ");
-    name = name ? name + fg_length(" Lua ") : "";
-    fg_chars_append(&lua.name, name, fg_text_length_of(name, "0123456789."));
-    fg_map_set(&lua.is_known, object->id, 1 + fg_text_starts_with(lua.name.items, KNOWN));
+    const char *version = fg_text_find(text.items, " Lua ");
+    version = version ? version + fg_length(" Lua ") : "";
+    fg_chars_append(&lua.name, version, fg_text_length_of(version, "0123456789."));
     FG_RELEASE(&text);
+}
+
+static bool recognize(fg_mapped_object *object)
+{
+    Addr identification = fg_peek_symbol(object, "lua_ident");
+    if (!identification && !fg_peek_symbol(object, "luaJIT_setmode"))
+        return false;
+    lua.name.count = 0;
+    fg_chars_append_text(&lua.name, identification ? "Lua " : "LuaJIT");
+    read_version(identification);
+    fg_map_set(&lua.is_known, object->id, fg_text_starts_with(lua.name.items, KNOWN) ? 2 : 1);
     return true;
 }
 
@@ -128,7 +132,7 @@ static bool is_known(const fg_routine *routine)
 static void at_entry(IRSB *ir, const fg_routine *routine)
 {
     const char *name = fg_symbols_name(fg_state.tracker->symbols, routine->code.function);
-    if (fg_text_equal(name, "lua_load") || fg_text_starts_with(name, "lua_load("))
+    if (fg_text_starts_with(name, "lua_load"))
         FG_IR_CALL(ir, NULL, load_chunk, NULL);
     else if (is_known(routine) && fg_loops_may_be(routine, "luaV_execute"))
         FG_IR_CALL(ir, NULL, enter_loop, fg_ir_word(routine->range.start));
@@ -159,7 +163,7 @@ static void complete(fg_profile *profile)
     if (lua.has_frames)
         fg_script_names_runtime(profile, lua.name.items);
     else if (lua.has_run && !fg_text_starts_with(lua.name.items, KNOWN))
-        fg_warnings_add(profile, "%s has only its native frames: only 5.4 is known.",
+        fg_warnings_add(profile, "%s has only its native frames: only Lua 5.4 is known.",
                         lua.name.items);
     else if (lua.has_run)
         fg_warnings_add(profile,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "tool/options.h"
+#include "tool/runtimes/loops.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/perf_map.h"
 #include "tool/runtimes/scripts.h"
@@ -127,4 +128,5 @@ const fg_hooks fg_runtimes_hooks = {.options = options,
                                     .start = start,
                                     .measure = measure,
                                     .complete = complete,
+                                    .forget_code = fg_loops_forget,
                                     .end_timeslice = end_timeslice};
