@@ -1,12 +1,12 @@
 """What holds for every interpreter: its totals, and its functions in each command."""
 
-import json
 import re
 
 import pytest
 
 from support import ROOT
 from support.recordings import Profile, cachegrind_totals
+from support.reports import as_json
 from support.runtimes import QUICK, Recording, ending_in
 
 # In each, `case_a` and `case_b` call `step` 30 and COUNT times, and `down` goes 300 calls deep.
@@ -96,7 +96,7 @@ def test_the_total_is_cachegrinds(build, valgrind, compile_program, tmp_path, sc
 def test_commands_take_its_functions(flamegrind, valgrind, script):
     for name, count in (("before", 50), ("after", 500)):
         valgrind(*QUICK, f"--flamegrind-out-file={name}", *script(count))
-    rows = json.loads(flamegrind("report", "--each=case_*", "--format=json", "after").stdout)["each"]
+    rows = as_json(flamegrind, "report", "--each=case_*", "after")["each"]
     assert [(row["name"][-6:], row["calls"]) for row in rows] == [("case_a", 1), ("case_b", 1)]
     verdict = flamegrind("check", "--each=case_*", "--limit=cpu=50%", "before", "after", status=1)
     assert re.search(r"ok .*case_a\n +FAIL .*case_b\n", verdict.stdout)

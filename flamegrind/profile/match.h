@@ -19,9 +19,10 @@ bool fg_match_function(const char *pattern, const fg_symbols *symbols, fg_functi
 // Whether fg_match_name takes `pattern` as a glob.
 bool fg_match_is_glob(const char *pattern);
 
-// Tries each form of a function's names, some more than once, until the test holds for one. `has_type` says
-// that the form starts with a return type.
+// Tries each form of a function's names, some more than once, until the test holds for one.
+// `has_type` says that the form starts with a return type.
 typedef bool fg_form_test(void *data, const char *form, bool has_type);
-bool fg_match_any_form(const fg_symbols *symbols, fg_function_id id, fg_form_test *test, void *data);
+bool fg_match_any_form(const fg_symbols *symbols, fg_function_id id, fg_form_test *test,
+                       void *data);
 
 #endif

@@ -197,7 +197,10 @@ export function findHotSpots(tree, metric, count) {
   const finder = knownFinders.get(tree) ?? new SpotFinder(tree);
   knownFinders.set(tree, finder);
   const isGiven =
-    metric.index >= 0 && !filters.collapsesRecursion && keepsEverything(finder.tree.filters);
+    metric.index >= 0 &&
+    !filters.collapsesRecursion &&
+    filters.foldsInterpreter === (profile.hasPlumbing && !before) &&
+    keepsEverything({ ...finder.tree.filters, foldsInterpreter: false });
   const spots = isGiven
     ? profile.hotSpots.filter((spot) => spot.metric === metric.index)
     : finder.rank(metric);

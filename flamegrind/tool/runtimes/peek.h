@@ -24,17 +24,17 @@ static inline bool fg_peek_can(Addr address, SizeT size)
 // Each gives 0 for memory that cannot be read.
 static inline Addr fg_peek_word(Addr address)
 {
-    return fg_peek_can(address, sizeof(Addr)) ? *(const Addr *)address : 0;
+    return address && fg_peek_can(address, sizeof(Addr)) ? *(const Addr *)address : 0;
 }
 
 static inline uint32_t fg_peek_u32(Addr address)
 {
-    return fg_peek_can(address, sizeof(uint32_t)) ? *(const uint32_t *)address : 0;
+    return address && fg_peek_can(address, sizeof(uint32_t)) ? *(const uint32_t *)address : 0;
 }
 
 static inline uint8_t fg_peek_byte(Addr address)
 {
-    return fg_peek_can(address, 1) ? *(const uint8_t *)address : 0;
+    return address && fg_peek_can(address, 1) ? *(const uint8_t *)address : 0;
 }
 
 // Whether a word is known to be readable, and has that value.

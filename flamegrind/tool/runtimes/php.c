@@ -12,16 +12,16 @@
 
 // Offsets on amd64, from each version's headers.
 typedef struct {
-    uint32_t api;
     const char *name;
+    uint32_t api;
     unsigned current_frame;                     // in zend_executor_globals
     unsigned count, bytecode, file, first_line; // in zend_op_array
 } layout;
 
 static const layout layouts[] = {
-    {20200930, "PHP 8.0", 488, 68, 72, 144, 152},  {20210902, "PHP 8.1", 488, 68, 72, 144, 152},
-    {20220829, "PHP 8.2", 488, 80, 88, 152, 160},  {20230831, "PHP 8.3", 488, 76, 80, 144, 152},
-    {20240924, "PHP 8.4", 488, 96, 104, 168, 176}, {20250925, "PHP 8.5", 512, 96, 104, 168, 176},
+    {"PHP 8.0", 20200930, 488, 68, 72, 144, 152},  {"PHP 8.1", 20210902, 488, 68, 72, 144, 152},
+    {"PHP 8.2", 20220829, 488, 80, 88, 152, 160},  {"PHP 8.3", 20230831, 488, 76, 80, 144, 152},
+    {"PHP 8.4", 20240924, 488, 96, 104, 168, 176}, {"PHP 8.5", 20250925, 512, 96, 104, 168, 176},
 };
 
 // Those that all of these versions share.

@@ -5,7 +5,7 @@
 #include "tool/code/objects.h"
 #include "tool/runtimes/ruby_layout.h"
 
-void fg_ruby_names_start(const fg_ruby_layout *layout, const fg_mapped_object *object);
+void fg_ruby_names_start(const fg_ruby_layout *found, const fg_mapped_object *object);
 
 // The class or module of the method that a frame belongs to, or 0.
 Addr fg_ruby_names_owner(Addr frame);
