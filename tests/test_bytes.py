@@ -152,7 +152,7 @@ def test_an_overflow_shows_its_frame(valgrind, compile_program, tmp_path):
 def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, scheduling):
     program = compile_program(PROGRAMS / "sharing.c", "-pthread", *flags)
     profile = record(valgrind, tmp_path, "--sharing=yes", f"--fair-sched={scheduling}", program)
-    tables = report(flamegrind, profile, "--metric=false-sharing")
+    tables = report(flamegrind, profile, "--metric=false-sharing", "--top=0")
     rows = tables["false_sharing"]
     assert {(row["variable"], row["thread"], row["offset"], row["reads"], row["writes"])
             for row in rows} == {
@@ -160,15 +160,16 @@ def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, s
         ("mixed", 8, 0, 1000, 1000), ("mixed", 9, 20, 1000, 0),
         (None, 14, 64, 1000, 1000), (None, 15, 68, 1000, 1000),
         ("alternate", 19, 0, 0, 500), ("alternate", 20, 4, 0, 500),
-        ("unjoined", 23, 0, 1000, 1000), ("unjoined", 24, 4, 1000, 1000)}
+        ("unjoined", 23, 0, 1000, 1000), ("unjoined", 24, 4, 1000, 1000),
+        ("setting", 25, 0, 1000, 1001), ("setting", 26, 0, 1000, 0)}
     lines = {row["variable"]: row["cache_line"] for row in rows}
     assert lines.pop("alternate") == "many"
     assert len({int(line, 16) for line in lines.values()}) == len(lines)
     assert all("make_counters" in row["stack"] for row in rows if not row["variable"])
-    assert tables["total"] == 16000
+    assert tables["total"] == 19001
     first = report(flamegrind, profile, "--metric=false-sharing", "--top=1")["false_sharing"]
     assert len(first) == 2 and first[0]["cache_line"] == first[1]["cache_line"] != "many"
-    assert figures(profile, "look", "false-sharing") == (1000,)
+    assert figures(profile, "look", "false-sharing") == (2000,)
 
 
 def test_the_summary_answers_each_option(flamegrind, compile_program):
@@ -176,7 +177,7 @@ def test_the_summary_answers_each_option(flamegrind, compile_program):
     summary = flamegrind("run", "--heap-use=yes", "--stacks=yes", "--sharing=yes", program).stderr
     assert re.search(r"128.0 MiB allocated and never touched\n.* reuse ", summary)
     assert re.search(r"KiB of stack at the deepest, over all threads\n", summary)
-    assert re.search(r"16,000 accesses are candidates for false sharing\n.* count ", summary)
+    assert re.search(r"19,001 accesses are candidates for false sharing\n.* count ", summary)
 
 
 GO = """package main

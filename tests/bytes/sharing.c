@@ -1,5 +1,5 @@
-// Pairs of threads that each count 1,000 times. Only `packed`, `mixed`, `unjoined`, the block and
-// `alternate` are false.
+// Pairs of threads that each count 1,000 times. Only `packed`, `mixed`, `unjoined`, `setting`,
+// `alternate` and the block are false.
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@
 
 int packed[16] LINE, padded[32] LINE, shared[16] LINE, in_turn[16] LINE, mixed[16] LINE,
     read_only[16] LINE, with_flags[16] LINE, unjoined[16] LINE, alternate[1000] LINE,
-    halves[1000] LINE;
+    halves[1000] LINE, setting[16] LINE;
 
 APART void *count(void *counter)
 {
@@ -108,6 +108,12 @@ APART void *fill_half(void *first)
     return NULL;
 }
 
+APART void *set_and_count(void *value)
+{
+    *(volatile int *)value = 1;
+    return count((int *)value + 1);
+}
+
 static sem_t done LINE;
 static _Thread_local int own[2];
 
@@ -150,5 +156,6 @@ int main(void)
     together(fill_alternate, &alternate[0], fill_alternate, &alternate[1]);
     together(fill_half, &halves[0], fill_half, &halves[500]);
     detached();
+    together(set_and_count, setting, look, setting);
     return status;
 }

@@ -11,8 +11,9 @@ enum { NEIGHBOURS = 64 };
 // All the uses of one line in one phase.
 typedef struct {
     fg_phase_id phase;
-    uint32_t first, end; // in `order`
-    uint64_t used, written, writes;
+    uint32_t first, end;               // in `order`
+    uint64_t used, written, rewritten; // a bit for each byte
+    uint64_t writes;
     uint64_t weight; // the greatest that it has with any other
     uint32_t rival;  // that other
     fg_candidate_id candidate;
@@ -64,6 +65,7 @@ static void gather_parties(Addr line)
         own->end = i + 1;
         own->used |= use->used;
         own->written |= use->written;
+        own->rewritten |= use->written & use->repeated;
         own->writes += use->writes;
     }
 }
@@ -91,16 +93,27 @@ static void keep_heavier(party *own, const party *rival, uint64_t weight)
 
 // The writer changes bytes that the other has no use for, and so takes away some that it has. That
 // cannot happen more often than either of them comes to those bytes.
+static uint64_t weight_of(const party *writer, const party *other, uint64_t written)
+{
+    uint64_t needless = written & ~other->used, taken = other->used & ~written;
+    if (!needless || !taken || !fg_phases_can_overlap(writer->phase, other->phase))
+        return 0;
+    uint64_t writes = count_in(writer, needless, true), accesses = count_in(other, taken, false);
+    return FG_MIN(writes, accesses);
+}
+
+// Bytes that one writes once and the other reads are a message, and truly shared. But a heavy line
+// is heavy all the same, as when a setting that was written once lies beside a counter.
 static void weigh(party *writer, party *other)
 {
-    uint64_t needless = writer->written & ~other->used, taken = other->used & ~writer->written;
-    if (!needless || !taken ||
-        (writer->weight >= FG_LEAST_SHARING && other->weight >= FG_LEAST_SHARING) ||
-        !fg_phases_can_overlap(writer->phase, other->phase))
+    if (writer->weight >= FG_LEAST_SHARING && other->weight >= FG_LEAST_SHARING)
         return;
-    uint64_t writes = count_in(writer, needless, true), accesses = count_in(other, taken, false);
-    keep_heavier(writer, other, FG_MIN(writes, accesses));
-    keep_heavier(other, writer, FG_MIN(writes, accesses));
+    uint64_t weight = weight_of(writer, other, writer->written);
+    uint64_t despite_messages = weight_of(writer, other, writer->rewritten);
+    if (despite_messages >= FG_LEAST_SHARING)
+        weight = FG_MAX(weight, despite_messages);
+    keep_heavier(writer, other, weight);
+    keep_heavier(other, writer, weight);
 }
 
 // When memory is freed, the accesses that are found leave the line, so that they count once. A
