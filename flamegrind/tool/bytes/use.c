@@ -131,28 +131,63 @@ static bool is_in_allocator(void)
     return fg_state.running && fg_requests_current(fg_state.running->stack);
 }
 
+// The part of a large block that lies in one chunk, up to a multiple of 64. A batch remembers some,
+// since a loop over arrays keeps coming back to them.
+typedef struct {
+    Addr start;
+    size_t size; // 0 if the slot is free
+    uint64_t *touched;
+    site_use *site;
+} window;
+
+enum { WINDOWS = 64 };
+
+static void open_window(window *slot, const fg_block *block, Addr address)
+{
+    Addr chunk = address - address % FG_SHADOW_SIZE, end = block->address + block->size;
+    slot->start = FG_MAX(chunk, block->address);
+    end = FG_MIN(chunk + FG_SHADOW_SIZE, end - end % 64);
+    slot->size = end > slot->start ? end - slot->start : 0;
+    slot->touched = fg_shadow_at(address)->touched;
+    slot->site = &sites.items[block->site];
+}
+
 // Nearly every access lies within one block, and within one word of `touched`.
 void fg_use_count(const fg_access *accesses, size_t count)
 {
+    static window windows[WINDOWS];
     if (is_in_allocator())
         return;
     const fg_block *blocks = fg_state.tracker->heap.blocks.records.items;
-    site_use *all_sites = sites.items;
+    uint64_t opened = 0; // a bit for each window
     for (const fg_access *each = accesses; each != accesses + count; each++) {
         Addr address = each->address;
-        size_t size = each->kind >> 1;
+        size_t size = each->kind >> 1, word = address % FG_SHADOW_SIZE / 64;
         UWord is_write = each->kind & 1;
+        bool is_in_word = address % 64 + size <= 64;
+        window *slot = &windows[(address >> FG_SHADOW_BITS) % WINDOWS];
+        if (address - slot->start < slot->size && is_in_word) {
+            slot->site->bytes[is_write] += size;
+            slot->touched[word] |= fg_shadow_mask(address, size);
+            continue;
+        }
         const fg_shadow *chunk = fg_shadow_at(address);
         fg_block_id id = fg_shadow_owner(chunk, address);
-        if (!id || !chunk->touched || !blocks[id].site || address % 64 + size > 64 ||
+        if (!id || !chunk->touched || !blocks[id].site || !is_in_word ||
             address - blocks[id].address + size > blocks[id].size) {
             if (id || address % FG_GRANULE + size > FG_GRANULE)
                 count_range(address, size, is_write);
             continue;
         }
-        chunk->touched[address % FG_SHADOW_SIZE / 64] |= fg_shadow_mask(address, size);
-        tally(&all_sites[blocks[id].site], address - blocks[id].address, size, is_write);
+        chunk->touched[word] |= fg_shadow_mask(address, size);
+        tally(&sites.items[blocks[id].site], address - blocks[id].address, size, is_write);
+        if (blocks[id].size > LARGEST_BY_OFFSET && !slot->size) {
+            open_window(slot, &blocks[id], address);
+            opened |= UINT64_C(1) << (slot - windows);
+        }
     }
+    for (; opened; opened &= opened - 1)
+        windows[__builtin_popcountll((opened - 1) & ~opened)].size = 0;
 }
 
 void fg_use_access(Addr address, UWord size, UWord is_write)
