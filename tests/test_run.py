@@ -118,6 +118,13 @@ def test_run_takes_no_option_of_valgrind_for_a_slip(flamegrind, valgrind):
     assert "--stats" in names and refused == {"--gen-suppressions"}  # which would have no effect
 
 
+def test_a_summary_suggests_one_next_step(flamegrind, compile_program):
+    work = "int main(void) { for (volatile int i = 0; i < 1000000; i++) {} }"
+    for debug_info, step in (("-g", "for more: flamegrind report"), ("-g0", "build with -g")):
+        summary = flamegrind("run", compile_program(work, debug_info)).stderr
+        assert re.findall("for more: flamegrind report|build with -g", summary) == [step]
+
+
 def test_a_fatal_signal_is_passed_on(flamegrind, program, tmp_path):
     flamegrind("run", "--no-source", "-o", "page.html", program, "abort", status=-signal.SIGABRT)
     assert (tmp_path / "page.html").exists()

@@ -197,6 +197,10 @@ static void print_help(void)
         if (!option->help)
             continue;
         UInt column = VG_(printf)("    %s=%s ", option->name, option->syntax);
+        if (column > HELP_COLUMN) {
+            VG_(printf)("\n");
+            column = 0;
+        }
         for (const char *at = option->help; *at; at++) {
             for (; column < HELP_COLUMN; column++)
                 VG_(printf)(" ");
