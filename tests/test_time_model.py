@@ -96,6 +96,7 @@ def test_time_is_split_by_its_cause(flamegrind, loops):
 
 
 def test_both_generators_give_the_same_time(loops):
+    """Under VEX's the model is interpreted, and under ours it is compiled."""
     ours, theirs = (parse_folded((loops / f"{name}.time.folded").read_text())
                     for name in ("auto", "vex"))
     assert ours == theirs and sum(ours.values()) > 1_000_000

@@ -100,6 +100,7 @@ extern Int VG_(clo_sanity_level);
 extern UChar VG_(clo_trace_flags);
 extern Bool VG_(clo_profyle_sbs);
 SysRes VG_(am_mmap_anon_float_valgrind)(SizeT size); // it can be run
+Bool VG_(am_notify_mprotect)(Addr start, SizeT size, UInt protection);
 void VG_(disp_cp_xassisted)(void);
 ULong amd64g_calculate_rflags_all(ULong operation, ULong first, ULong second, ULong old_flags);
 

@@ -97,14 +97,6 @@ static void extend_shape(block *code, unsigned length)
             (char)(length | (code->is_in_segment ? 0 : FG_SHAPE_STARTS_SEGMENT));
 }
 
-static bool is_last_instruction(const IRSB *in, Int index)
-{
-    while (++index < in->stmts_used)
-        if (in->stmts[index]->tag == Ist_IMark)
-            return false;
-    return true;
-}
-
 static void begin_instruction(block *code, Int index)
 {
     const IRStmt *mark = code->in->stmts[index];
@@ -141,7 +133,7 @@ static void begin_instruction(block *code, Int index)
     // An instruction that cannot be decoded, such as ud2, never completes.
     bool is_illegal = code->in->jumpkind == Ijk_NoDecode || code->in->jumpkind == Ijk_SigILL ||
                       code->in->jumpkind == Ijk_SigSEGV;
-    if (is_illegal && is_last_instruction(code->in, index))
+    if (is_illegal && fg_statements_is_last_instruction(code->in, index))
         return;
     FG_ASSERT(code->length <= FG_SHAPE_LENGTH);
     fg_segments_add(code->place, FG_CPU, 1);

@@ -73,6 +73,11 @@ static void start(void)
 
 #endif
 
+bool fg_codegen_is_own(void)
+{
+    return !reason_for_vex;
+}
+
 static void complete(fg_profile *profile)
 {
     fg_profile_set_fact(profile, "codegen", reason_for_vex ? reason_for_vex : "flamegrind");

@@ -5,6 +5,9 @@
 
 #include "tool/hooks.h"
 
+// Whether it is Flamegrind's own.
+bool fg_codegen_is_own(void);
+
 extern const fg_hooks fg_codegen_hooks;
 
 #endif

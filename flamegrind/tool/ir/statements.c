@@ -110,3 +110,11 @@ bool fg_statements_is_sp(const IRSB *block, Int index, const IRExpr *atom)
     const IRExpr *value = fg_statements_definition(block, index, atom);
     return value->tag == Iex_Get && value->Iex.Get.offset == offsetof(VexGuestArchState, FG_SP);
 }
+
+bool fg_statements_is_last_instruction(const IRSB *block, Int index)
+{
+    while (++index < block->stmts_used)
+        if (block->stmts[index]->tag == Ist_IMark)
+            return false;
+    return true;
+}

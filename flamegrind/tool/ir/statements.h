@@ -26,4 +26,7 @@ IRExpr *fg_statements_base(const IRSB *block, Int index, IRExpr *address, Word *
 // Whether an atom is the stack pointer as the block found it.
 bool fg_statements_is_sp(const IRSB *block, Int index, const IRExpr *atom);
 
+// Whether no instruction begins after the statement.
+bool fg_statements_is_last_instruction(const IRSB *block, Int index);
+
 #endif

@@ -246,5 +246,21 @@ fg_core_instruction fg_dataflow_end_instruction(void)
     for (size_t i = 0; i < FG_COUNT_OF(current.outputs); i++)
         current.outputs[i] = current.outputs[i] ? current.outputs[i] : FG_VALUE_UNUSED;
     current.latency = (uint16_t)(cycles * FG_TICKS_PER_CYCLE);
+    current.hit_latency =
+        current.access == FG_ACCESS_LOAD ? FG_LATENCY_LOAD * FG_TICKS_PER_CYCLE : 0;
     return current;
+}
+
+void fg_dataflow_drop_unread_results(fg_core_instruction *instructions, size_t count)
+{
+    bool is_read[FG_CORE_VALUES] = {0};
+    for (size_t i = count; i--;) {
+        fg_core_instruction *next = &instructions[i];
+        if (i + 1 < count && !is_read[next->outputs[0]])
+            next->outputs[0] = FG_VALUE_UNUSED;
+        for (size_t k = 0; k < FG_COUNT_OF(next->inputs); k++)
+            is_read[next->inputs[k]] = true;
+        for (size_t k = 0; k < FG_COUNT_OF(next->address_inputs); k++)
+            is_read[next->address_inputs[k]] = true;
+    }
 }

@@ -19,4 +19,7 @@ void fg_dataflow_use(const IRExpr *atom);
 // Its first output is its own result.
 fg_core_instruction fg_dataflow_end_instruction(void);
 
+// For the instructions with which a block ends. The last keeps its result, for a mispredict.
+void fg_dataflow_drop_unread_results(fg_core_instruction *instructions, size_t count);
+
 #endif

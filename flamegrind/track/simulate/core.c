@@ -1,9 +1,8 @@
 #include "track/simulate/core.h"
 
-enum { LINE = 64, PAGE_BITS = 12, STRING_BYTES_PER_TICK = 32 / FG_TICKS_PER_CYCLE };
+enum { LINE = FG_CORE_LINE, PAGE_BITS = 12, STRING_BYTES_PER_TICK = 32 / FG_TICKS_PER_CYCLE };
 
 enum {
-    FIRST_LEVEL = 5 * FG_TICKS_PER_CYCLE,
     SECOND_LEVEL = 14 * FG_TICKS_PER_CYCLE,
     LAST_LEVEL = 50 * FG_TICKS_PER_CYCLE,
     MEMORY = 300 * FG_TICKS_PER_CYCLE,
@@ -31,7 +30,12 @@ fg_core *fg_core_create(fg_core_shared *shared)
 {
     fg_core *core = fg_host_allocate(sizeof *core);
     core->shared = shared;
-    fg_cache_init(&core->first_level, (fg_cache_geometry){32 << 10, 8, LINE});
+    fg_cache_init(&core->first_level,
+                  (fg_cache_geometry){FG_CORE_FIRST_LEVEL_SETS * FG_CORE_FIRST_LEVEL_WAYS * LINE,
+                                      FG_CORE_FIRST_LEVEL_WAYS, LINE});
+    // In the core itself, they are reached without a pointer.
+    fg_cache_release(&core->first_level);
+    core->first_level.lines = core->first_level_lines;
     fg_cache_init(&core->second_level, (fg_cache_geometry){1 << 20, 8, LINE});
     fg_cache_init(&core->pages, (fg_cache_geometry){2048 << PAGE_BITS, 8, 1 << PAGE_BITS});
     return core;
@@ -66,6 +70,9 @@ static bool follows_stream(fg_core *core, uintptr_t address)
 static __attribute__((noinline)) uint64_t fetch(fg_core *core, uintptr_t address, uint64_t start,
                                                 bool waits, fg_core_charge *charge)
 {
+    // The host is slow to reach the large caches' own sets.
+    __builtin_prefetch(fg_cache_set(&core->second_level, address));
+    __builtin_prefetch(fg_cache_set(&core->shared->last_level, address));
     bool is_prefetched = follows_stream(core, address);
     if (fg_cache_touch(&core->pages, fg_cache_line(&core->pages, address))) {
         uint64_t page = (address >> PAGE_BITS) + 1;
@@ -95,9 +102,7 @@ static __attribute__((noinline)) uint64_t fetch(fg_core *core, uintptr_t address
 
 static inline bool misses_first_level(fg_core *core, uintptr_t address)
 {
-    uintptr_t line = address | (LINE - 1);
-    return *fg_cache_set(&core->first_level, line) != line &&
-           fg_cache_touch(&core->first_level, line);
+    return fg_cache_touch(&core->first_level, address | (LINE - 1));
 }
 
 // What a miss adds to the time of retirement, beyond what a hit would have.
@@ -108,42 +113,67 @@ static void blame_memory(const fg_core *core, uint64_t if_hit, uint64_t done,
     charge->memory += FG_MAX(done, anyway) - anyway;
 }
 
-void fg_core_run(fg_core *core, const fg_core_instruction *instructions, size_t count,
-                 const uintptr_t *addresses, fg_core_charge *charges)
+uint64_t fg_core_access_memory(fg_core *core, const fg_core_instruction *instruction,
+                               uintptr_t address, uint64_t start, uint64_t if_hit,
+                               fg_core_charge *charge)
 {
-    uint64_t *ready = core->ready, entered = core->entered, retired = core->retired;
-    size_t position = core->instructions;
-    for (const fg_core_instruction *next = instructions; count--; next++, charges++) {
-        uint64_t *oldest = &core->window[position++ % FG_CORE_WINDOW];
-        entered = FG_MAX(entered + 1, *oldest);
-        uint64_t first = FG_MAX(entered, ready[next->inputs[0]]);
-        uint64_t second = FG_MAX(ready[next->inputs[1]], ready[next->inputs[2]]);
-        uint64_t done = FG_MAX(first, second);
+    if (instruction->access == FG_ACCESS_ATOMIC) {
+        start = FG_MAX(start, core->retired);
+        if_hit = FG_MAX(if_hit, start);
+    }
+    if (!misses_first_level(core, address))
+        return if_hit;
+    uint64_t served = fetch(core, address, start, instruction->access != FG_ACCESS_STORE, charge);
+    blame_memory(core, if_hit + instruction->latency, served + instruction->latency, charge);
+    return FG_MAX(if_hit, served);
+}
+
+static bool is_latest_line(const fg_core *core, uintptr_t address)
+{
+    size_t set = address / FG_CORE_LINE % FG_CORE_FIRST_LEVEL_SETS;
+    return core->first_level_lines[set * FG_CORE_FIRST_LEVEL_WAYS] ==
+           (address | (FG_CORE_LINE - 1));
+}
+
+const uintptr_t *fg_core_run(fg_core *core, const fg_core_instruction *next, size_t count,
+                             const uintptr_t *addresses, fg_core_charge *charge)
+{
+    const fg_core_instruction *end = next + count;
+    uint64_t entered = core->entered, retired = core->retired;
+    uint8_t oldest = core->oldest;
+    do {
+        entered = FG_MAX(entered + 1, core->window[oldest]);
+        uint64_t done = FG_MAX(core->ready[next->inputs[0]], core->ready[next->inputs[1]]);
+        if (__builtin_expect(next->inputs[2], FG_VALUE_READY))
+            done = FG_MAX(done, core->ready[next->inputs[2]]);
+        done = FG_MAX(done, entered);
         if (next->access) {
-            uint64_t start = FG_MAX(ready[next->address_inputs[0]], ready[next->address_inputs[1]]);
-            start = FG_MAX(start, next->access == FG_ACCESS_ATOMIC ? retired : entered);
-            done = FG_MAX(done, start + (next->access == FG_ACCESS_LOAD ? FIRST_LEVEL : 0));
+            uint64_t start =
+                FG_MAX(core->ready[next->address_inputs[0]], core->ready[next->address_inputs[1]]);
+            start = FG_MAX(start, entered);
+            done = FG_MAX(done, start + next->hit_latency);
             uintptr_t address = *addresses++;
-            if (__builtin_expect(misses_first_level(core, address), false)) {
+            if (__builtin_expect(next->access == FG_ACCESS_ATOMIC || !is_latest_line(core, address),
+                                 false)) {
                 core->entered = entered;
                 core->retired = retired;
-                uint64_t served =
-                    fetch(core, address, start, next->access != FG_ACCESS_STORE, charges);
-                blame_memory(core, done + next->latency, served + next->latency, charges);
-                done = FG_MAX(done, served);
+                done = fg_core_access_memory(core, next, address, start, done, charge);
                 entered = core->entered;
                 retired = core->retired;
             }
         }
         done += next->latency;
-        ready[next->outputs[0]] = ready[next->outputs[1]] = ready[next->outputs[2]] = done;
+        core->ready[next->outputs[0]] = done;
+        core->ready[next->outputs[1]] = done;
+        core->ready[next->outputs[2]] = done;
         done = FG_MAX(done, retired + 1);
-        charges->all += done - retired;
-        *oldest = retired = done;
-    }
+        charge++->all += done - retired;
+        core->window[oldest++] = retired = done;
+    } while (++next != end);
     core->entered = entered;
     core->retired = retired;
-    core->instructions = position;
+    core->oldest = oldest;
+    return addresses;
 }
 
 // Older instructions go on meanwhile, so only the time after they have retired is lost.
