@@ -26,6 +26,26 @@ __attribute__((noipa)) int sieve(int limit) {
 }
 int main(void) { return sieve(5000) != 669; }
 """
+# The counts of instructions do not settle its jumps: cases run on into others, and loops that VEX
+# unrolls begin right after the jump that skips them.
+MACHINE = r"""
+volatile unsigned sink;
+__attribute__((noinline)) void interpret(unsigned seed, int steps) {
+    while (steps--) {
+        seed = seed * 1664525 + 1013904223;
+        switch (seed >> 29) {
+        case 0: if (seed & 256) break;
+        case 1: sink += 3; if (seed & 512) break;
+        case 2: sink ^= seed; break;
+        case 3: for (unsigned i = seed >> 8 & 7; i; i--) sink = i;
+        case 4: sink *= 5; break;
+        case 5: while (sink & 3) sink++;
+        case 6: sink -= 7; break;
+        }
+    }
+}
+int main(int count, char **arguments) { interpret(count, 200000 * count); }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -63,20 +83,51 @@ def counts_of(rows):
     return {row["address"]: row["count"] for row in rows if row["count"]}
 
 
-@pytest.mark.parametrize("function", ["sieve", "do_lookup_x"])
-def test_counts_and_jumps_are_callgrinds(flamegrind, valgrind, compile_program, tmp_path, function):
-    valgrind("--flamegrind-out-file=profile", compile_program(SIEVE))
+def conditional_jumps_of(rows):
+    return {row["address"]: row["taken"] for row in rows
+            if row["target"] and row["count"] and row["instruction"].split()[0] not in ("jmp", "b")}
+
+
+def hold_to_callgrind(flamegrind, valgrind, folder, command, function, *options):
+    """Returns how many conditional jumps were compared."""
+    valgrind("--flamegrind-out-file=profile", *options, *command)
     valgrind("--dump-instr=yes", "--collect-jumps=yes", "--compress-pos=no", "--skip-plt=no",
-             "--callgrind-out-file=peer", compile_program(SIEVE), tool="callgrind")
-    counts, taken = read_callgrind((tmp_path / "peer").read_text(), lambda name: name == function)
+             "--callgrind-out-file=peer", *command, tool="callgrind")
+    counts, taken = read_callgrind((folder / "peer").read_text(), lambda name: name == function)
     rows = listed(flamegrind, function, "profile")
     assert counts_of(rows) == counts
-    jumps = {row["address"]: row["taken"] for row in rows
-             if row["target"] and row["count"]
-             and row["instruction"].split()[0] not in ("jmp", "b")}
-    known = {address: count for address, count in jumps.items() if count is not None}
-    assert known == {address: taken[address] for address in known}
-    assert len(known) > 0.9 * len(jumps)
+    jumps = conditional_jumps_of(rows)
+    assert jumps == {address: taken[address] for address in jumps}
+    return len(jumps)
+
+
+@pytest.mark.parametrize("compiler, option", [
+    ("gcc", "--codegen=auto"), ("clang", "--codegen=auto"), ("gcc", "--codegen=vex"),
+    ("clang", "--time-model=yes"), ("gcc", "--collect-in=interpret")])
+def test_counts_and_jumps_are_callgrinds(flamegrind, valgrind, compile_program, tmp_path, compiler,
+                                         option):
+    program = compile_program(MACHINE, "-gdwarf-4", compiler=compiler)
+    assert hold_to_callgrind(flamegrind, valgrind, tmp_path, [program], "interpret", option) >= 6
+
+
+def test_so_are_those_of_the_dynamic_linker(flamegrind, valgrind, compile_program, tmp_path):
+    command = [compile_program(SIEVE)]
+    assert hold_to_callgrind(flamegrind, valgrind, tmp_path, command, "do_lookup_x") > 15
+
+
+def test_jumps_add_up_in_a_merge(flamegrind, sieve):
+    flamegrind("merge", "-o", "twice", sieve, sieve)
+    once, twice = (conditional_jumps_of(listed(flamegrind, "sieve", path))
+                   for path in (sieve, "twice"))
+    assert twice == {address: 2 * taken for address, taken in once.items()} and any(once.values())
+
+
+def test_an_interpreters_own_code_is_shown(flamegrind, valgrind):
+    valgrind("--flamegrind-out-file=profile", "/usr/bin/python3", "-IS", "-c", "pass")
+    assert sum(counts_of(listed(flamegrind, "PyUnicode_New", "profile")).values()) > 1000
+    for absent in ("_PyEval_EvalFrameDefault", "<module>"):
+        refusal = flamegrind("annotate", f"--asm={absent}", "profile", status=2).stderr
+        assert "--language=none" in refusal
 
 
 def test_source_and_inlined_calls_stand_between(flamegrind, sieve):
@@ -94,6 +145,7 @@ def test_stripped_code_is_shown_until_it_changes(flamegrind, valgrind, compile_p
     named = listed(flamegrind, "sieve", sieve)
     rows = listed(flamegrind, f"bare+{named[0]['address']:#x}", "profile")
     assert counts_of(rows) == counts_of(named)
+    assert conditional_jumps_of(rows) == conditional_jumps_of(named)
     assert all(row["branches"] == row["count"] for row in rows if row["mispredicts"])
     assert sum(row["mispredicts"] for row in rows) > 100
     shutil.copy(compile_program(SIEVE, "-O1"), tmp_path / "bare")

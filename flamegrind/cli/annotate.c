@@ -65,7 +65,9 @@ static int annotate(const fg_invocation *invocation)
         return FG_EXIT_ERROR;
     fg_input input;
     fg_input_options reading = invocation->input;
-    reading.load.keeps_addresses = settings->function;
+    reading.load.keeps_instructions = settings->function;
+    if (settings->function && reading.filter.frames == FG_FRAMES_MIXED)
+        reading.filter.frames = FG_FRAMES_ALL; // an interpreter's machine code can be shown too
     bool succeeded = fg_input_read(&reading, path, &input) && write_listing(settings, &input, path);
     fg_input_release(&input);
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;

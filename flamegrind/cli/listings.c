@@ -36,6 +36,11 @@ static void explain_absence(const fg_profile *profile, const char *pattern, fg_m
     if (id)
         fg_messages_fail(messages, "%s only ran inlined: give a function that holds it, such as %s",
                          pattern, fg_symbols_name(symbols, contexts[id].function));
+    else if (fg_profile_fact(profile, "runtimes"))
+        fg_messages_fail(messages,
+                         "--asm=%s matches no machine code that ran. A script has none, and an"
+                         " interpreter's loop is only kept by instruction with --language=none",
+                         pattern);
     else
         fg_messages_fail(messages, "--asm=%s matches no function that ran from a file", pattern);
 }

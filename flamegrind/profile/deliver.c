@@ -83,6 +83,7 @@ static void keep_only_folded(fg_profile *profile, fg_metric_set folded)
     }
     FG_RELEASE(&profile->stretches);
     FG_RELEASE(&profile->stretch_costs);
+    FG_RELEASE(&profile->jumps);
 }
 
 // The profile comes first: folded files can be made from it, and can fill a disk.

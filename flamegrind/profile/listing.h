@@ -6,11 +6,8 @@
 
 // Where control goes after an instruction.
 typedef enum {
-    FG_GOES_ON,
-    FG_GOES_AWAY,      // a call, which need not come back once
-    FG_GOES_ROUND,     // `rep`, which counts each turn
-    FG_GOES_BACK,      // a return
-    FG_GOES_TO_TARGET, // these three are jumps
+    FG_GOES_ON, // anything but a jump
+    FG_GOES_TO_TARGET,
     FG_GOES_EITHER_WAY,
     FG_GOES_ANYWHERE,
 } fg_control_flow;
@@ -27,7 +24,6 @@ typedef struct {
     fg_string_id inlined; // the inlined calls around it, from the outermost: "f > g"; or 0
     fg_instruction_source source;
     fg_control_flow flow;
-    bool is_entry; // code that is not listed may come here
 } fg_listed_instruction;
 
 typedef struct {

@@ -24,6 +24,7 @@ void fg_profile_release(fg_profile *profile)
     FG_RELEASE(&profile->chart);
     FG_RELEASE(&profile->stretches);
     FG_RELEASE(&profile->stretch_costs);
+    FG_RELEASE(&profile->jumps);
     fg_map_release(&profile->line_rows);
     fg_tree_release(&profile->tree);
 }

@@ -41,6 +41,12 @@ typedef struct {
     fg_string_id metric;   // its name
 } fg_stretch_cost;
 
+// How often a conditional jump fell through. One that never did has none.
+typedef struct {
+    uint64_t offset, falls;
+    fg_function_id function;
+} fg_jump;
+
 typedef struct {
     fg_string_id key, value;
 } fg_fact;
@@ -80,8 +86,9 @@ typedef struct {
     FG_ARRAY(fg_holding) holdings;
     fg_details details;
     FG_ARRAY(fg_chart_step) chart;
-    FG_ARRAY(fg_stretch) stretches; // like addresses, these two are only read when asked for
+    FG_ARRAY(fg_stretch) stretches; // like addresses, these three are only read when asked for
     FG_ARRAY(fg_stretch_cost) stretch_costs;
+    FG_ARRAY(fg_jump) jumps;
 } fg_profile;
 
 // How many instructions a stretch's costs are to be multiplied by.

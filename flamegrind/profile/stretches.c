@@ -29,8 +29,23 @@ void fg_stretches_add_cost(fg_stretch_index *index, fg_profile *profile, fg_stre
     fg_index_add(&index->costs, probe.hash, (uint32_t)profile->stretch_costs.count);
 }
 
+void fg_stretches_add_jump(fg_stretch_index *index, fg_profile *profile, fg_jump jump)
+{
+    fg_index_probe probe = fg_index_start(fg_hash_number(jump.offset));
+    for (uint32_t id; (id = fg_index_next(&index->jumps, &probe));) {
+        fg_jump *known = &profile->jumps.items[id - 1];
+        if (known->offset == jump.offset && known->function == jump.function) {
+            known->falls += jump.falls;
+            return;
+        }
+    }
+    FG_PUSH(&profile->jumps, jump);
+    fg_index_add(&index->jumps, probe.hash, (uint32_t)profile->jumps.count);
+}
+
 void fg_stretches_release(fg_stretch_index *index)
 {
+    fg_index_release(&index->jumps);
     fg_index_release(&index->stretches);
     fg_index_release(&index->costs);
 }

@@ -241,6 +241,12 @@ static void write_stretches(const fg_profile *profile, fg_output *out)
         number_field(out, metric + 1, '\t');
         number_field(out, cost->amount, '\n');
     }
+    fg_output_text(out, "@jumps\n");
+    for (size_t i = 0; i < profile->jumps.count; i++) {
+        number_field(out, profile->jumps.items[i].function, '\t');
+        number_field(out, profile->jumps.items[i].offset, '\t');
+        number_field(out, profile->jumps.items[i].falls, '\n');
+    }
 }
 
 void fg_write_profile(const fg_profile *profile, fg_output *output)

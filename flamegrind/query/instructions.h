@@ -25,6 +25,7 @@ size_t fg_instructions_find(const fg_listing *listing, uint64_t offset);
 #define FG_TAKEN_UNKNOWN UINT64_MAX
 
 // A new array, by instruction: how often it jumped. `counts` says how often each ran.
-uint64_t *fg_instructions_taken(const fg_listing *listing, const uint64_t *counts);
+uint64_t *fg_instructions_taken(const fg_profile *profile, const fg_listing *listing,
+                                const uint64_t *counts);
 
 #endif

@@ -147,7 +147,8 @@ static bool read_profile(loader *state, fg_line_reader *lines)
                                 " several profiles, use 'flamegrind merge'",
                                 lines->bytes.name);
     state->loaded->format = FG_FORMAT_PROFILE;
-    return fg_read_profile(lines, state->options->keeps_addresses, &state->loaded->profile);
+    return fg_read_profile(lines, state->options->keeps_addresses,
+                           state->options->keeps_instructions, &state->loaded->profile);
 }
 
 static bool read_folded(loader *state, fg_line_reader *lines)

@@ -16,7 +16,8 @@ typedef struct {
     // Filters carry that along. A two-column diff is refused.
     bool keeps_order;
 
-    bool keeps_addresses; // of calls, and the costs by stretch; no view needs them
+    bool keeps_addresses;    // of calls, and all that `keeps_instructions` keeps
+    bool keeps_instructions; // the costs by stretch, and the jumps
 } fg_load_options;
 
 // A folded file has one metric. It is the tool's if the file is named as the tool names them

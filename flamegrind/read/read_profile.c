@@ -19,7 +19,7 @@ typedef struct {
     fg_line_reader *lines;
     fg_profile *profile;
     fg_symbols *symbols;
-    bool keeps_addresses;
+    bool keeps_addresses, keeps_instructions;
     fg_ids objects, files, locations, functions; // the symbols' ids, by the file's row numbers
     FG_ARRAY(metric_sums) sums;
     fg_chars text;     // the last text field
@@ -257,7 +257,7 @@ static void read_chart_step(profile_reader *reader, fg_fields *fields)
 
 static void read_stretch(profile_reader *reader, fg_fields *fields)
 {
-    if (!reader->keeps_addresses)
+    if (!reader->keeps_instructions)
         return;
     fg_stretch stretch = {.function = read_function_reference(reader, fields)};
     stretch.offset = fg_fields_number(fields);
@@ -271,7 +271,7 @@ static void read_stretch(profile_reader *reader, fg_fields *fields)
 static void read_stretch_cost(profile_reader *reader, fg_fields *fields)
 {
     fg_profile *profile = reader->profile;
-    if (!reader->keeps_addresses)
+    if (!reader->keeps_instructions)
         return;
     uint32_t stretch = fg_fields_index(fields, profile->stretches.count + 1);
     fg_context_id context = fg_fields_index(fields, profile->tree.contexts.count);
@@ -283,6 +283,16 @@ static void read_stretch_cost(profile_reader *reader, fg_fields *fields)
         FG_PUSH(&profile->stretch_costs,
                 (fg_stretch_cost){amount, stretch - 1, context,
                                   profile->metrics.items[metric - 1].name});
+}
+
+static void read_jump(profile_reader *reader, fg_fields *fields)
+{
+    if (!reader->keeps_instructions)
+        return;
+    fg_jump jump = {.function = read_function_reference(reader, fields)};
+    jump.offset = fg_fields_number(fields);
+    jump.falls = fg_fields_number(fields);
+    FG_PUSH(&reader->profile->jumps, jump);
 }
 
 typedef void row_reader(profile_reader *reader, fg_fields *fields);
@@ -301,6 +311,7 @@ static row_reader *section_reader(const char *name)
         {"@lines", read_line_costs},   {"@timeline", read_heap_point},
         {"@stretches", read_stretch},  {"@stretch-costs", read_stretch_cost},
         {"@details", read_detail},     {"@chart", read_chart_step},
+        {"@jumps", read_jump},
     };
     for (size_t i = 0; i < FG_COUNT_OF(sections); i++)
         if (fg_text_equal(name, sections[i].name))
@@ -432,12 +443,14 @@ static bool read_sections(profile_reader *reader)
     return refuse_cut_file(reader);
 }
 
-bool fg_read_profile(fg_line_reader *lines, bool keeps_addresses, fg_profile *profile)
+bool fg_read_profile(fg_line_reader *lines, bool keeps_addresses, bool keeps_instructions,
+                     fg_profile *profile)
 {
     profile_reader reader = {.lines = lines,
                              .profile = profile,
                              .symbols = profile->symbols,
                              .keeps_addresses = keeps_addresses,
+                             .keeps_instructions = keeps_addresses || keeps_instructions,
                              .checksum = 1};
     fg_ids *tables[] = {&reader.objects, &reader.files, &reader.locations, &reader.functions};
     for (size_t i = 0; i < FG_COUNT_OF(tables); i++)

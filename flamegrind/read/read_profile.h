@@ -6,6 +6,7 @@
 #include "read/line_reader.h"
 
 // The profile starts empty. Its symbols need not.
-bool fg_read_profile(fg_line_reader *lines, bool keeps_addresses, fg_profile *profile);
+bool fg_read_profile(fg_line_reader *lines, bool keeps_addresses, bool keeps_instructions,
+                     fg_profile *profile);
 
 #endif

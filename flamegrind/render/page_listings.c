@@ -13,7 +13,7 @@ static void write_listing(const fg_profile *profile, const fg_listing *listing,
     const fg_symbols *symbols = profile->symbols;
     fg_instruction_costs counts =
         fg_instructions_measure(profile, listing, fg_known_metrics_find(profile, FG_CPU));
-    uint64_t *taken = fg_instructions_taken(listing, counts.own);
+    uint64_t *taken = fg_instructions_taken(profile, listing, counts.own);
     fg_data_open(data, NULL, '{');
     fg_data_text(data, "name", fg_symbols_name(symbols, listing->function));
     fg_data_open(data, "instructions", '[');
@@ -22,7 +22,7 @@ static void write_listing(const fg_profile *profile, const fg_listing *listing,
         fg_data_open(data, NULL, '{');
         fg_data_number(data, "address", code.offset);
         fg_data_number(data, "count", counts.own[i]);
-        if (code.flow >= FG_GOES_TO_TARGET && counts.own[i] && taken[i] != FG_TAKEN_UNKNOWN)
+        if (code.flow != FG_GOES_ON && counts.own[i] && taken[i] != FG_TAKEN_UNKNOWN)
             fg_data_number(data, "taken", taken[i]);
         fg_data_text(data, "text", fg_symbols_text(symbols, code.text));
         fg_data_text(data, "file",

@@ -80,7 +80,7 @@ static void add_costs(const assembly *from, listed_row at, fg_row *row)
 
 static void add_jump(listed_row at, fg_listed_instruction code, fg_row *row)
 {
-    bool is_jump = at.kind == INSTRUCTION && code.flow >= FG_GOES_TO_TARGET;
+    bool is_jump = at.kind == INSTRUCTION && code.flow != FG_GOES_ON;
     uint64_t taken = is_jump ? at.owner->taken[at.index] : 0;
     fg_cell cell = fg_cell_known_if(taken != FG_TAKEN_UNKNOWN, fg_cell_amount(NULL, taken));
     fg_row_add(row, "taken", NULL, FG_ESSENTIAL, fg_cell_known_if(is_jump, cell));
@@ -130,7 +130,7 @@ static measured_listing measure(const assembly *from, const fg_listing *listing)
         FG_PUSH(&found.costs,
                 fg_instructions_measure(from->document->profile, listing, from->columns.items[i]));
     FG_ASSERT(found.costs.count);
-    found.taken = fg_instructions_taken(listing, found.costs.items[0].own);
+    found.taken = fg_instructions_taken(from->document->profile, listing, found.costs.items[0].own);
     for (size_t i = 0; i < count; i++)
         if (listing->instructions.items[i].target)
             found.is_target[fg_instructions_find(listing, listing->instructions.items[i].target)] =
@@ -212,8 +212,7 @@ void fg_assembly_write(fg_document *document, const fg_annotate_options *options
     FG_RESIZE(&from.rows, 1);
     fg_overview_write_title(document, "Instructions", options->name);
     fg_document_say(document, FG_PROSE_LEGEND,
-                    "count: times it ran. taken: times it jumped, or - if the counts do not tell. "
-                    ">: a jump's target.");
+                    "count: times it ran. taken: times it jumped. >: a jump's target.");
     for (size_t i = 0; i < from.columns.count; i++)
         fg_document_caveat(document, from.columns.items[i]);
     measured_listing *measured = fg_host_allocate(listings->count * sizeof *measured);

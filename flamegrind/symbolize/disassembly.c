@@ -117,8 +117,6 @@ static bool list_ranges(fg_frames *frames, fg_profile *profile, fg_listing *list
         fg_listed_instruction *next = &listing->instructions.items[i];
         next->source = source_at(frames, listing->function, next->offset);
         next->inlined = inlined_calls_at(frames, next->offset);
-        next->is_entry |=
-            next->offset == profile->symbols->functions.items[listing->function].offset;
     }
     return succeeded;
 }

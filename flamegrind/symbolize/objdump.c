@@ -18,13 +18,10 @@ static const struct {
     const char *glob;
     fg_control_flow flow;
 } mnemonics[] = {
-    {"jmp*%*", FG_GOES_ANYWHERE},  {"jmp*", FG_GOES_TO_TARGET},    {"j*", FG_GOES_EITHER_WAY},
-    {"loop*", FG_GOES_EITHER_WAY}, {"call*", FG_GOES_AWAY},        {"ret*", FG_GOES_BACK},
-    {"repz ret*", FG_GOES_BACK},   {"rep*", FG_GOES_ROUND},        {"syscall*", FG_GOES_AWAY},
-    {"int*", FG_GOES_AWAY},        {"lock *", FG_GOES_ON},         {"b *", FG_GOES_TO_TARGET},
-    {"b.*", FG_GOES_EITHER_WAY},   {"cbz *", FG_GOES_EITHER_WAY},  {"cbnz *", FG_GOES_EITHER_WAY},
-    {"tbz *", FG_GOES_EITHER_WAY}, {"tbnz *", FG_GOES_EITHER_WAY}, {"br *", FG_GOES_ANYWHERE},
-    {"bl *", FG_GOES_AWAY},        {"blr *", FG_GOES_AWAY},        {"svc *", FG_GOES_AWAY},
+    {"jmp*%*", FG_GOES_ANYWHERE},   {"jmp*", FG_GOES_TO_TARGET},    {"j*", FG_GOES_EITHER_WAY},
+    {"loop*", FG_GOES_EITHER_WAY},  {"b *", FG_GOES_TO_TARGET},     {"b.*", FG_GOES_EITHER_WAY},
+    {"cbz *", FG_GOES_EITHER_WAY},  {"cbnz *", FG_GOES_EITHER_WAY}, {"tbz *", FG_GOES_EITHER_WAY},
+    {"tbnz *", FG_GOES_EITHER_WAY}, {"br *", FG_GOES_ANYWHERE},
 };
 
 // A direct jump ends in its target, and then perhaps in a name for that: "jne 11a0 <main+0x20>".
@@ -49,17 +46,15 @@ static void classify(const char *text, fg_listed_instruction *instruction)
         instruction->flow = FG_GOES_ANYWHERE;
 }
 
-// An instruction's line is "  11a0:<tab>text", and a symbol's "00000000000011a0 <name>:".
+// An instruction's line is "  11a0:<tab>text".
 static void read_instructions(FILE *stream, fg_symbols *symbols, fg_listing *listing)
 {
     char *line = NULL;
     size_t size = 0;
-    bool is_entry = true;
     while (getline(&line, &size, stream) > 0) {
         char *text;
-        fg_listed_instruction next = {.offset = strtoull(line, &text, 16), .is_entry = is_entry};
-        is_entry = text == line || !fg_text_starts_with(text, ":\t");
-        if (is_entry)
+        fg_listed_instruction next = {.offset = strtoull(line, &text, 16)};
+        if (text == line || !fg_text_starts_with(text, ":\t"))
             continue;
         text += 2;
         for (char *tab = text; (tab = strchr(tab, '\t'));)

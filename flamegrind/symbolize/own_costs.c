@@ -132,6 +132,11 @@ void fg_own_costs_place(fg_naming *naming, const fg_profile *old, const fg_conte
         fg_stretches_add_cost(&state.index, naming->profile, cost);
         object->has_stretches = true;
     }
+    for (size_t i = 0; i < old->jumps.count; i++) {
+        fg_jump jump = old->jumps.items[i];
+        jump.function = fg_naming_function_at(naming, jump.function, jump.offset);
+        fg_stretches_add_jump(&state.index, naming->profile, jump);
+    }
     fg_host_release(state.stretches);
     FG_RELEASE(&state.pieces);
     fg_stretches_release(&state.index);

@@ -45,6 +45,8 @@ bool fg_arch_is_call(Addr address, unsigned length, Addr direct_target);
 // Whether an instruction is a string instruction with a `rep` prefix.
 bool fg_arch_is_repeated(Addr address, unsigned length);
 
+bool fg_arch_is_conditional_jump(Addr address, unsigned length);
+
 // How many bytes of arguments a return instruction pops.
 unsigned fg_arch_popped_bytes(Addr address, unsigned length);
 

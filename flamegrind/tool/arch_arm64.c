@@ -25,6 +25,14 @@ bool fg_arch_is_repeated(Addr address, unsigned length)
     return false;
 }
 
+bool fg_arch_is_conditional_jump(Addr address, unsigned length)
+{
+    (void)length;
+    UInt instruction = *(const UInt *)address;
+    bool tests_register = (instruction & 0x7c000000) == 0x34000000; // CBZ, TBZ and their opposites
+    return tests_register || (instruction & 0xff000000) == 0x54000000;
+}
+
 unsigned fg_arch_popped_bytes(Addr address, unsigned length)
 {
     (void)address, (void)length;

@@ -1,6 +1,8 @@
 // amd64 and x86.
 #include "tool/arch.h"
 
+#include "base/text.h"
+
 #if defined(VGA_amd64) || defined(VGA_x86)
 
 static bool has_bytes(Addr address, const char *bytes, size_t length)
@@ -58,6 +60,17 @@ bool fg_arch_is_repeated(Addr address, unsigned length)
     }
     unsigned opcode = has_prefix ? bytes[length - 1] & ~1U : 0; // the low bit is the width
     return opcode >= MOVS && opcode <= SCAS && opcode != TEST;
+}
+
+bool fg_arch_is_conditional_jump(Addr address, unsigned length)
+{
+    enum { SHORT = 0x70, ESCAPE = 0x0f, NEAR = 0x80, LOOPNE = 0xe0, JCXZ = 0xe3 };
+    const UChar *byte = (const UChar *)address, *last = byte + length - 1;
+    while (byte < last && (fg_text_is_one_of((char)*byte, "\x2e\x3e\x26\x36\x66\x67\xf2\xf3") ||
+                           (VG_WORDSIZE == 8 && *byte >> 4 == 4)))
+        byte++;
+    return byte < last && ((*byte & 0xf0) == SHORT || (*byte >= LOOPNE && *byte <= JCXZ) ||
+                           (*byte == ESCAPE && (byte[1] & 0xf0) == NEAR));
 }
 
 unsigned fg_arch_popped_bytes(Addr address, unsigned length)

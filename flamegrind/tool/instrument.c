@@ -8,6 +8,7 @@
 #include "tool/heap/heap_hooks.h"
 #include "tool/ir/faults.h"
 #include "tool/ir/ir.h"
+#include "tool/ir/jumps.h"
 #include "tool/ir/precision.h"
 #include "tool/ir/repeats.h"
 #include "tool/ir/segments.h"
@@ -31,6 +32,7 @@ typedef struct {
     unsigned length;
     fg_routine routine;
     fg_place place;
+    bool is_conditional_jump;
     unsigned runtimes; // those that watch its routine
 
     IRExpr *sp;        // its latest value, or NULL if the block has not set it
@@ -97,11 +99,21 @@ static void extend_shape(block *code, unsigned length)
             (char)(length | (code->is_in_segment ? 0 : FG_SHAPE_STARTS_SEGMENT));
 }
 
+// The optimiser can leave a conditional jump without any exit.
+static void go_on_to(block *code, Addr next)
+{
+    if (!code->is_conditional_jump || next != code->address + code->length)
+        return;
+    end_segment(code);
+    fg_jumps_count_fall(code->out, code->place, NULL);
+}
+
 static void begin_instruction(block *code, Int index)
 {
     const IRStmt *mark = code->in->stmts[index];
     Addr address = mark->Ist.IMark.addr;
     bool is_first = !code->start;
+    go_on_to(code, address);
     if (is_first) {
         code->start = address;
         fg_call_order_check(code->out);
@@ -117,6 +129,7 @@ static void begin_instruction(block *code, Int index)
     code->is_repeating |= !is_first && address != code->address + code->length;
     code->address = address;
     code->length = mark->Ist.IMark.len;
+    code->is_conditional_jump = code->length && fg_arch_is_conditional_jump(address, code->length);
 
     if (!fg_routine_holds(&code->routine, address)) {
         code->routine = fg_routines_find(address);
@@ -170,15 +183,26 @@ static void copy_division(block *code, IRStmt *statement)
     fg_ir_put(out, FG_CURSOR_OFFSET(quotient), fg_ir_to_word(out, result));
 }
 
-static void before_exit(block *code, const IRStmt *exit)
+// Returns the exit that is to stand for it.
+static IRStmt *prepare_exit(block *code, Int index)
 {
+    IRStmt *exit = code->in->stmts[index];
+    Addr straight_on = code->address + code->length;
+    bool is_jump = code->is_conditional_jump && exit->Ist.Exit.jk == Ijk_Boring;
+    if (is_jump)
+        exit = fg_jumps_straighten(code->out, code->in, index, straight_on);
     Addr target = fg_ir_constant(exit->Ist.Exit.dst);
-    if (exit->Ist.Exit.jk != Ijk_Boring || !leaves_function(code, target)) {
+    bool leaves = exit->Ist.Exit.jk == Ijk_Boring && leaves_function(code, target);
+    fg_transfer jump = {0};
+    if (leaves)
+        jump = end_segment_with(code, fg_ir_word(target));
+    else
         end_segment(code);
-        return;
-    }
-    fg_transfer jump = end_segment_with(code, fg_ir_word(target));
-    fg_transfers_jump_if(code->out, &jump, exit->Ist.Exit.guard);
+    if (is_jump && target == straight_on)
+        fg_jumps_count_fall(code->out, code->place, exit->Ist.Exit.guard);
+    if (leaves)
+        fg_transfers_jump_if(code->out, &jump, exit->Ist.Exit.guard);
+    return exit;
 }
 
 static void before_setting_sp(block *code, Int index)
@@ -224,7 +248,7 @@ static void copy_statement(block *code, Int index)
     if (fg_statements_touches_memory(statement) || fg_statements_is_fault_exit(statement))
         prepare_for_fault(code);
     else if (statement->tag == Ist_Exit)
-        before_exit(code, statement);
+        statement = prepare_exit(code, index);
     else if (statement->tag == Ist_Put && statement->Ist.Put.offset == SP_OFFSET)
         before_setting_sp(code, index);
     addStmtToIRSB(code->out, statement);
@@ -276,9 +300,10 @@ static void end_with_jump(block *code, bool is_through_stub)
 
 static void end_block(block *code)
 {
-    IRExpr *target = code->in->next;
+    IRExpr *target = code->out->next;
     IRJumpKind kind = code->in->jumpkind;
     Addr direct_target = target->tag == Iex_Const ? fg_ir_constant(target->Iex.Const.con) : 0;
+    go_on_to(code, direct_target);
     // The entries of lld's retpoline PLT call a part that they share.
     bool stays_in_stubs =
         code->routine.code.traits & FG_CODE_STUB && fg_routine_holds(&code->routine, direct_target);

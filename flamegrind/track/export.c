@@ -196,8 +196,11 @@ static void export_runs(exporter *out, const fg_node *owner, fg_segment_id segme
     size_t count = fg_costs_share_count(costs, segment);
     if (!out->first_stretches[segment]) {
         out->first_stretches[segment] = (uint32_t)out->profile->stretches.count + 1;
-        for (size_t i = 0; i < count; i++)
-            FG_PUSH(&out->profile->stretches, fg_costs_share(costs, segment, i).stretch);
+        for (size_t i = 0; i < count; i++) {
+            fg_share share = fg_costs_share(costs, segment, i);
+            if (share.metric != FG_SHARE_OF_FALLS) // such a share is alone
+                FG_PUSH(&out->profile->stretches, share.stretch);
+        }
     }
     fg_context_id row = owner ? row_for_costs(out, owner) : 0;
     bool is_collected = !owner || fg_contexts_is_collected(costs->contexts, owner);
@@ -205,6 +208,11 @@ static void export_runs(exporter *out, const fg_node *owner, fg_segment_id segme
         fg_share share = fg_costs_share(costs, segment, i);
         if (!is_collected && !(share.traits & FG_PLACE_SELECTED))
             continue;
+        if (share.metric == FG_SHARE_OF_FALLS) {
+            FG_PUSH(&out->profile->jumps,
+                    (fg_jump){share.stretch.offset, runs, share.stretch.function});
+            continue;
+        }
         uint64_t amount = runs * share.amount;
         if (!is_collected)
             add(out, share.metric, row, amount * fg_stretch_weight(&share.stretch));

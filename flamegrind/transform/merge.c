@@ -202,6 +202,8 @@ static void add_stretches(fg_merge *merge, const fg_profile *part, part_rows row
                                            part->stretches.items[cost.stretch]);
         fg_stretches_add_cost(&merge->stretches, &merge->profile, cost);
     }
+    for (size_t i = 0; i < part->jumps.count; i++)
+        fg_stretches_add_jump(&merge->stretches, &merge->profile, part->jumps.items[i]);
 }
 
 // The parts mostly say the same of a stack's type, which is kept once.

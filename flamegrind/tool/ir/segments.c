@@ -56,13 +56,18 @@ void fg_segments_count(fg_segment_counting counting, const fg_node *context, uin
         *fg_costs_run_counter(&fg_state.tracker->costs, counting.id) += runs;
 }
 
-void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount)
+static void add_share(fg_place place, unsigned metric, unsigned amount)
 {
-    segment.totals[metric] += amount;
     if (is_idle)
         return;
     segment.needs_context |= place.function && (place.traits & FG_PLACE_BY_STACK || is_by_context);
     fg_costs_extend(&segment.shares, place, metric, amount);
+}
+
+void fg_segments_add(fg_place place, fg_known_metric metric, unsigned amount)
+{
+    segment.totals[metric] += amount;
+    add_share(place, metric, amount);
 }
 
 // slot = &slots[key]; slot->runs++; if (slot->key != key) take_slot(key);
@@ -86,15 +91,36 @@ fg_segment_counting fg_segments_take(void)
     return counting;
 }
 
-IRExpr *fg_segments_end(IRSB *ir)
+static void count_in_context(UWord id)
 {
-    fg_segment_counting counting = fg_segments_take();
-    if (counting.needs_context) {
+    set_aside((slot){fg_key(fg_state_cursor()->context, (fg_segment_id)id), 1});
+}
+
+// Counts a run, if `guard` holds or is NULL.
+static void count_run(IRSB *ir, fg_segment_counting counting, IRExpr *guard)
+{
+    if (counting.needs_context && guard) {
+        FG_IR_CALL(ir, guard, count_in_context, fg_ir_word(counting.id));
+    } else if (counting.needs_context) {
         count_by_context(ir, counting.id);
     } else if (counting.id) {
         uint64_t *runs = fg_costs_run_counter(&fg_state.tracker->costs, counting.id);
-        fg_ir_increase(ir, fg_ir_address(runs), 0, fg_ir_u64(1));
+        fg_ir_increase(ir, fg_ir_address(runs), 0,
+                       guard ? fg_ir_assign(ir, IRExpr_Unop(Iop_1Uto64, guard)) : fg_ir_u64(1));
     }
+}
+
+void fg_segments_count_alone(IRSB *ir, fg_place place, unsigned metric, IRExpr *guard)
+{
+    FG_ASSERT(!segment.shares.count);
+    add_share(place, metric, 1);
+    count_run(ir, fg_segments_take(), guard);
+}
+
+IRExpr *fg_segments_end(IRSB *ir)
+{
+    fg_segment_counting counting = fg_segments_take();
+    count_run(ir, counting, NULL);
     latest = segment.totals[FG_CPU] ? counting.id : latest;
     IRExpr *context = NULL, *clock = NULL;
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++) {

@@ -23,6 +23,9 @@ void fg_segments_count(fg_segment_counting counting, const fg_node *context, uin
 // Emits the code that counts it, and starts the next. Returns the clock, or NULL if it stood still.
 IRExpr *fg_segments_end(IRSB *ir);
 
+// Between segments: emits what counts one event that adds to no total, if `guard` holds or is NULL.
+void fg_segments_count_alone(IRSB *ir, fg_place place, unsigned metric, IRExpr *guard);
+
 // The last segment with instructions that fg_segments_end counted, or 0 if they have no address.
 fg_segment_id fg_segments_latest(void);
 

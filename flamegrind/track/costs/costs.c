@@ -22,7 +22,7 @@ void fg_costs_release(fg_costs *costs)
     fg_strings_release(&costs->segments);
 }
 
-static fg_share share_for(fg_place place, fg_known_metric metric, unsigned amount)
+static fg_share share_for(fg_place place, unsigned metric, unsigned amount)
 {
     fg_stretch stretch = {place.offset, place.function, {(uint8_t)place.length}};
     return (fg_share){stretch, (uint16_t)metric, place.traits, amount};
@@ -45,7 +45,7 @@ static bool lengthen(fg_share *share, fg_place place, unsigned amount)
     return true;
 }
 
-void fg_costs_extend(fg_shares *shares, fg_place place, fg_known_metric metric, unsigned amount)
+void fg_costs_extend(fg_shares *shares, fg_place place, unsigned metric, unsigned amount)
 {
     if (!place.function)
         return;

@@ -27,6 +27,9 @@ typedef struct {
     uint16_t traits;
 } fg_place;
 
+// In place of a metric: the instruction is a conditional jump, and fell through.
+enum { FG_SHARE_OF_FALLS = FG_KNOWN_METRICS };
+
 // What one run of a segment adds to one metric, for each instruction of a stretch.
 typedef struct {
     fg_stretch stretch;
@@ -61,7 +64,7 @@ void fg_costs_init(fg_costs *costs, fg_contexts *contexts);
 void fg_costs_release(fg_costs *costs);
 
 // Adds an instruction's amount to the shares of a segment that is being made.
-void fg_costs_extend(fg_shares *shares, fg_place place, fg_known_metric metric, unsigned amount);
+void fg_costs_extend(fg_shares *shares, fg_place place, unsigned metric, unsigned amount);
 
 fg_segment_id fg_costs_segment(fg_costs *costs, const fg_shares *shares);
 
