@@ -166,13 +166,40 @@ def test_the_export_has_each_instruction(flamegrind, sieve):
     assert whole == as_json(flamegrind, "report", sieve)["total"]
 
 
+def shown_counts(page):
+    return page.texts("#source .instruction td:first-child")
+
+
+def texts_of_counts(rows):
+    return [f"{row['count']:,}" if row["count"] else "" for row in rows]
+
+
 def test_the_page_shows_the_hottest_function(flamegrind, tmp_path, sieve):
-    flamegrind("render", "--source", "-o", "page.html", sieve)
-    page = Browser(flamegrind, tmp_path)
-    page.open("page.html")
+    page = Browser(flamegrind, tmp_path).render(sieve.read_text(), "--source")
     page.click("#headline .place")
     page.click_box("sieve")
     page.click_button("Instructions")
-    assert page.texts("#source tbody td:first-child") == [
-        f"{row['count']:,}" if row["count"] else "" for row in listed(flamegrind, "sieve", sieve)]
+    assert shown_counts(page) == texts_of_counts(listed(flamegrind, "sieve", sieve))
+    assert "program.c:5 is_composite[i] = 1; inlined: strike" in page.texts("#source .origin")
     page.check()
+
+
+def test_the_page_of_a_run_has_them_even_for_stripped_code(flamegrind, compile_program, tmp_path):
+    run(["strip", "-o", tmp_path / "bare", compile_program(MACHINE)])
+    flamegrind("run", "--flamegrind-out-file=profile", "./bare")
+    page = Browser(flamegrind, tmp_path).open("profile.html", "#source=true")
+    name = page.text("#source header code")
+    assert shown_counts(page) == texts_of_counts(listed(flamegrind, name, "profile"))
+    assert "200,000" in shown_counts(page)
+    page.check()
+
+
+def test_a_run_only_disassembles_what_is_worth_it(flamegrind, compile_program):
+    def misses_objdump(*arguments):
+        done = flamegrind("run", *arguments, env={**os.environ, "OBJDUMP": "absent-objdump"})
+        return done.stderr.count("the page lacks some instructions: cannot run absent-objdump")
+
+    assert misses_objdump(compile_program(MACHINE)) == 1
+    assert not misses_objdump("--no-source", compile_program(MACHINE))
+    assert not misses_objdump(compile_program("int main(void) {}"))
+    assert not misses_objdump("sha256sum", compile_program(MACHINE))

@@ -32,7 +32,7 @@ int main(int count, char **arguments) {
         serve();
 }
 """
-Call = collections.namedtuple("Call", "name thread start end instructions")
+Call = collections.namedtuple("Call", "name thread depth start end instructions")
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +53,9 @@ def calls_of(flamegrind, *arguments):
         elif event["ph"] == "E":
             start = stacks[event["tid"]].pop()
             assert start["name"] == event["name"]
-            calls.append(Call(event["name"], event["tid"], round(start["ts"] * 1000),
-                              round(event["ts"] * 1000), event["args"]["instructions"]))
+            calls.append(Call(event["name"], event["tid"], len(stacks[event["tid"]]),
+                              round(start["ts"] * 1000), round(event["ts"] * 1000),
+                              event["args"]["instructions"]))
     assert not any(stacks.values())
     return sorted(calls, key=lambda call: call.start), trace["otherData"]["shortestCall"]
 
@@ -114,6 +115,17 @@ def test_speedscope_reads_the_calls_back(flamegrind, tmp_path, stages, export_fo
     assert shown["warm_up"] == expected[export_format]
 
 
+def test_chromiums_trace_engine_reads_every_call_back(flamegrind, tmp_path, stages):
+    flamegrind("export", "--format=trace", "-o", "trace.json", stages)
+    done = run(["node", ROOT / "tests" / "support" / "trace_engine.mjs", tmp_path / "trace.json"])
+    numbers = {"[thread 1 main]": 1, "[thread 2]": 2}
+    read = [(name, numbers[thread], depth, round(start * 1000), round((start + length) * 1000))
+            for thread, calls in json.loads(done.stdout).items()
+            for name, start, length, depth in calls]
+    assert sorted(read) == sorted(call[:-1] for call in calls_of(flamegrind, stages)[0])
+    assert len(read) > 100
+
+
 def test_without_a_chart_the_option_is_named(flamegrind, shop_profile):
     for command in (["export", "--format=trace"], ["render", "--flamechart"]):
         assert "--chart=yes" in flamegrind(*command, shop_profile, status=2).stderr
@@ -124,26 +136,47 @@ def test_a_chart_that_goes_back_in_time_is_refused(flamegrind, stages):
     assert "back in time" in flamegrind("report", "-", input=text, status=2).stderr
 
 
-def test_a_click_on_a_call_shows_its_flame_graph(flamegrind, tmp_path, stages):
+@pytest.fixture
+def page(flamegrind, tmp_path, stages):
+    browser = Browser(flamegrind, tmp_path).render(stages.read_text())
+    yield browser
+    browser.check()
+
+
+def point_at_lane(page, action, share, row):
+    """In the first lane, which is the main thread's."""
+    area = page.each("#chart-lanes canvas", "e.getBoundingClientRect().toJSON()")[0]
+    page.call(action, area["x"] + share * area["width"], area["y"] + 16 * row + 5)
+    return page.text("#chart-status")
+
+
+def test_a_click_on_a_call_shows_its_flame_graph(flamegrind, page, stages):
     warm_up, = (call for call in calls_of(flamegrind, stages)[0] if call.name == "warm_up")
-    page = Browser(flamegrind, tmp_path)
-    page.render(stages.read_text())
-    page.click("#open-chart")
-
-    def point(strip, row, *events):
-        page.evaluate(f"""{{
-            const canvas = document.querySelector("#chart-{strip} canvas");
-            const {{left, top, width}} = canvas.getBoundingClientRect();
-            const at = {{clientX: left + width / 10, clientY: top + 15 * {row} + 5}};
-            canvas.setPointerCapture = () => {{}};
-            for (const type of {list(events)}) canvas.dispatchEvent(new PointerEvent(type, at));
-        }}""")
-        return page.text("#chart-status")
-
-    row = next(row for row in range(9) if point("lanes", row, "pointermove").endswith("warm_up"))
-    point("lanes", row, "pointerdown", "pointerup")
-    assert f"Instructions {warm_up.start:,} to {warm_up.end:,}." in page.text("#chart-range")
-    assert point("graph", 0, "pointermove") == f"{warm_up.instructions:,} instructions: all"
+    whole = page.text("#total")
+    assert point_at_lane(page, "mouse.click", 0.1, 1).endswith(f"from {warm_up.start:,}: warm_up")
+    assert page.text("#chips") == f"Stretch {warm_up.start:,} to {warm_up.end:,} ×"
+    assert page.text("#total") == f"{warm_up.instructions:,} instructions in this stretch"
+    assert page.shares()[-2:] == [[("main", 100)], [("warm_up", 100)]]
+    page.press("-")
+    assert f"Stretch 0 to {2 * warm_up.instructions:,} " in page.text("#chips")
     page.press("0")
-    assert "Instructions 0 to" in page.text("#chart-range")
-    page.check()
+    assert page.text("#total") == whole
+
+
+def test_search_and_filters_apply_to_a_stretch(flamegrind, page, stages):
+    calls, _ = calls_of(flamegrind, stages)
+    _, serve = (call for call in calls if call.name == "serve")
+    last = max(call.end for call in calls)
+    page.open("page.html", f"#stretch={serve.start}-{last}&view=functions")
+    assert "warm_up" not in page.table() and page.table()["serve"][0] == f"{serve.instructions:,}"
+    page.search("serve")
+    assert page.text("#matched").endswith(f" {serve.instructions:,} instructions")
+    page.call("fill", "#search", "tiny")
+    assert page.text("#matched") == "No match in the longer calls"
+    page.open("page.html", f"#stretch={serve.start}-{serve.end}")
+    assert point_at_lane(page, "mouse.move", 0.5, 1).endswith(": serve")
+    page.click_box("main", -1)
+    page.press("x")
+    assert point_at_lane(page, "mouse.move", 0.5, 0).endswith(": serve")
+    page.click(".tab:has(b:text-is('alloc'))")
+    assert "Stretch" not in page.text("#chips") and page.text("#total").endswith("bytes")

@@ -2,9 +2,9 @@
 #include "report/annotate.h"
 #include "base/hosted/print.h"
 #include "cli/input.h"
-#include "cli/listings.h"
 #include "cli/report_output.h"
 #include "report/assembly.h"
+#include "run/listings.h"
 
 typedef struct {
     fg_report_settings output;

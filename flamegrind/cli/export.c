@@ -4,8 +4,8 @@
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "cli/input.h"
-#include "cli/listings.h"
 #include "export/export.h"
+#include "run/listings.h"
 #include "symbolize/disassembly.h"
 
 #include <unistd.h>

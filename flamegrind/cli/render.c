@@ -1,15 +1,14 @@
 // flamegrind render: the flame graph, as a page or an image.
 #include <math.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/hosted/output_file.h"
 #include "base/text.h"
 #include "cli/input.h"
-#include "cli/listings.h"
 #include "cli/render_options.h"
 #include "profile/known_metrics.h"
 #include "query/chart.h"
+#include "run/listings.h"
 
 static bool draw_pair(const fg_input *input, const fg_render_options *options, fg_output *output)
 {
@@ -91,33 +90,6 @@ static void add_bases(const fg_texts *names, fg_strings *patterns, fg_texts *foc
     }
 }
 
-// Addresses would split the page's lines, so the file is read again for them.
-static bool draw_with_listings(const fg_input *input, const char *path, fg_render_options options,
-                               const char *output)
-{
-    enum { FUNCTIONS = 10 };
-    struct stat status;
-    if (options.source == FG_RENDER_NO_SOURCE || input->is_folded ||
-        fg_profile_fact(&input->profile, "filters") || stat(path, &status) ||
-        !S_ISREG(status.st_mode))
-        return draw(input, &options, output);
-    fg_symbols *symbols = fg_symbols_create();
-    fg_loaded loaded;
-    fg_messages messages = {0};
-    if (fg_load(path, &(fg_load_options){.keeps_addresses = true}, symbols, &loaded, &messages) &&
-        loaded.profile.stretch_costs.count)
-        fg_listings_make(&loaded.profile, "*", FUNCTIONS, &options.listings, &messages);
-    if (messages.error)
-        fg_print_note("the page lacks some instructions: %s", messages.error);
-    options.listed_profile = &loaded.profile;
-    bool succeeded = draw(input, &options, output);
-    fg_listings_release(&options.listings);
-    fg_messages_release(&messages);
-    fg_load_release(&loaded);
-    fg_symbols_destroy(symbols);
-    return succeeded;
-}
-
 // A profile's chart is then drawn as folded text in that order would be.
 static bool put_in_order(fg_input *input, const char *path)
 {
@@ -137,6 +109,7 @@ static bool read_and_draw(const fg_invocation *invocation, fg_render_options *op
     fg_texts paths =
         invocation->operands.count ? invocation->operands : (fg_texts){&standard_input, 1, 1};
     fg_input_options reading = invocation->input;
+    reading.load.keeps_instructions = options->source != FG_RENDER_NO_SOURCE;
     reading.load.keeps_order = options->image.is_chart;
     if (options->format == FG_RENDER_SVG && reading.filter.frames == FG_FRAMES_AUTO)
         reading.filter.frames = FG_FRAMES_MIXED; // the page has a button for it
@@ -154,7 +127,9 @@ static bool read_and_draw(const fg_invocation *invocation, fg_render_options *op
         options->metric = fg_symbols_text(input.symbols, input.metric->name);
         options->image.is_of_folded_text = input.is_folded;
         options->image.blank_name = input.has_blank_frames ? FG_BLANK_FRAME : NULL;
-        succeeded = draw_with_listings(&input, *paths.items, *options, settings->output);
+        options->listings = fg_listings_for_page(&input.profile, false);
+        succeeded = draw(&input, options, settings->output);
+        fg_listings_release(&options->listings);
     }
     fg_input_release(&input);
     fg_strings_release(&patterns);

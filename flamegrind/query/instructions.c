@@ -54,6 +54,15 @@ void fg_instructions_release(fg_instruction_costs *costs)
     fg_host_release(costs->stubs);
 }
 
+bool *fg_instructions_targets(const fg_listing *listing)
+{
+    bool *is_target = fg_host_allocate(listing->instructions.count + 1);
+    for (size_t i = 0; i < listing->instructions.count; i++)
+        if (listing->instructions.items[i].target)
+            is_target[fg_instructions_find(listing, listing->instructions.items[i].target)] = true;
+    return is_target;
+}
+
 uint64_t *fg_instructions_taken(const fg_profile *profile, const fg_listing *listing,
                                 const uint64_t *counts)
 {

@@ -22,6 +22,9 @@ void fg_instructions_release(fg_instruction_costs *costs);
 // The instruction at an offset, or the number of instructions if there is none.
 size_t fg_instructions_find(const fg_listing *listing, uint64_t offset);
 
+// A new array, by instruction: whether a jump of the listing leads to it.
+bool *fg_instructions_targets(const fg_listing *listing);
+
 #define FG_TAKEN_UNKNOWN UINT64_MAX
 
 // A new array, by instruction: how often it jumped. `counts` says how often each ran.

@@ -5,7 +5,6 @@
 #include "render/escape.h"
 #include "render/pack.h"
 #include "render/page_about.h"
-#include "render/page_chart.h"
 #include "render/page_listings.h"
 #include "render/page_sources.h"
 #include "render/page_stacks.h"
@@ -75,9 +74,8 @@ size_t fg_page_write(const fg_drawing *drawing, fg_output *output)
     size_t source_count = fg_page_sources_write(drawing, &buffer);
     fg_output_close(&buffer);
     fg_pack(&sources);
-    fg_chars chart = pack_part(drawing, fg_page_chart_write);
     fg_chars listings = pack_part(drawing, fg_page_listings_write);
-    size_t taken = sources.count + chart.count + listings.count;
+    size_t taken = sources.count + listings.count;
     pack_stacks(drawing, LARGEST_DATA - FG_MIN(taken, (size_t)LARGEST_DATA / 2), &stacks);
 
     const char *rest = copy_to_slot(page_html, output);
@@ -86,14 +84,13 @@ size_t fg_page_write(const fg_drawing *drawing, fg_output *output)
     fg_output_text(output, page_style);
     rest = copy_to_slot(rest, output);
     fg_page_about_write(drawing, output);
-    const char *slots[] = {stacks.items, sources.items, chart.items, listings.items, page_script};
+    const char *slots[] = {stacks.items, sources.items, listings.items, page_script};
     for (size_t i = 0; i < FG_COUNT_OF(slots); i++) {
         rest = copy_to_slot(rest, output);
         fg_output_text(output, slots[i]);
     }
     fg_output_text(output, rest);
     FG_RELEASE(&sources);
-    FG_RELEASE(&chart);
     FG_RELEASE(&listings);
     FG_RELEASE(&stacks);
     return source_count;

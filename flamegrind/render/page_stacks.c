@@ -2,6 +2,7 @@
 
 #include "profile/sameness.h"
 #include "profile/walk.h"
+#include "render/page_chart.h"
 #include "render/page_frames.h"
 #include "render/page_types.h"
 
@@ -223,6 +224,7 @@ void fg_page_stacks_write(const fg_drawing *drawing, const fg_page_content *cont
     fg_page_frames_write(&page.frames, &page.data);
     write_columns(&page);
     write_timeline(&page);
+    fg_page_chart_write(drawing, &page.pruned.graph, &page.data);
     fg_data_close(&page.data, '}');
 
     fg_host_release(page.is_outermost);

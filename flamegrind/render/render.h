@@ -62,7 +62,6 @@ typedef struct {
     size_t source_dir_count;
     fg_chars *held_sources; // if not NULL, receives the path of each file that is put in, and a NUL
     fg_listings listings;
-    const fg_profile *listed_profile; // the same one, read with its addresses
 } fg_render_options;
 
 // SVG for a name that ends in .svg, and otherwise a page.

@@ -124,17 +124,12 @@ static void fill_row(void *data, uint32_t id, fg_row *row)
 
 static measured_listing measure(const assembly *from, const fg_listing *listing)
 {
-    size_t count = listing->instructions.count;
-    measured_listing found = {listing, .is_target = fg_host_allocate(count + 1)};
+    measured_listing found = {listing, .is_target = fg_instructions_targets(listing)};
     for (size_t i = 0; i < from->columns.count; i++)
         FG_PUSH(&found.costs,
                 fg_instructions_measure(from->document->profile, listing, from->columns.items[i]));
     FG_ASSERT(found.costs.count);
     found.taken = fg_instructions_taken(from->document->profile, listing, found.costs.items[0].own);
-    for (size_t i = 0; i < count; i++)
-        if (listing->instructions.items[i].target)
-            found.is_target[fg_instructions_find(listing, listing->instructions.items[i].target)] =
-                true;
     return found;
 }
 

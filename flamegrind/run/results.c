@@ -5,11 +5,13 @@
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
+#include "profile/known_metrics.h"
 #include "profile/run_files.h"
 #include "query/category.h"
 #include "read/load.h"
 #include "render/render.h"
 #include "report/summary.h"
+#include "run/listings.h"
 #include "transform/filter.h"
 #include "transform/merge.h"
 
@@ -74,7 +76,8 @@ static bool read_profile(const char *path, fg_symbols *symbols, fg_profile *prof
 {
     fg_messages messages = {0};
     fg_loaded loaded;
-    fg_load(path, &(fg_load_options){.format = FG_FORMAT_PROFILE}, symbols, &loaded, &messages);
+    fg_load_options reading = {.format = FG_FORMAT_PROFILE, .keeps_instructions = true};
+    fg_load(path, &reading, symbols, &loaded, &messages);
     *profile = loaded.profile;
     fg_profile_release(&loaded.before);
     return fg_print_messages(&messages);
@@ -176,7 +179,7 @@ static bool read_run(const fg_status *status, const char *main_path, run_reader 
     return succeeded;
 }
 
-static bool write_page(const fg_profile *profile, const fg_results_options *page, const char *path,
+static bool write_page(fg_profile *profile, const fg_results_options *page, const char *path,
                        size_t *source_files, fg_chars *held)
 {
     fg_output_file file;
@@ -187,7 +190,12 @@ static bool write_page(const fg_profile *profile, const fg_results_options *page
         .source = page->without_source ? FG_RENDER_NO_SOURCE : FG_RENDER_OWN_SOURCE,
         .held_sources = held,
     };
+    if (fg_known_metrics_find(profile, FG_TIME))
+        options.metric = fg_metric_definitions[FG_TIME].name; // as the summary has it
+    if (options.format == FG_RENDER_PAGE && !page->without_source)
+        options.listings = fg_listings_for_page(profile, true);
     *source_files = fg_render_profile(profile, &options, &file.output);
+    fg_listings_release(&options.listings);
     return fg_output_file_commit(&file);
 }
 

@@ -4,7 +4,7 @@
   const watch = (name, note) => {
     const original = proto[name];
     proto[name] = function (...values) {
-      note(this, values);
+      if (this.canvas.id === "canvas") note(this, values);
       return original.apply(this, values);
     };
   };

@@ -33,6 +33,7 @@ export function changeText(metric, read) {
  */
 export function unitTitle({ graphMetrics }, metric) {
   const { name, unit, index } = metric;
+  if (metric.column.stretch) return `${unit} then`;
   if (index < 0) return `${unit} live then`;
   if (name.endsWith(unit)) return name;
   const isShared = graphMetrics.some((other) => other !== metric && other.unit === unit);

@@ -1,56 +1,71 @@
-// The flame chart: a lane for each thread and the heap on one clock, with the flame graph of the
-// stretch that is in sight.
-import { callsOfLane, graphBetween } from "./chart_calls.js";
+// The flame chart: the heap and a lane for each thread, on one clock. The stretch that is in sight
+// is part of the reader's choices, and the rest of the page shows its costs.
+import { callsOfLane, laneTotals } from "./chart_calls.js";
 import { ChartStrip, freshPen } from "./chart_strip.js";
-import { button, byId, element, fill } from "./elements.js";
-import { brief, grouped } from "./numbers.js";
+import { byId, element, fill } from "./elements.js";
+import { brief, briefWithUnit, grouped } from "./numbers.js";
+import { reuse } from "./scene.js";
+import { findStartUpRows } from "./start_up.js";
 
-/** @import {ChartData} from "./chart_calls.js" */
 /** @import {Controller} from "./controller.js" */
+/** @import {Chart, Lane} from "./data.js" */
+/** @import {Scene} from "./scene.js" */
 
-const CHART_HEAP_HEIGHT = 64;
+const [CHART_AXIS_HEIGHT, CHART_HEAP_HEIGHT] = [16, 36];
+const CHART_SHORTEST_STRETCH = 10;
 const CHART_HELP =
-  "Drag to select a stretch, or click a call. Ctrl+wheel or + and − zoom; Shift+drag or ← → pan; 0 shows all.";
+  "Drag to select a stretch, or click a call. Ctrl+wheel, + and − zoom; Shift+drag, ← and → pan; 0 shows all.";
 
-class FlameChart {
+/** @param {Lane} lane */
+function laneView(lane) {
+  const [{ end, ran }, strip, note] = [laneTotals(lane), new ChartStrip([]), element("span")];
+  const amount = briefWithUnit(ran, { unit: "instructions", decimals: 0 });
+  const heading = element("h3", {}, lane.name, element("span.muted", {}, ` ${amount} in all`, note));
+  return { lane, end, ran, strip, note, part: element("div", {}, heading, strip.canvas) };
+}
+
+export class FlameChart {
   /**
    * @param {Controller} controller
-   * @param {ChartData} chart
+   * @param {Chart} chart
    */
   constructor(controller, chart) {
     this.controller = controller;
     this.chart = chart;
-    this.lanes = chart.lanes.map(({ steps }) => new ChartStrip(chart, callsOfLane(chart, steps)));
-    this.heap = new ChartStrip(chart, []);
-    this.graph = new ChartStrip(chart, []);
-    this.end = this.lanes.reduce((end, { boxes }) => Math.max(end, boxes.at(-1)?.end ?? 0), 1);
-    this.from = 0;
-    this.to = this.end;
-    const lanes = this.lanes.flatMap(({ canvas }, i) => [
-      element("h3", {}, chart.lanes[i].name),
-      canvas,
-    ]);
+    this.heap = new ChartStrip([]);
+    // The busiest come first, since a main thread often only waits.
+    this.lanes = chart.lanes.map(laneView).sort((a, b) => b.ran - a.ran);
+    this.end = this.lanes.reduce((latest, { end }) => Math.max(latest, end), 1);
     fill(byId("chart-heap"), this.heap.canvas);
-    fill(byId("chart-lanes"), lanes);
-    fill(byId("chart-graph"), this.graph.canvas);
-    fill(byId("chart-status"), CHART_HELP);
-    for (const strip of [this.heap, ...this.lanes]) this.listenToPointer(strip);
-    for (const strip of [this.graph, ...this.lanes])
+    fill(
+      byId("chart-lanes"),
+      this.lanes.map(({ part }) => part),
+    );
+    this.describe();
+    for (const strip of [this.heap, ...this.lanes.map((lane) => lane.strip)]) {
+      this.listenToDrags(strip);
+      this.listenToWheel(strip);
       strip.canvas.addEventListener("pointermove", (event) => this.describe(strip, event));
-    byId("chart-all").addEventListener("click", () => this.view(0, this.end));
-    byId("chart").addEventListener("keydown", ({ key }) => this.press(key));
-    addEventListener("resize", () => byId("chart").hasAttribute("open") && this.draw());
+      strip.canvas.addEventListener("pointerleave", () => this.describe());
+    }
+    byId("chart").addEventListener("keydown", (event) => this.press(event));
+    new ResizeObserver(() => this.draw(controller.scene)).observe(byId("chart-heap"));
+  }
+
+  /** The times at the left and at the right. */
+  get range() {
+    return this.controller.scene.stretch ?? [0, this.end];
   }
 
   /**
    * @param {number} from
    * @param {number} to
+   * @param {"" | "moving"} [run]
    */
-  view(from, to) {
-    const length = Math.round(Math.min(Math.max(to - from, 10), this.end));
-    this.from = Math.round(Math.min(Math.max(from, 0), this.end - length));
-    this.to = this.from + length;
-    this.draw();
+  view(from, to, run = "") {
+    const length = Math.round(Math.min(Math.max(to - from, CHART_SHORTEST_STRETCH), this.end));
+    const start = Math.round(Math.min(Math.max(from, 0), this.end - length));
+    this.controller.setStretch(length < this.end ? `${start}-${start + length}` : "", run);
   }
 
   /**
@@ -58,126 +73,150 @@ class FlameChart {
    * @param {number} factor
    */
   zoom(centre, factor) {
-    this.view(centre + (this.from - centre) * factor, centre + (this.to - centre) * factor);
+    const [from, to] = this.range.map((time) => centre + (time - centre) * factor);
+    this.view(from, to, "moving");
   }
 
-  /** @param {number} distance */
-  pan(distance) {
-    this.view(this.from + distance, this.to + distance);
+  /** @param {number} share of what is in sight */
+  pan(share) {
+    const [from, to] = this.range;
+    this.view(from + share * (to - from), to + share * (to - from), "moving");
   }
 
-  /** @param {string} key */
-  press(key) {
-    const length = this.to - this.from;
-    if (key === "+" || key === "=") this.zoom(this.from + length / 2, 0.5);
-    else if (key === "-") this.zoom(this.from + length / 2, 2);
-    else if (key === "ArrowLeft") this.pan(-length / 4);
-    else if (key === "ArrowRight") this.pan(length / 4);
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const [{ key }, [from, to]] = [event, this.range];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "+" || key === "=") this.zoom((from + to) / 2, 0.5);
+    else if (key === "-") this.zoom((from + to) / 2, 2);
+    else if (key === "ArrowLeft") this.pan(-1 / 4);
+    else if (key === "ArrowRight") this.pan(1 / 4);
     else if (key === "0") this.view(0, this.end);
+    else if (key !== "ArrowUp" && key !== "ArrowDown") return; // those scroll the lanes
+    event.stopPropagation();
   }
 
   /** @param {ChartStrip} strip */
-  listenToPointer(strip) {
+  listenToDrags(strip) {
     const [{ canvas }, band] = [strip, byId("chart-band")];
     /** @type {PointerEvent | null} */
     let first = null;
+    const letGo = () => ([first, band.hidden] = [null, true]);
     canvas.addEventListener("pointerdown", (event) => {
+      if (event.button) return;
       first = event;
       canvas.setPointerCapture(event.pointerId);
     });
+    canvas.addEventListener("pointercancel", letGo);
     canvas.addEventListener("pointermove", (event) => {
       if (first?.shiftKey) {
-        this.pan(strip.timeAt(first) - strip.timeAt(event));
+        this.pan((first.clientX - event.clientX) / canvas.clientWidth);
         first = event;
       } else if (first) {
+        const left = Math.min(first.clientX, event.clientX) - canvas.getBoundingClientRect().left;
         band.hidden = false;
-        band.style.left = `${Math.min(first.clientX, event.clientX)}px`;
+        band.style.left = `${left}px`;
         band.style.width = `${Math.abs(first.clientX - event.clientX)}px`;
       }
     });
     canvas.addEventListener("pointerup", (event) => {
       const start = first;
-      [first, band.hidden] = [null, true];
+      letGo();
+      byId("chart-lanes").focus({ preventScroll: true });
       if (!start || start.shiftKey) return;
-      const [times, call] = [[strip.timeAt(start), strip.timeAt(event)], strip.boxAt(event)];
+      const [times, call] = [[strip.timeAt(start), strip.timeAt(event)], strip.callAt(event)];
       if (Math.abs(start.clientX - event.clientX) > 3)
         this.view(Math.min(...times), Math.max(...times));
       else if (call) this.view(call.start, call.end);
     });
-    canvas.addEventListener("wheel", (event) => {
+  }
+
+  /** @param {ChartStrip} strip */
+  listenToWheel(strip) {
+    strip.canvas.addEventListener("wheel", (event) => {
       if (event.ctrlKey || event.metaKey) this.zoom(strip.timeAt(event), 1.004 ** event.deltaY);
       else if (Math.abs(event.deltaX) <= Math.abs(event.deltaY)) return;
-      else this.pan(((this.to - this.from) * event.deltaX) / canvas.clientWidth);
+      else this.pan(event.deltaX / strip.canvas.clientWidth);
       event.preventDefault();
     });
   }
 
   /**
-   * @param {ChartStrip} strip
-   * @param {MouseEvent} event
+   * @param {ChartStrip} [strip]
+   * @param {MouseEvent} [event]
    */
   describe(strip, event) {
-    const box = strip.boxAt(event);
-    const when = box && strip !== this.graph ? `, from ${grouped(box.start)}` : "";
-    const name = box && this.chart.frames[box.frame].names[0];
-    fill(byId("chart-status"), box ? `${grouped(box.ran)} instructions${when}: ${name}` : CHART_HELP);
+    const call = event && strip?.callAt(event);
+    const { shortest } = this.chart;
+    const name = call && this.controller.profile.frames[call.look].name;
+    fill(
+      byId("chart-status"),
+      call
+        ? `${grouped(call.ran)} instructions, from ${grouped(call.start)}: ${name}`
+        : [shortest > 1 && `Calls of ${grouped(shortest)} instructions or more. `, CHART_HELP],
+    );
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {(time: number) => number} across
+   */
+  drawAxis(pen, across) {
+    const [from, to] = this.range;
+    const least = ((to - from) * (pen.measureText(grouped(to)).width + 24)) / across(to);
+    const power = 10 ** Math.max(Math.floor(Math.log10(least)), 0);
+    const tick = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+    for (let time = Math.ceil(from / tick) * tick; time < to; time += tick) {
+      pen.fillRect(across(time), 0, 1, CHART_AXIS_HEIGHT - 2);
+      const [text, left] = [grouped(time), across(time) + 4];
+      if (left + pen.measureText(text).width < across(to)) pen.fillText(text, left, 11);
+    }
   }
 
   drawHeap() {
-    const { from, to, heap } = this;
-    const points = this.chart.heap;
-    [heap.from, heap.to] = [from, to];
-    const pen = freshPen(heap.canvas, CHART_HEAP_HEIGHT);
-    const [width, style] = [heap.canvas.clientWidth, getComputedStyle(heap.canvas)];
-    const peak = points.reduce((most, value, i) => (i % 2 ? Math.max(most, value) : most), 0);
-    const across = (/** @type {number} */ time) => ((time - from) / (to - from)) * width;
-    pen.moveTo(across(0), CHART_HEAP_HEIGHT);
-    for (let i = 0; i < points.length; i += 2)
-      for (const live of [points[i - 1] ?? 0, points[i + 1]])
-        pen.lineTo(across(points[i]), CHART_HEAP_HEIGHT - (46 * live) / (peak || 1));
-    pen.lineTo(across(points.at(-2) ?? 0), CHART_HEAP_HEIGHT);
-    pen.fillStyle = style.getPropertyValue("--band-1");
-    pen.fill();
+    const [[from, to], { canvas }] = [this.range, this.heap];
+    const { timeline } = this.controller.profile;
+    const peak = timeline.reduce((most, { live }) => Math.max(most, live), 0);
+    const floor = CHART_AXIS_HEIGHT + (peak && CHART_HEAP_HEIGHT);
+    const [pen, style] = [freshPen(canvas, floor), getComputedStyle(canvas)];
+    const across = (/** @type {number} */ time) =>
+      Math.min(Math.max((time - from) / (to - from), 0), 1) * canvas.clientWidth;
     pen.fillStyle = style.getPropertyValue("--muted");
-    const step = 10 ** Math.floor(Math.log10(to - from));
-    const tick = (to - from) / step < 3 ? Math.max(step / 2, 1) : step;
-    for (let time = Math.ceil(from / tick) * tick; time < to; time += tick) {
-      pen.fillRect(across(time), 0, 1, 14);
-      pen.fillText(grouped(time), across(time) + 4, 11);
-    }
-    fill(byId("chart-peak"), `Live heap, up to ${brief(peak, { unit: "bytes", decimals: 0 })}`);
+    this.drawAxis(pen, across);
+    if (!peak) return;
+    // A level lasts until the next point.
+    timeline.forEach(({ instructions, live }, i) => {
+      const [left, right] = [instructions, timeline[i + 1]?.instructions ?? this.end].map(across);
+      pen.rect(left, floor, right - left, (-CHART_HEAP_HEIGHT * live) / peak);
+    });
+    pen.fillStyle = style.getPropertyValue("--sliver");
+    pen.fill();
+    pen.fillStyle = style.color;
+    pen.fillText(`Live heap, up to ${brief(peak, { unit: "bytes", decimals: 0 })}`, 3, floor - 5);
   }
 
-  draw() {
-    const { from, to, graph, chart } = this;
-    const { isDark } = this.controller.scene;
+  /** @param {Scene} scene */
+  draw(scene) {
+    if (!byId("chart-heap").clientWidth) return;
+    const [from, to] = ([this.heap.from, this.heap.to] = this.range);
     this.drawHeap();
-    for (const lane of this.lanes) lane.draw(from, to, isDark);
-    graph.boxes = graphBetween(chart, from, to);
-    graph.draw(0, graph.boxes[0].ran || 1, isDark);
-    const merging = `Calls of under ${grouped(chart.shortest)} instructions are part of their callers.`;
-    fill(
-      byId("chart-range"),
-      `Instructions ${grouped(from)} to ${grouped(to)}. `,
-      chart.shortest > 1 && merging,
-    );
+    for (const { strip, note, part } of this.lanes) {
+      [strip.from, strip.to] = [from, to];
+      part.hidden = !strip.calls.some(({ start, end }) => start < to && end > from);
+      const tooDeep = part.hidden ? 0 : strip.draw(scene);
+      fill(note, tooDeep > 0 && `, without its ${grouped(tooDeep)} deepest rows`);
+    }
   }
-}
 
-/**
- * Adds the button that opens the chart.
- * @param {Controller} controller
- * @param {ChartData | null} chart
- */
-export function startChart(controller, chart) {
-  if (!chart) return;
-  /** @type {FlameChart | undefined} */
-  let view;
-  const open = () => {
-    /** @type {HTMLDialogElement} */ (byId("chart")).showModal();
-    view ??= new FlameChart(controller, chart);
-    view.draw();
-  };
-  const attributes = { id: "open-chart", title: "What ran when" };
-  byId("switches").prepend(button("", attributes, open, "Time order"));
+  /** @param {Scene} scene */
+  show(scene) {
+    const { tree, state, search, isDark } = scene;
+    byId("chart").hidden = !state.chart;
+    if (!state.chart) return;
+    reuse("calls", [tree, state.startup], () => {
+      const leftOut = new Set(state.startup ? [] : [...findStartUpRows(tree).values()].flat());
+      for (const { strip, lane } of this.lanes) strip.calls = callsOfLane(tree, lane, leftOut);
+    });
+    reuse("chart", [tree, state.startup, state.stretch, search, isDark], () => this.draw(scene));
+  }
 }

@@ -1,9 +1,11 @@
 // One strip of the flame chart: rows of boxes, of which only those in sight are drawn.
+import { fitCaption } from "./captions.js";
 import { element } from "./elements.js";
 
-/** @import {ChartBox, ChartData} from "./chart_calls.js" */
+/** @import {ChartCall} from "./chart_calls.js" */
+/** @import {Scene} from "./scene.js" */
 
-const STRIP_ROW = 15;
+const STRIP_ROW = 16;
 const STRIP_MOST_ROWS = 400;
 
 /**
@@ -17,18 +19,14 @@ export function freshPen(canvas, height) {
   canvas.height = height * devicePixelRatio;
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.font = `11px ${getComputedStyle(canvas).getPropertyValue("--mono")}`;
+  pen.font = `11px ${getComputedStyle(canvas).fontFamily}`;
   return pen;
 }
 
 export class ChartStrip {
-  /**
-   * @param {ChartData} chart
-   * @param {ChartBox[]} boxes
-   */
-  constructor(chart, boxes) {
-    this.chart = chart;
-    this.boxes = boxes;
+  /** @param {ChartCall[]} calls */
+  constructor(calls) {
+    this.calls = calls;
     this.canvas = /** @type {HTMLCanvasElement} */ (element("canvas"));
     this.from = 0;
     this.to = 1;
@@ -41,42 +39,50 @@ export class ChartStrip {
   }
 
   /** @param {MouseEvent} event */
-  boxAt(event) {
+  callAt(event) {
     const [time, row] = [this.timeAt(event), Math.floor(event.offsetY / STRIP_ROW)];
-    return this.boxes.find(({ start, end, depth }) => depth === row && start <= time && time < end);
+    return this.calls.find(({ start, end, depth }) => depth === row && start <= time && time < end);
+  }
+
+  /** Rows that have only slivers get no room, so that one deep moment does not part the lanes. */
+  countRows() {
+    const { from, to } = this;
+    const least = (to - from) / this.canvas.clientWidth / 8;
+    let rows = 1;
+    for (const { start, end, depth } of this.calls)
+      if (Math.min(end, to) - Math.max(start, from) >= least) rows = Math.max(rows, depth + 1);
+    return rows;
   }
 
   /**
-   * @param {number} from
-   * @param {number} to
-   * @param {boolean} isDark
+   * Returns how many rows were too deep to draw.
+   * @param {Scene} scene
    */
-  draw(from, to, isDark) {
-    [this.from, this.to] = [from, to];
-    // Rows that have only slivers get no room, so that one deep moment does not part the lanes.
-    const least = (to - from) / this.canvas.clientWidth;
-    let rows = 1;
-    for (const { start, end, depth } of this.boxes)
-      if (Math.min(end, to) - Math.max(start, from) >= least / 8) rows = Math.max(rows, depth + 1);
-    const pen = freshPen(this.canvas, Math.min(rows, STRIP_MOST_ROWS) * STRIP_ROW);
-    const ink = getComputedStyle(this.canvas).getPropertyValue("--box-ink");
-    const [width, letter] = [this.canvas.clientWidth, pen.measureText("m").width];
+  draw({ profile, search, isDark }) {
+    const { from, to, canvas } = this;
+    const rows = this.countRows();
+    const pen = freshPen(canvas, Math.min(rows, STRIP_MOST_ROWS) * STRIP_ROW);
+    const [style, width] = [getComputedStyle(canvas), canvas.clientWidth];
+    const [ink, match, matchInk] = ["--box-ink", "--match", "--match-ink"].map((name) =>
+      style.getPropertyValue(name),
+    );
     /** @type {number[]} */
     const drawnUpTo = [];
-    for (const { start, end, depth, frame } of this.boxes) {
+    for (const { start, end, depth, look } of this.calls) {
       const left = Math.max(((start - from) / (to - from)) * width, 0);
       const right = Math.min(((end - from) / (to - from)) * width, width);
-      if (right <= left || right <= drawnUpTo[depth]) continue;
-      const size = right - left > 3 ? right - left - 1 : Math.max(right - left, 0.5);
+      const isMatch = search?.isMatch[look];
+      if (right <= left || (right <= drawnUpTo[depth] && !isMatch)) continue;
+      const size = right - left > 3 ? right - left - 1 : Math.max(right - left, isMatch ? 1 : 0.5);
       drawnUpTo[depth] = left + size;
-      const { names, colors } = this.chart.frames[frame];
-      pen.fillStyle = colors[Number(isDark)];
+      const { names, colors } = profile.frames[look];
+      pen.fillStyle = isMatch ? match : colors[Number(isDark)];
       pen.fillRect(left, depth * STRIP_ROW, size, STRIP_ROW - 1);
-      const room = Math.floor((size - 6) / letter);
-      if (room < 3) continue;
-      const name = names.find(({ length }) => length <= room);
-      pen.fillStyle = ink;
-      pen.fillText(name ?? `${names.at(-1)?.slice(0, room - 1)}…`, left + 3, depth * STRIP_ROW + 11);
+      if (size < 20) continue;
+      pen.fillStyle = isMatch ? matchInk : ink;
+      const caption = fitCaption(names, size - 6, (text) => pen.measureText(text).width);
+      pen.fillText(caption, left + 3, depth * STRIP_ROW + 11);
     }
+    return Math.max(rows - STRIP_MOST_ROWS, 0);
   }
 }

@@ -78,8 +78,10 @@ function categoryLegend(scene) {
     const cost = members.reduce((sum, { id }) => sum + self[id], 0);
     return members.length && !profile.about.hasPalette ? [{ category, cost }] : [];
   });
-  // Shares say nothing where all self cost is of one kind, as it is on the heap.
-  const hasShares = !metric.flags.includes("heap") && used.filter(({ cost }) => cost).length > 1;
+  // Shares say nothing where all self cost is of one kind, as it is on the heap. In a stretch they
+  // would count short calls as their callers'.
+  const hasShares =
+    !metric.flags.includes("heap") && !scene.stretch && used.filter(({ cost }) => cost).length > 1;
   const items = used.map(({ category, cost }) =>
     legendItem(
       swatch(category.colors[Number(scene.isDark)]),
@@ -120,10 +122,10 @@ function changeLegend({ profile, isDark }) {
 }
 
 /** @param {Scene} scene */
-function rateLegend({ state, isDark }) {
+function rateLegend({ state, isDark, isMoment }) {
   const texts = [`< ${RATE_LIMITS[0]}`, ...RATE_LIMITS.map((limit) => `≥ ${limit}`)];
   return [
-    element("li", {}, `Simulated ${state.color} per 1,000 instructions`),
+    element("li", {}, `Simulated ${state.color} per 1,000 instructions${isMoment ? ", in the whole run" : ""}`),
     ...RATE_COLORS[Number(isDark)].map((color, step) => legendItem(swatch(color), texts[step])),
   ];
 }
@@ -132,5 +134,5 @@ function rateLegend({ state, isDark }) {
 export function showLegend(scene) {
   const legend = scene.metric.before ? changeLegend : rateOf(scene) ? rateLegend : categoryLegend;
   const showsCauses = scene.state.color === "time" && timeCauses(scene.profile).length > 0;
-  fill(byId("legend"), showsCauses ? causeLegend(scene.profile, scene.isDark) : legend(scene));
+  fill(byId("legend"), (showsCauses ? causeLegend : legend)(scene));
 }

@@ -63,7 +63,7 @@ export class Controller {
 
   /**
    * @param {Partial<State>} changes
-   * @param {"" | "typing" | "matches" | "choosing"} [run] Back undoes a run of these at once
+   * @param {"" | "typing" | "matches" | "choosing" | "moving"} [run] Back undoes a run of these at once
    */
   change(changes, run = "") {
     const last = this.state;
@@ -72,14 +72,22 @@ export class Controller {
     this.history.record(last, this.state, run);
   }
 
-  /** @param {"icicle" | "types" | "inlined" | "recursion" | "libraries" | "interpreter" | "native" | "startup" | "source" | "details"} key */
+  /** @param {"icicle" | "chart" | "types" | "inlined" | "recursion" | "libraries" | "interpreter" | "native" | "startup" | "source" | "details"} key */
   toggle(key) {
     this.change({ [key]: !this.state[key] });
   }
 
   /** @param {string} metric */
   setMetric(metric) {
-    this.change({ metric, point: 0 });
+    this.change({ metric, point: 0, stretch: "" });
+  }
+
+  /**
+   * @param {string} stretch
+   * @param {"" | "moving"} [run]
+   */
+  setStretch(stretch, run = "") {
+    if (stretch !== this.state.stretch) this.change({ stretch, metric: "cpu", point: 0 }, run);
   }
 
   /**
@@ -207,6 +215,6 @@ export class Controller {
   /** @param {number} index of the timeline */
   setPoint(index) {
     const { timeline } = this.profile;
-    if (index in timeline) this.change({ point: index + 1 });
+    if (index in timeline) this.change({ point: index + 1, stretch: "" });
   }
 }

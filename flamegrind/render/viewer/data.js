@@ -49,6 +49,19 @@
  */
 
 /**
+ * @typedef {object} Lane
+ * @property {string} name
+ * @property {number[]} steps triples of the clock's advance since the last step, a node, and the
+ *   instructions that the thread ran until the next
+ */
+
+/**
+ * @typedef {object} Chart
+ * @property {number} shortest the least instructions in a call that is sure to be there
+ * @property {Lane[]} lanes
+ */
+
+/**
  * Names, kind, category, closeness, object, file, line, colours, the frame that stands for its
  * function, its suffix in folded text, the other forms of its name without and with a type, and 1
  * if it is an interpreter's own.
@@ -87,6 +100,7 @@
  * @property {string[]} objects
  * @property {PackedColumn[]} columns by metric, and in a diff again for the earlier values
  * @property {HeapPoint[]} timeline
+ * @property {Chart} [chart]
  */
 
 /**

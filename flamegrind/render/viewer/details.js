@@ -61,7 +61,7 @@ function identity(controller) {
       controller.focus(id),
     ),
     action("Hide", "Take it out of every stack (x)", () => controller.hide(id)),
-    profile.sources.size > 0 &&
+    profile.hasSourceView &&
       action("Source", "Show or hide the source (s)", () => controller.toggle("source")),
     action("Copy name", "Copy the full name (c)", copyName),
   ];

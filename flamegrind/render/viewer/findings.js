@@ -12,6 +12,7 @@ import { reuse } from "./scene.js";
 
 /** The metrics of the overview, with a heading, a verb and how many hot spots to list. */
 const FINDINGS = new Map([
+  ["time", { heading: "Most time (estimated)", verb: "takes about", count: 3 }],
   ["cpu", { heading: "Most instructions", verb: "runs", count: 3 }],
   ["alloc", { heading: "Most bytes allocated", verb: "allocates", count: 2 }],
   ["live", { heading: "Still held at the end", verb: "holds", count: 1 }],
@@ -24,7 +25,7 @@ const FINDINGS = new Map([
 
 /** What shows a metric. One of the timeline is shown already. */
 const changesFor = (/** @type {Metric} */ metric) =>
-  metric.index < 0 ? {} : { metric: metric.name, point: 0 };
+  metric.index < 0 ? {} : { metric: metric.name, point: 0, stretch: "" };
 
 /**
  * @param {Controller} controller
@@ -85,9 +86,27 @@ function sentenceFor(controller, metric, spot) {
   ];
 }
 
+/**
+ * It stands in for the top problem, since a stretch would blame its short calls on their callers.
+ * @param {{shortest: number, isApportioned: boolean}} stretch
+ */
+function describeStretch({ shortest, isApportioned }) {
+  return [
+    element("span.tag", {}, "Stretch"),
+    shortest > 1 ? ` Calls of under ${grouped(shortest)} instructions and inlined` : " Inlined",
+    " code count as their callers' own.",
+    isApportioned && element("span.muted", {}, " The calls at its edges are shared out by estimate."),
+  ];
+}
+
 /** @param {Controller} controller */
 export function showHeadline(controller) {
   const { tree, metric, profile } = controller.scene;
+  if (metric.column.stretch) {
+    byId("headline").hidden = false;
+    fill(byId("headline"), describeStretch(metric.column.stretch));
+    return;
+  }
   const [spot] = reuse("headline", [tree, metric], () => findHotSpots(tree, metric, 1));
   byId("headline").hidden = !spot;
   if (!spot) return;
@@ -150,9 +169,9 @@ function findingItem(controller, metric, spot) {
  * @param {Controller} controller
  */
 export function listFindings(controller) {
-  const { tree, profile, metric: shown } = controller.scene;
+  const { tree, profile, metric: shown, stretch } = controller.scene;
   const known = [...FINDINGS.keys()].flatMap((name) => profile.metric(name) ?? []);
-  const metrics = [...new Set([shown, ...known])];
+  const metrics = [...new Set(stretch ? known : [shown, ...known])];
   return metrics.map((metric) => {
     const finding = metric.index < 0 ? undefined : FINDINGS.get(metric.name);
     const count = known.length > 1 ? (finding?.count ?? 3) + Number(!!metric.before) : 10;
@@ -166,7 +185,7 @@ export function listFindings(controller) {
       element(
         "section",
         { "data-metric": metric.name },
-        element("h3", {}, heading),
+        element("h3", {}, heading, stretch && ", in the whole run"),
         element("ul.rows", {}, items),
       )
     );

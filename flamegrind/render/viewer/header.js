@@ -12,6 +12,7 @@ import { reuse } from "./scene.js";
 const MOST_TABS = 8;
 const TAB_PRIORITY = [
   "cpu",
+  "time",
   "cycles",
   "alloc",
   "peak",
@@ -83,7 +84,8 @@ function showSearch(scene) {
   const [share, amount] = before
     ? [relativeChange(read(before), read(column)), changeText(metric, read)]
     : [percent(read(column), scene.whole(column)), exactText(metric, read)];
-  const isExact = search.isExact && !column.unlisted;
+  const lacksCalls = (column.stretch?.shortest ?? 1) > 1;
+  const isExact = search.isExact && !column.unlisted && !lacksCalls;
   const isFound = read(column) > 0 || (before && read(before) > 0);
   fill(
     byId("matched"),
@@ -91,7 +93,7 @@ function showSearch(scene) {
       ? [!isExact && "at least ", element("b", {}, share), ` ${amount} ${metric.unit}`]
       : isExact || (!search.matched.length && !scene.profile.mergedStacks)
         ? "No match"
-        : "No match in the larger stacks",
+        : `No match in the ${lacksCalls ? "longer calls" : "larger stacks"}`,
     isFound && search.ignoresCase && element("span.muted", {}, ", ignoring case"),
   );
   fill(byId("position"), `${at || "–"}/${grouped(search.boxes.length)}`);
@@ -115,7 +117,7 @@ function showMetrics(controller) {
   const buttons = tabs.map((metric) => {
     const { name, description } = metric;
     const attributes = {
-      "aria-pressed": metric === scene.metric,
+      "aria-pressed": metric === scene.metric || (!!scene.stretch && name === scene.metric.name),
       title: description,
       "data-key": `metric ${name}`,
     };
@@ -212,11 +214,13 @@ function showTotal(scene) {
   fill(
     byId("total"),
     earlier,
+    metric.column.stretch?.isApportioned && "about ",
     scene.isNarrowed && !!metric.column.unlisted && "at least ",
     element("b", {}, exactText(metric, read)),
     ` ${metric.unit}`,
     when,
     isFiltered && " in these stacks",
+    scene.stretch && " in this stretch",
   );
   byId("total").title = metric.description;
 }

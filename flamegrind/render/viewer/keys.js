@@ -3,6 +3,7 @@ import { rateMetrics } from "./coloring.js";
 import { copyName } from "./details.js";
 import { byId, element, fill } from "./elements.js";
 import { arrangeMetrics } from "./header.js";
+import { timeCauses } from "./time_causes.js";
 import { chosenPoint } from "./timeline.js";
 import { SHAPES, toggleSort } from "./toolbar.js";
 
@@ -69,6 +70,7 @@ function bindingsFor(controller, table) {
   const { profile } = controller;
   const metrics = arrangeMetrics(profile).flatMap((group) => group.map(({ name }) => name));
   const colors = ["category", ...rateMetrics(profile).map(({ name }) => name)];
+  if (timeCauses(profile).length) colors.push("time");
   const peak = profile.timeline.findIndex((point) => point.isPeak);
   const stepPoint = (/** @type {number} */ step) => {
     const point = chosenPoint(controller.scene);
@@ -121,7 +123,7 @@ function bindingsFor(controller, table) {
       [["w"], "Sort by name or by width", () => toggleSort(controller)],
       [
         ["k"],
-        "Colour by owner or by misses",
+        "Colour by owner, by misses or by cause",
         () => controller.change({ color: cycle(colors, controller.state.color, 1) }),
       ],
       [
@@ -136,6 +138,7 @@ function bindingsFor(controller, table) {
             ),
           }),
       ],
+      [["o"], "Time order, if the page has a chart", () => controller.toggle("chart")],
       [["s"], "Source view, if the page has source", () => controller.toggle("source")],
       [["d"], "Detail panel", () => controller.toggle("details")],
       [["t"], "Light or dark", () => controller.toggleTheme()],

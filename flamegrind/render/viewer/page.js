@@ -1,6 +1,6 @@
 // Starts the page: reads its data and connects its parts.
 import { exactText } from "./amounts.js";
-import { startChart } from "./chart.js";
+import { FlameChart } from "./chart.js";
 import { showLegend } from "./coloring.js";
 import { Controller } from "./controller.js";
 import { readData } from "./data.js";
@@ -32,13 +32,14 @@ function announce({ box, metric, profile }) {
 }
 
 async function startPage() {
-  const [about, stacks, sources] = await Promise.all(["about", "stacks", "sources"].map(readData));
-  const controller = new Controller(new Profile(about, stacks, sources));
+  const [about, stacks, sources, listings] = await Promise.all(
+    ["about", "stacks", "sources", "listings"].map(readData),
+  );
+  const controller = new Controller(new Profile(about, stacks, sources, listings));
   const graph = new Graph(controller);
   const table = new FunctionTable(controller);
   const [large, small] = ["timeline", "small-timeline"].map((id) => new Timeline(controller, id));
-  const [chart, listings] = await Promise.all(["steps-in-time", "listings"].map(readData));
-  startChart(controller, chart);
+  const chart = stacks.chart && new FlameChart(controller, stacks.chart);
   startHeader(controller);
   startKeys(controller, table);
   // The graph comes last, because it takes the room that the others leave.
@@ -49,7 +50,8 @@ async function startPage() {
     () => showDetails(controller),
     (scene) => large.show(chosenPoint(scene) >= 0),
     (scene) => small.show(chosenPoint(scene) < 0),
-    () => showSource(controller, listings),
+    (scene) => chart?.show(scene),
+    () => showSource(controller),
     (scene) =>
       reuse("legend", [scene.drawnTree, scene.metric, scene.state.color, scene.isDark], () =>
         showLegend(scene),

@@ -1,6 +1,7 @@
 // The profile as the rest of the page sees it: frames, recorded stacks and columns of values.
 import { expandSeries } from "./data.js";
 
+/** @import {Listing} from "./assembly.js" */
 /** @import {About, MetricDefinition, SourceFile, Stacks} from "./data.js" */
 /** @import {PackedColumn, PackedFrame} from "./data.js" */
 
@@ -13,6 +14,7 @@ import { expandSeries } from "./data.js";
  * @property {Float64Array} [frameTotal]
  * @property {Float64Array} [byLine] by row of the profile's lines
  * @property {number} [unlisted] at a point of the timeline, the bytes of stacks too small to list
+ * @property {{shortest: number, isApportioned: boolean}} [stretch] if it is of a part of the chart
  * @property {Column} [high] halves whose sums are exact when the column's own are not
  * @property {Column} [low]
  * @property {boolean} [countsEntries] a hidden frame's values are dropped, not passed on
@@ -80,12 +82,16 @@ export class Profile {
    * @param {About} about
    * @param {Stacks} stacks
    * @param {SourceFile[]} sources
+   * @param {Listing[]} listings
    */
-  constructor(about, stacks, sources) {
+  constructor(about, stacks, sources, listings) {
     this.about = about;
     this.facts = new Map(about.facts);
     this.timeline = stacks.timeline;
+    this.chart = stacks.chart;
+    this.listings = listings;
     this.sources = new Map(sources.map((source) => [source.path, source]));
+    this.hasSourceView = sources.length + listings.length > 0;
     this.mergedStacks = stacks.mergedStacks;
     this.frames = stacks.frames.map((row) => new Frame(row, stacks, about));
     // In an installed program nothing is the reader's own, and the program itself takes that place.

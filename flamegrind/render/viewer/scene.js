@@ -1,5 +1,6 @@
 // What the reader's choices lead to: the tree, the boxes and the columns that every part shows.
 import { Box, CallerBox } from "./boxes.js";
+import { stretchMetric } from "./chart_calls.js";
 import { findHotSpots } from "./hot_spots.js";
 import { findOwners, ownedCosts } from "./owners.js";
 import { Search } from "./search.js";
@@ -46,12 +47,11 @@ export class Scene {
     this.isDark = (state.theme || (prefersDark.matches ? "dark" : "light")) === "dark";
     this.isBottomUp = state.view === "bottom-up";
     this.isByWidth = state.sort ? state.sort === "width" : this.isBottomUp;
-    /** @type {Metric} */
-    this.metric = state.point
-      ? reuse("point", [state.point], () => profile.liveAt(state.point - 1))
-      : (profile.metric(state.metric) ?? profile.metrics[0]);
+    /** The chosen part of the chart, as its first and last time, or null. */
+    this.stretch = state.stretch && !state.point ? state.stretch.split("-").map(Number) : null;
+    this.metric = this.chosenMetric();
     const { column, before } = this.metric;
-    /** Whether the metric is the heap at one moment before the end, not a sum over the run. */
+    /** Whether the metric is of one moment before the end or of a stretch, not of the whole run. */
     this.isMoment = this.metric.index < 0 || this.metric.name === "peak";
     /** Whether the boxes are only some of the process's stacks. */
     this.isNarrowed = state.focus > 0 || state.thread > 0 || profile.lacksStacks;
@@ -88,6 +88,14 @@ export class Scene {
       state.search ? new Search(state.search, this.drawnTree, this.root, this.width) : null,
     );
     this.hotPath = new Set(state.hot ? this.hottest().path : []);
+  }
+
+  /** @returns {Metric} */
+  chosenMetric() {
+    const { profile, state, stretch } = this;
+    if (stretch) return reuse("stretch", [state.stretch], () => stretchMetric(profile, stretch));
+    if (state.point) return reuse("point", [state.point], () => profile.liveAt(state.point - 1));
+    return profile.metric(state.metric) ?? profile.metrics[0];
   }
 
   topDownRoot() {

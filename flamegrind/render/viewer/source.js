@@ -6,7 +6,6 @@ import { findHotSpots } from "./hot_spots.js";
 import { grouped, percent } from "./numbers.js";
 import { reuse } from "./scene.js";
 
-/** @import {Listing} from "./assembly.js" */
 /** @import {Controller} from "./controller.js" */
 /** @import {SourceFile} from "./data.js" */
 /** @import {Metric, Place} from "./profile.js" */
@@ -71,31 +70,34 @@ function sourceTable(source, metric, target) {
 }
 
 /**
- * That of the chosen function or, if it is inlined there, of the one that holds it.
+ * Those of the chosen function or, if it is inlined there, of the one that holds it. A compiler can
+ * make several copies of one function.
  * @param {Scene} scene
- * @param {Listing[]} listings
  */
-function listingToShow({ profile, frame, box, isBottomUp, tree, metric }, listings) {
-  const path = box && !isBottomUp ? box.path.map((step) => step.frame).reverse() : [];
-  const candidates = [frame || (findHotSpots(tree, metric, 1)[0]?.frame ?? 0), ...path];
+function listingsToShow({ profile, frame, box, isBottomUp, tree, metric }) {
+  const path = box && !isBottomUp ? box.path.map((step) => step.look).reverse() : [];
+  const candidates = [...path, frame || (findHotSpots(tree, metric, 1)[0]?.frame ?? 0)];
   const holder = candidates.map((id) => profile.frames[id]).find(({ isInlined }) => !isInlined);
-  return listings.find(({ name }) => name === holder?.name);
+  return profile.listings.filter(
+    ({ name, object, file }) =>
+      name === holder?.name && object === holder.object && file === (holder.place?.file ?? ""),
+  );
 }
 
-/**
- * @param {Controller} controller
- * @param {Listing[]} listings
- */
-export function showSource(controller, listings) {
+/** @param {Controller} controller */
+export function showSource(controller) {
   const { scene, profile, state } = controller;
   const pane = byId("source");
-  pane.hidden = !state.source || !profile.sources.size;
-  // Lines have costs only for whole metrics, not for a point of the timeline.
-  const metric = scene.metric.index < 0 ? (profile.metric("live") ?? scene.metric) : scene.metric;
+  pane.hidden = !state.source || !profile.hasSourceView;
+  // Lines have costs only for whole metrics, not for a point of the timeline or a stretch.
+  const metric = profile.metric(scene.metric.name) ?? scene.metric;
+  const when = scene.stretch ? ", in the whole run" : metric === scene.metric ? "" : ", at the end";
   const place = pane.hidden ? undefined : placeToShow(scene);
-  const listing = pane.hidden ? undefined : listingToShow(scene, listings);
-  const shown = state.instructions ? listing : undefined;
-  reuse("source", [place?.file, place?.line, metric, listing, shown], () => {
+  const listings = pane.hidden ? [] : listingsToShow(scene);
+  const [listing] = listings;
+  const hasText = !!place && !!profile.sources.get(place.file)?.lines.length;
+  const shown = state.instructions || !hasText ? listing : undefined;
+  reuse("source", [place?.file, place?.line, metric, when, listing, shown], () => {
     const source = place && profile.sources.get(place.file);
     const problem = source ? source.problem : place ? "is not in this page" : "";
     const caveat = profile.facts.has("partial-lines")
@@ -105,7 +107,7 @@ export function showSource(controller, listings) {
       "div.lines",
       { tabindex: 0 },
       shown
-        ? listingTable(shown)
+        ? listings.map((each) => listingTable(each, profile.sources))
         : source?.lines.length && sourceTable(source, metric, place?.line ?? 0),
     );
     const heading = element(
@@ -116,21 +118,24 @@ export function showSource(controller, listings) {
         { title: place?.file },
         element("bdi", {}, shown?.name ?? place?.file ?? "This frame has no line information."),
       ),
-      problem && element("span.problem", {}, problem),
+      !shown && problem && element("span.problem", {}, problem),
       element(
         "span.muted",
         {},
         shown
-          ? "times run, over all stacks"
-          : `${metric.name}, in ${metric.unit}, over all stacks${scene.metric.index < 0 ? ", at the end" : ""}${caveat}`,
+          ? "times run, over all stacks, in the whole run"
+          : `${metric.name}, in ${metric.unit}, over all stacks${when}${caveat}`,
       ),
       listing &&
-        button(
-          "",
-          { "aria-pressed": !!shown, "data-key": "instructions" },
-          () => controller.change({ instructions: !shown }),
-          "Instructions",
-        ),
+        hasText &&
+        element("div.segments", {}, [
+          button(
+            "",
+            { "aria-pressed": !!shown, "data-key": "instructions" },
+            () => controller.change({ instructions: !shown }),
+            "Instructions",
+          ),
+        ]),
       button(
         ".icon",
         { "aria-label": "Close the source view", "data-key": "close source" },

@@ -3,11 +3,14 @@
 /** @import {Profile} from "./profile.js" */
 
 /** @param {Profile} profile */
-export function defaultState({ about }) {
+export function defaultState({ about, chart }) {
   return {
     metric: about.firstMetric,
     /** The chosen point of the timeline, counted from 1. It takes the metric's place. */
     point: 0,
+    /** The chosen part of the chart, as "from-to". It takes the metric's place too. */
+    stretch: "",
+    chart: !!chart,
     view: about.reverse ? "bottom-up" : "top-down",
     icicle: about.inverted,
     /** By default the top-down graph is in order of name, and the bottom-up one of width. */
@@ -78,6 +81,10 @@ export function fromFragment(fragment, profile) {
   const checks = {
     metric: oneOf(profile.graphMetrics.map((metric) => metric.name)),
     point: within(0, profile.timeline.length),
+    stretch: (text) => {
+      const [, from, to] = /^(\d+)-(\d+)$/.exec(text) ?? [];
+      return !!profile.chart && Number(from) < Number(to);
+    },
     view: oneOf(["top-down", "bottom-up", "functions"]),
     sort: oneOf(["name", "width"]),
     shape: oneOf(["both", "before", "after", "change"]),

@@ -3,6 +3,7 @@ import { element, section, swatch, termList } from "./elements.js";
 import { percent } from "./numbers.js";
 
 /** @import {Profile, Reading} from "./profile.js" */
+/** @import {Scene} from "./scene.js" */
 
 const TIME_CAUSES = [
   { name: "time-computing", title: "Computing", colors: ["#f6c177", "#8a5a14"] },
@@ -29,12 +30,9 @@ export const timeCauses = (profile) =>
 export const causeColors = (causes, read) =>
   causes.reduce((most, next) => (read(next.column) > read(most.column) ? next : most)).colors;
 
-/**
- * @param {Profile} profile
- * @param {boolean} isDark
- */
-export const causeLegend = (profile, isDark) => [
-  element("li", {}, "Most of the estimated time, callees included"),
+/** @param {Scene} scene */
+export const causeLegend = ({ profile, isDark, isMoment }) => [
+  element("li", {}, `Most of the estimated time, callees included${isMoment ? ", in the whole run" : ""}`),
   ...timeCauses(profile).map(({ title, colors }) =>
     element("li", {}, swatch(colors[Number(isDark)]), title),
   ),

@@ -204,7 +204,7 @@ export class Timeline {
       ];
       const sign = frame || scene.isNarrowed ? bound(point) : "";
       const amount = element("span.figure", {}, sign + brief(bytes[point], BYTES));
-      const reveal = () => this.controller.reveal(frame, { point: point + 1 });
+      const reveal = () => this.controller.reveal(frame, { point: point + 1, stretch: "" });
       return element(
         "li",
         {},

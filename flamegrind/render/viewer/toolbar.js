@@ -1,6 +1,7 @@
 // The controls above the graph, and a chip for each filter that is on.
 import { rateMetrics } from "./coloring.js";
 import { button, byId, chooser, element, fill, frameName } from "./elements.js";
+import { grouped } from "./numbers.js";
 import { timeCauses } from "./time_causes.js";
 import { MERGED_THREADS } from "./tree.js";
 
@@ -128,6 +129,13 @@ function chips(controller) {
   const unhide = (/** @type {number} */ frame) =>
     controller.change({ hide: hidden.filter((each) => each !== frame).join(".") });
   return [
+    scene.stretch &&
+      button(
+        ".chip",
+        { title: "Undo", "data-key": "stretch" },
+        () => controller.setStretch(""),
+        `Stretch ${scene.stretch.map((time) => grouped(time)).join(" to ")} ×`,
+      ),
     state.focus > 0 && chip("Focus", state.focus, () => controller.change({ focus: 0 })),
     ...hidden.map((frame) => chip("Hidden", frame, () => unhide(frame))),
     scene.zoomed.depth > 0 &&
@@ -159,6 +167,12 @@ export function showToolbar(controller) {
   fill(
     byId("toolbar"),
     segments("View", views, state.view, (view) => controller.setView(view)),
+    profile.chart &&
+      element("div.segments", {}, [
+        toggleButton("Time order", "Show what ran when (o)", state.chart, () =>
+          controller.toggle("chart"),
+        ),
+      ]),
     element("div.segments", {}, simplifiers),
     controller.scene.metric.flags.includes("heap") &&
       profile.typeNodes.some(Boolean) &&

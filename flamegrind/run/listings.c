@@ -1,8 +1,10 @@
-#include "cli/listings.h"
+#include "run/listings.h"
 
+#include "base/hosted/print.h"
 #include "profile/known_metrics.h"
 #include "profile/match.h"
 #include "query/instructions.h"
+#include "query/owner.h"
 #include "query/rank.h"
 #include "symbolize/disassembly.h"
 
@@ -66,4 +68,51 @@ size_t fg_listings_make(fg_profile *profile, const char *pattern, size_t top, fg
     FG_RELEASE(&ids);
     fg_host_release(costs);
     return omitted;
+}
+
+static void keep_worthwhile(const fg_symbols *symbols, uint64_t *costs)
+{
+    enum { FEWEST_INSTRUCTIONS = 100000, LEAST_PERCENT = 1 };
+    fg_closeness *closeness = fg_owner_closeness(symbols);
+    bool *is_own = fg_host_allocate(symbols->objects.count);
+    uint64_t total = 0;
+    for (fg_function_id id = 1; id < symbols->functions.count; id++) {
+        total += costs[id];
+        is_own[symbols->functions.items[id].object] |= closeness[id] == FG_CLOSENESS_USER;
+    }
+    uint64_t least = FG_MAX(total / 100 * LEAST_PERCENT, (uint64_t)FEWEST_INSTRUCTIONS);
+    for (fg_function_id id = 1; id < symbols->functions.count; id++)
+        if (costs[id] < least || !is_own[symbols->functions.items[id].object])
+            costs[id] = 0;
+    fg_host_release(is_own);
+    fg_host_release(closeness);
+}
+
+fg_listings fg_listings_for_page(fg_profile *profile, bool only_worthwhile)
+{
+    enum { FUNCTIONS = 10 };
+    fg_listings listings = {0};
+    const fg_metric *cpu = fg_known_metrics_find(profile, FG_CPU);
+    if (!cpu || !profile->stretch_costs.count)
+        return listings;
+    uint64_t *costs = fg_instructions_by_function(profile, cpu);
+    if (only_worthwhile)
+        keep_worthwhile(profile->symbols, costs);
+    fg_ids ids = {0};
+    fg_rank_highest(costs, profile->symbols->functions.count, FUNCTIONS, &ids);
+    fg_debug_library library = {0};
+    bool has_told = false;
+    for (size_t i = 0; i < ids.count; i++) {
+        fg_messages messages = {0};
+        if (!fg_disassembly_list(&library, profile, ids.items[i], &listings, &messages) &&
+            !has_told) {
+            fg_print_note("the page lacks some instructions: %s", messages.error);
+            has_told = true;
+        }
+        fg_messages_release(&messages);
+    }
+    fg_debug_info_release_all(&library);
+    FG_RELEASE(&ids);
+    fg_host_release(costs);
+    return listings;
 }
