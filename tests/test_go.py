@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import run
-from support.runtimes import PROGRAMS, Recording, line_of
+from support.runtimes import PROGRAMS, Recording, ending_in, line_of
 
 BUILDS = {"plain": [], "stripped": ["-ldflags=-s -w"]}
 
@@ -27,6 +27,7 @@ def test_stacks_stay_whole_as_they_grow(known):
     leaves = {stack[stack.find("main.grow"):]: count
               for stack, count in known.stacks("calls").items() if stack.endswith("main.leaf")}
     assert leaves == {"main.grow;" + "main.descend;" * 301 + "main.leaf": 20}
+    assert ending_in(known.stacks("calls"), "main.leaf", "main.clone") == 20
 
 
 def test_the_heap_is_the_runtimes_own_figure(known):
@@ -42,3 +43,9 @@ def test_a_run_finds_the_regex(known):
     first_spot = re.search(r"instructions\n(.*)", summary)[1]
     assert f"known.go:{line_of('known.go', 'the regex')} " in first_spot
     assert "No allocator" not in summary
+
+
+def test_a_run_names_the_function_that_allocates(known):
+    heading, first_spot = re.search(r"(allocated in .*)\n(.*)",
+                                    (known.folder / "summary").read_text()).groups()
+    assert "peak" not in heading and re.search(r"% +main\.(scan|work) ", first_spot)

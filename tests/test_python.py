@@ -76,6 +76,14 @@ def test_a_run_ends_by_naming_the_lines_of_the_script(flamegrind):
     assert "PYTHONMALLOC=malloc" in summary and "no symbols" not in summary
 
 
+def test_generated_code_is_charged_to_the_line_that_calls_it(flamegrind, tmp_path):
+    (tmp_path / "job.py").write_text(
+        "exec(compile('def wrapper(): sum(range(10**6))', '<made by a library>', 'exec'))\n"
+        "wrapper()\n")
+    summary = flamegrind("run", "--folded=none", DEBIAN, "-S", "job.py").stderr
+    assert " job.py:2 " in re.search(r"instructions\n(.*)", summary)[1]
+
+
 def test_with_malloc_the_peak_is_that_of_tracemalloc(build, valgrind, tmp_path):
     work = "rows = [(str(i), [i]) for i in range(100000)]"
     traced = f"import tracemalloc as t; t.start(); {work}; print(t.get_traced_memory()[1])"

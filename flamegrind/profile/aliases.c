@@ -3,19 +3,20 @@
 #include "base/text.h"
 
 static const struct {
-    const char *suffix; // numbers may follow it
+    const char *suffix; // a number may follow it
     unsigned traits;
+    bool needs_number; // without one it is the name of a function in Go, as in runtime.clone
 } clone_suffixes[] = {
-    {".cold", FG_CLONE | FG_CLONE_COLD},
-    {".part", FG_CLONE | FG_CLONE_PART},
-    {".isra", FG_CLONE},
-    {".constprop", FG_CLONE},
-    {".clone", FG_CLONE},
-    {".specialized", FG_CLONE},
-    {".lto_priv", 0},
-    {".localalias", 0},
-    {".llvm", 0},
-    {".__uniq", 0},
+    {".cold", FG_CLONE | FG_CLONE_COLD, false},
+    {".part", FG_CLONE | FG_CLONE_PART, true},
+    {".isra", FG_CLONE, true},
+    {".constprop", FG_CLONE, true},
+    {".clone", FG_CLONE, true},
+    {".specialized", FG_CLONE, false},
+    {".lto_priv", 0, false},
+    {".localalias", 0, false},
+    {".llvm", 0, true},
+    {".__uniq", 0, false},
 };
 
 // Short aliases that nobody writes any more.
@@ -46,7 +47,7 @@ static bool strip_one_suffix(fg_chars *name, unsigned *traits)
     size_t end = length_before_number(name->items, name->count);
     for (size_t i = 0; i < FG_COUNT_OF(clone_suffixes); i++) {
         size_t length = fg_length(clone_suffixes[i].suffix);
-        if (end > length &&
+        if (end > length && (end < name->count || !clone_suffixes[i].needs_number) &&
             !fg_compare(name->items + end - length, clone_suffixes[i].suffix, length)) {
             name->count = end - length;
             name->items[name->count] = '\0';

@@ -50,14 +50,17 @@ static const rule path_rules[] = {
                           "/cargo/registry/* /.conan2/* /vcpkg_installed/* /_deps/*"},
 };
 
-// Matched against the whole path of a script, of a native module for one, or of Go source.
+// Matched against the whole path of a script, of a native module for one, or of Go source. A name
+// in angle brackets is that of typed input, or of code that a library has generated.
 static const rule package_rules[] = {
+    {FG_CATEGORY_USER, "<stdin> <python-input-* <ipython-input-*"},
+    {FG_CATEGORY_STANDARD, "<frozen* <internal:* node:*"},
     {FG_CATEGORY_LIBRARY, "*/site-packages/* */dist-packages/* */node_modules/* */vendor/*.php "
-                          "/usr/share/php/* */lib/php/* */pkg/mod/* <string> "
-                          "*/gems/*-*/* */vendor_ruby/* */site_ruby/* */share/lua/* */lib/lua/*"},
+                          "*/share/php/* */lib/php/* */pkg/mod/* */gems/*-*/* */vendor_ruby/* "
+                          "*/site_ruby/* */share/lua/* */lib/lua/* <*>"},
     {FG_CATEGORY_STANDARD,
-     "*/lib/python3.*/* */lib64/python3.*/* <frozen* node:* "
-     "*/lib/ruby/* */lib/*-linux-*/ruby/* <internal:* /usr/*/go/src/* /usr/*/go-1.*/src/*"},
+     "*/lib/python3.*/* */lib64/python3.*/* */lib/ruby/* */lib64/ruby/* "
+     "*/share/ruby/* */lib/*-linux-*/ruby/* /usr/*/go/src/* /usr/*/go-1.*/src/*"},
 };
 
 // Matched against the outermost namespace, crate or package.
@@ -81,10 +84,11 @@ static const rule name_rules[] = {
      "_int_realloc _int_memalign malloc_consolidate sysmalloc systrim unlink_chunk* tcache_* "
      "ptmalloc_init* arena_get2 arena_for_chunk heap_for_ptr checked_request2size *_perturb "
      "munmap_chunk je_* _rjem_* mi_malloc* mi_free* _mi_* __rust_alloc* "
-     "__rust_dealloc __rust_realloc __rdl_*"},
+     "__rust_dealloc __rust_realloc __rdl_* runtime.mallocgc*"},
     {FG_CATEGORY_STANDARD, "_M_* _S_* __cxa_throw __cxa_*_exception __cxa_*_catch __cxa_guard_* "
                            "__gxx_personality* __dynamic_cast execute_native_thread_routine "
-                           "rust_begin_unwind rust_panic* __rust_*"},
+                           "rust_begin_unwind rust_panic* __rust_* runtime.* fmt.* strconv.* "
+                           "strings.* bytes.* bufio.* reflect.* regexp.* sort.* sync.* syscall.*"},
     {FG_CATEGORY_LIBC,
      "_start (below?main) __libc_* __GI_* _IO_* _dl_* _Unwind_* __pthread_* pthread_* __lll_* "
      "__mem* __str* __wmem* __wcs* __*printf* __*scanf* __*_chk __cxa_* __tls_get_addr "

@@ -47,10 +47,11 @@ static void write_allocations(fg_document *document, fg_groups *spots, size_t to
 {
     const fg_profile *profile = document->profile;
     uint64_t count = fg_overview_total(profile, FG_ALLOCS);
-    fg_document_say(document, FG_PROSE_HEADING, "%s allocated in %s block%s, peak %s",
+    uint64_t peak = fg_overview_total(profile, FG_PEAK); // Go's heap has none
+    fg_document_say(document, FG_PROSE_HEADING, "%s allocated in %s block%s%s%s",
                     fg_numbers_bytes(fg_overview_total(profile, FG_ALLOC)).text,
                     fg_numbers_amount(NULL, count).text, count == 1 ? "" : "s",
-                    fg_numbers_bytes(fg_overview_total(profile, FG_PEAK)).text);
+                    peak ? ", peak " : "", peak ? fg_numbers_bytes(peak).text : "");
     write_spots(document, spots, FG_ALLOC, top);
 }
 

@@ -13,7 +13,10 @@ type pair struct{ left, right *pair }
 var sink interface{}
 
 //go:noinline
-func leaf(n int) int { return n + 1 }
+func leaf(n int) int { return clone(n) + 1 }
+
+//go:noinline
+func clone(n int) int { return n }
 
 //go:noinline
 func descend(depth int) int {

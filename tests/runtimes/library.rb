@@ -25,7 +25,7 @@ else
   counts = Hash.new(0)
   TracePoint.new(:call, :b_call) do |event|
     label = caller_locations(1, 1)[0].label
-    next if event.path.start_with?("<internal:") # some only get a frame when they are traced
+    next if event.path.match?(/^<internal:\w/) # some only get a frame when they are traced
     counts[label] += 1 unless event.event == :call && label.start_with?("block ") # define_method
   end.enable(&method(:work))
   puts JSON.generate(counts)

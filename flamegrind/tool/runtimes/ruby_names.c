@@ -135,6 +135,17 @@ static void read_path(fg_chars *out, Addr path)
         append_string(out, fg_peek_word(items));
 }
 
+// RubyGems wraps one of its paths like this, to keep it out of warnings.
+static void unwrap_path(fg_chars *path)
+{
+    static const char start[] = "<internal:";
+    if (!path->count || !fg_text_matches_glob("<internal:/*>", path->items))
+        return;
+    path->count -= sizeof start;
+    VG_(memmove)(path->items, path->items + sizeof start - 1, path->count);
+    path->items[path->count] = '\0';
+}
+
 // A label such as `block in add` ends in the base label, before which the owner goes.
 fg_function_id fg_ruby_names_function(Addr body, Addr owner)
 {
@@ -149,6 +160,7 @@ fg_function_id fg_ruby_names_function(Addr body, Addr owner)
         fg_chars_append(&name, base.items, base.count);
     }
     read_path(&path, fg_peek_word(body + RUBY_BODY_PATH));
+    unwrap_path(&path);
     uint32_t line = fg_peek_u32(body + RUBY_BODY_FIRST_LINE) >> layout->has_tagged_first_line;
     return fg_script_names_function(&name, &path, (int32_t)line > 0 ? line : 1);
 }
