@@ -4,29 +4,38 @@ from benchmark.measure import Bench
 from benchmark.suites import print_ratios
 from benchmark.workloads import SOURCES
 
-# The command, the ending of its scripts, and arguments that make it do nothing but call.
+# The command, the ending of its scripts, and its flag for a script that is an argument.
 INTERPRETERS = {
-    "python": (["/usr/bin/python3", "-S"], "py", "-c",
-               "def fib(n):\n if n < 2: return n\n return fib(n - 1) + fib(n - 2)\nfib(33)"),
-    "php": (["php", "-n"], "php", "-r",
-            "function fib($n) {\n if ($n < 2) return $n;\n return fib($n - 1) + fib($n - 2);\n}\n"
-            "fib(35);"),
-    "lua": (["lua5.4"], "lua", "-e",
-            "local function fib(n)\n if n < 2 then return n end\n return fib(n - 1) + fib(n - 2)\n"
-            "end\nfib(34)"),
-    "ruby": (["ruby", "--disable-gems"], "rb", "-e",
-             "def fib(n)\n return n if n < 2\n fib(n - 1) + fib(n - 2)\nend\nfib(34)"),
+    "python": (["/usr/bin/python3", "-S"], "py", "-c"),
+    "php": (["php", "-n"], "php", "-r"),
+    "lua": (["lua5.4"], "lua", "-e"),
+    "ruby": (["ruby", "--disable-gems"], "rb", "-e"),
+}
+# The worst cases. A | stands for a new line.
+CALLS = {
+    "python": "def fib(n):| if n < 2: return n| return fib(n - 1) + fib(n - 2)|fib(33)",
+    "php": "function fib($n) {|if ($n < 2) return $n;|return fib($n - 1) + fib($n - 2); }|fib(35);",
+    "lua": "local function fib(n)|if n < 2 then return n end|return fib(n - 1) + fib(n - 2) end|"
+           "fib(34)",
+    "ruby": "def fib(n)|return n if n < 2|fib(n - 1) + fib(n - 2) end|fib(34)",
+}
+LINES = {
+    "python": "def f(a, b):| for i in range(7000000):|  a = (a + i) % 1000|  b = b + a * 2|f(0, 0)",
+    "php": "$a = $b = 0;|for ($i = 0; $i < 30000000; $i++) {|$a = ($a + $i) % 1000;|"
+           "$b = $b + $a * 2; }",
+    "lua": "local a, b = 0, 0|for i = 1, 30000000 do|a = (a + i) % 1000|b = b + a * 2 end",
+    "ruby": "a = b = i = 0|while (i += 1) < 15000000|a = (a + i) % 1000|b = b + a * 2 end",
 }
 
 
 def languages(bench: Bench) -> None:
-    """Following a script: on records.*, and then on a recursive Fibonacci function"""
-    typical = {name: [*command, str(SOURCES / f"records.{ending}")]
-               for name, (command, ending, *_) in INTERPRETERS.items()}
-    worst = {name: [*command, flag, text]
-             for name, (command, _, flag, text) in INTERPRETERS.items()}
-    for commands in (typical, worst):
-        print_ratios({name: bench.compare({
-            option: bench.under("flamegrind", option, *command)
-            for option in ("--language=none", "--language=observe")
-        }) for name, command in commands.items()}, "--language=none")
+    """Following a script: on records.*, on nothing but calls, and on short lines of arithmetic"""
+    for texts in (None, CALLS, LINES):
+        results = {}
+        for name, (command, ending, flag) in INTERPRETERS.items():
+            script = ([flag, texts[name].replace("|", "\n")] if texts
+                      else [str(SOURCES / f"records.{ending}")])
+            results[name] = bench.compare({
+                option: bench.under("flamegrind", option, *command, *script)
+                for option in ("--language=none", "--language=observe")})
+        print_ratios(results, "--language=none")
