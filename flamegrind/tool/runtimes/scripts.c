@@ -13,6 +13,7 @@
 
 enum {
     LONGEST_CHAIN = 1 << 22, // a longer one is a circle
+    OUTCOME_BITS = 15,
     RUN_BITS = 16
 };
 _Static_assert(FG_LONGEST_RUN <= 1 << RUN_BITS, "see fg_scripts_watch");
@@ -41,7 +42,7 @@ typedef struct {
     bool is_tail_call;
 } outcome;
 
-static outcome outcomes[1 << 14];
+static outcome outcomes[1 << OUTCOME_BITS];
 static FG_ARRAY(activation) activations;
 static fg_map activation_rows; // by stack pointer, plus 1
 static activation no_activation, *latest = &no_activation;
@@ -234,7 +235,8 @@ static bool change_frame(activation *call, Addr frame, Addr position)
 
 static inline outcome *outcome_of(const fg_node *from, Addr position)
 {
-    return &outcomes[((Addr)from + position * 3) / 2 % FG_COUNT_OF(outcomes)];
+    uint32_t mixed = (uint32_t)((Addr)from + position * 9) * UINT32_C(0x9e3779b9);
+    return &outcomes[mixed >> (32 - OUTCOME_BITS)];
 }
 
 static inline __attribute__((always_inline)) void take(activation *call, fg_script_frame *top,
