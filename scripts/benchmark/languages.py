@@ -9,9 +9,18 @@ INTERPRETERS = {
     "python": (["/usr/bin/python3", "-S"], "py", "-c"),
     "php": (["php", "-n"], "php", "-r"),
     "lua": (["lua5.4"], "lua", "-e"),
-    "ruby": (["ruby", "--disable-gems"], "rb", "-e"),
+    "ruby": (["ruby"], "rb", "-e"),
 }
-# The worst cases. A | stands for a new line.
+# A | stands for a new line.
+LIBRARIES = {
+    "python": "import argparse, ast, difflib, inspect, pydoc, typing|"
+              "for module in argparse, inspect, typing:| text = open(module.__file__).read()|"
+              " again = ast.unparse(ast.parse(text))| pydoc.render_doc(module)|"
+              " list(difflib.unified_diff(text.splitlines(), again.splitlines()))",
+    "ruby": "require 'rdoc/rdoc'|"
+            "RDoc::RDoc.new.document(%w[-q -O --force-output -o doc] << $:.resolve_feature_path("
+            "'set')[1])",
+}
 CALLS = {
     "python": "def fib(n):| if n < 2: return n| return fib(n - 1) + fib(n - 2)|fib(33)",
     "php": "function fib($n) {|if ($n < 2) return $n;|return fib($n - 1) + fib($n - 2); }|fib(35);",
@@ -29,10 +38,11 @@ LINES = {
 
 
 def languages(bench: Bench) -> None:
-    """Following a script: on records.*, on nothing but calls, and on short lines of arithmetic"""
-    for texts in (None, CALLS, LINES):
+    """Following a script: on records.*, in large libraries, on calls alone, and on short lines"""
+    for texts in (None, LIBRARIES, CALLS, LINES):
         results = {}
-        for name, (command, ending, flag) in INTERPRETERS.items():
+        for name in texts or INTERPRETERS:
+            command, ending, flag = INTERPRETERS[name]
             script = ([flag, texts[name].replace("|", "\n")] if texts
                       else [str(SOURCES / f"records.{ending}")])
             results[name] = bench.compare({
