@@ -146,6 +146,7 @@ def test_stripped_code_is_shown_until_it_changes(flamegrind, valgrind, compile_p
     rows = listed(flamegrind, f"bare+{named[0]['address']:#x}", "profile")
     assert counts_of(rows) == counts_of(named)
     assert conditional_jumps_of(rows) == conditional_jumps_of(named)
+    assert not [row for row in rows if row["target"] and "<" in row["instruction"]]
     assert all(row["branches"] == row["count"] for row in rows if row["mispredicts"])
     assert sum(row["mispredicts"] for row in rows) > 100
     shutil.copy(compile_program(SIEVE, "-O1"), tmp_path / "bare")

@@ -111,6 +111,13 @@ static void append_collected(const fg_profile *profile, fg_chars *out)
                         fg_percent_share(collected, run).text);
 }
 
+static void append_shortest_call(uint64_t instructions, fg_chars *out)
+{
+    char number[FG_NUMBER_SIZE];
+    fg_chars_format(out, " · in order of time, without calls of under %s instructions",
+                    fg_text_grouped_number(number, instructions, 0));
+}
+
 static void append_summary(const fg_svg_image *svg, fg_chars *out)
 {
     const char *name = fg_drawing_text(svg->drawing, svg->drawing->metric->name);
@@ -137,8 +144,7 @@ static void append_summary(const fg_svg_image *svg, fg_chars *out)
     if (svg->options->is_chart && svg->options->is_of_folded_text)
         fg_chars_append_text(out, " · in the order of the input");
     else if (svg->options->is_chart)
-        fg_chars_format(out, " · in order of time, without calls of under %" PRIu64 " instructions",
-                        fg_chart_shortest(svg->drawing->profile));
+        append_shortest_call(fg_chart_shortest(svg->drawing->profile), out);
     if (svg->drawing->options->reverse)
         fg_chars_append_text(out, " · bottom-up");
     if (filters)

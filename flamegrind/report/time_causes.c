@@ -40,8 +40,9 @@ static void fill_causes(void *data, uint32_t id, fg_row *row)
 void fg_time_causes_write(fg_document *document, const fg_groups *spots, size_t top)
 {
     causes_view from = {document, spots, .time = fg_known_metrics_find(document->profile, FG_TIME)};
-    if (!from.time || !fg_known_metrics_find(document->profile, FG_TIME_COMPUTING))
-        return;
+    for (size_t metric = FG_TIME; metric <= FG_TIME_KERNEL; metric++)
+        if (!fg_known_metrics_find(document->profile, metric))
+            return;
     from.whole = fg_column_sum(&from.time->self);
     from.times = fg_groups_self(spots, from.time);
     for (size_t i = 0; i < CAUSES; i++)

@@ -24,7 +24,7 @@ static const struct {
     {"tbnz *", FG_GOES_EITHER_WAY}, {"br *", FG_GOES_ANYWHERE},
 };
 
-// A direct jump ends in its target, and then perhaps in a name for that: "jne 11a0 <main+0x20>".
+// A direct jump ends in its target, and then perhaps in a name for that: "jmp 11a0 <main>".
 static void classify(const char *text, fg_listed_instruction *instruction)
 {
     static const char *const prefixes[] = {"notrack ", "bnd ", "addr32 ", "data16 ", "cs ", "ds "};
@@ -46,6 +46,16 @@ static void classify(const char *text, fg_listed_instruction *instruction)
         instruction->flow = FG_GOES_ANYWHERE;
 }
 
+// objdump names an address after the nearest symbol below it, which in stripped code is some other
+// function. So only a name without an offset stays.
+static void drop_inexact_name(char *text)
+{
+    char *name = strstr(text, " <"), *offset = strrchr(text, '+');
+    if (name && offset && offset > name && fg_text_starts_with(offset, "+0x") &&
+        fg_text_equal(offset + 3 + strspn(offset + 3, "0123456789abcdef"), ">"))
+        *name = '\0';
+}
+
 // An instruction's line is "  11a0:<tab>text".
 static void read_instructions(FILE *stream, fg_symbols *symbols, fg_listing *listing)
 {
@@ -62,6 +72,7 @@ static void read_instructions(FILE *stream, fg_symbols *symbols, fg_listing *lis
         size_t length = strlen(text);
         while (length && fg_text_is_one_of(text[length - 1], " \n"))
             text[--length] = '\0';
+        drop_inexact_name(text);
         classify(text, &next);
         next.text = fg_strings_intern_text(&symbols->strings, text);
         FG_PUSH(&listing->instructions, next);
