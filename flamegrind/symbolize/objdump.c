@@ -52,7 +52,7 @@ static void drop_inexact_name(char *text)
 {
     char *name = strstr(text, " <"), *offset = strrchr(text, '+');
     if (name && offset && offset > name && fg_text_starts_with(offset, "+0x") &&
-        fg_text_equal(offset + 3 + strspn(offset + 3, "0123456789abcdef"), ">"))
+        offset[3 + strspn(offset + 3, "0123456789abcdef")] == '>')
         *name = '\0';
 }
 

@@ -51,6 +51,11 @@ IRExpr *fg_ir_to_word(IRSB *ir, IRExpr *u64)
     return sizeof(HWord) == 8 ? u64 : fg_ir_assign(ir, IRExpr_Unop(Iop_64to32, u64));
 }
 
+IRExpr *fg_ir_one_if(IRSB *ir, IRExpr *condition)
+{
+    return fg_ir_assign(ir, IRExpr_Unop(sizeof(HWord) == 8 ? Iop_1Uto64 : Iop_1Uto32, condition));
+}
+
 IRExpr *fg_ir_at_least(IRSB *ir, IRExpr *a, IRExpr *b)
 {
     return fg_ir_assign(ir, IRExpr_Binop(sizeof(HWord) == 8 ? Iop_CmpLE64U : Iop_CmpLE32U, b, a));

@@ -25,6 +25,9 @@ IRExpr *fg_ir_offset(IRSB *ir, IRExpr *word, Word offset);
 IRExpr *fg_ir_to_u64(IRSB *ir, IRExpr *word);
 IRExpr *fg_ir_to_word(IRSB *ir, IRExpr *u64);
 
+// A word that is 1 if the condition holds, and otherwise 0.
+IRExpr *fg_ir_one_if(IRSB *ir, IRExpr *condition);
+
 // Unsigned a >= b, for words.
 IRExpr *fg_ir_at_least(IRSB *ir, IRExpr *a, IRExpr *b);
 

@@ -106,7 +106,7 @@ static void count_run(IRSB *ir, fg_segment_counting counting, IRExpr *guard)
     } else if (counting.id) {
         uint64_t *runs = fg_costs_run_counter(&fg_state.tracker->costs, counting.id);
         fg_ir_increase(ir, fg_ir_address(runs), 0,
-                       guard ? fg_ir_assign(ir, IRExpr_Unop(Iop_1Uto64, guard)) : fg_ir_u64(1));
+                       guard ? fg_ir_to_u64(ir, fg_ir_one_if(ir, guard)) : fg_ir_u64(1));
     }
 }
 

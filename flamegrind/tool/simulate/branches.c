@@ -31,14 +31,9 @@ static void retarget(uintptr_t *guess, Addr target, UWord site)
     fg_tallies_add(fg_state_cursor()->context, site, FG_MISPREDICTS);
 }
 
-static IRExpr *widen(IRSB *ir, IROp to_32_bits, IROp to_64_bits, IRExpr *value)
-{
-    return fg_ir_assign(ir, IRExpr_Unop(VG_WORDSIZE == 8 ? to_64_bits : to_32_bits, value));
-}
-
 IRExpr *fg_branches_outcome(IRSB *ir, const IRStmt *exit, Addr straight_on)
 {
-    IRExpr *is_taken = widen(ir, Iop_1Uto32, Iop_1Uto64, exit->Ist.Exit.guard);
+    IRExpr *is_taken = fg_ir_one_if(ir, exit->Ist.Exit.guard);
     // VEX turns some conditions round, so that the exit is the way straight on.
     if (fg_ir_constant(exit->Ist.Exit.dst) == straight_on)
         is_taken = fg_ir_apply(ir, Iop_Xor8, is_taken, fg_ir_word(1));
@@ -56,7 +51,8 @@ static void predict_outcome(IRSB *ir, const IRStmt *exit, fg_place place)
     fg_ir_store(ir, fg_ir_address(&predictor.history), 0,
                 fg_ir_apply(ir, Iop_And8, history, fg_ir_word(FG_PREDICTOR_HISTORIES - 1)));
 
-    IRExpr *guess = widen(ir, Iop_8Uto32, Iop_8Uto64, fg_ir_load(ir, Ity_I8, counter, 0));
+    IROp widen = VG_WORDSIZE == 8 ? Iop_8Uto64 : Iop_8Uto32;
+    IRExpr *guess = fg_ir_assign(ir, IRExpr_Unop(widen, fg_ir_load(ir, Ity_I8, counter, 0)));
     FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpNE8, guess, is_taken), train, counter,
                fg_ir_word(fg_tallies_site(place)));
 }
