@@ -184,9 +184,13 @@ GO = """package main
 type Order struct { id int; next *Order; rest [6]int }
 var orders *Order
 var totals []float64
+var one []Order
+var text, half = "", "0123456789abcdef"
 func main() {
     for i := 0; i < 100; i++ { orders = &Order{id: i, next: orders} }
     totals = make([]float64, 1024)
+    one = make([]Order, 1)
+    text = half + half
 }
 """
 
@@ -202,4 +206,5 @@ def test_gos_types(valgrind, flamegrind, once, tmp_path, flags):
     assert "garbage collector" in warnings.stderr and "goroutines" in warnings.stderr
     stacks = parse_folded(flamegrind("fold", "--metric=alloc", "--types", "p").stdout)
     assert {stack.rpartition(";")[2]: value for stack, value in stacks.items()
-            if ";main.main;" in stack} == {"main.Order": 6400, "[]float64": 8192}
+            if ";main.main;" in stack} == {
+        "main.Order": 6400, "[]float64": 8192, "[]main.Order": 64, "string": 32}

@@ -16,7 +16,24 @@ typedef struct {
     bool has_blocks;
 } site_use;
 
+// The part of a large block that lies in one chunk, up to a multiple of 64. Some are remembered,
+// since a loop over arrays keeps coming back to them.
+typedef struct {
+    Addr start;
+    size_t size; // 0 if the slot is free
+    uint64_t *touched;
+    uint64_t *bytes; // its site's
+} window;
+
 static FG_ARRAY(site_use) sites;
+static window windows[1 << 10];
+static FG_ARRAY(window *) open_windows;
+
+static void close_windows(void)
+{
+    while (open_windows.count)
+        open_windows.items[--open_windows.count]->size = 0;
+}
 
 static inline void mark(Addr address, size_t size)
 {
@@ -72,6 +89,8 @@ void fg_use_begin(const fg_block *block, const fg_block *former)
     inherit(block, former);
     if (!block->site)
         return;
+    if (block->site >= sites.capacity)
+        close_windows();
     if (block->site >= sites.count)
         FG_RESIZE(&sites, (size_t)block->site + 1);
     site_use *site = &sites.items[block->site];
@@ -93,6 +112,8 @@ static uint64_t untouched(const fg_block *block)
 
 void fg_use_end(const fg_block *block)
 {
+    if (block->size > LARGEST_BY_OFFSET)
+        close_windows();
     if (block->site)
         sites.items[block->site].untouched += untouched(block);
 }
@@ -131,63 +152,54 @@ static bool is_in_allocator(void)
     return fg_state.running && fg_requests_current(fg_state.running->stack);
 }
 
-// The part of a large block that lies in one chunk, up to a multiple of 64. A batch remembers some,
-// since a loop over arrays keeps coming back to them.
-typedef struct {
-    Addr start;
-    size_t size; // 0 if the slot is free
-    uint64_t *touched;
-    site_use *site;
-} window;
-
-enum { WINDOWS = 64 };
-
 static void open_window(window *slot, const fg_block *block, Addr address)
 {
     Addr chunk = address - address % FG_SHADOW_SIZE, end = block->address + block->size;
-    slot->start = FG_MAX(chunk, block->address);
+    Addr start = FG_MAX(chunk, block->address);
     end = FG_MIN(chunk + FG_SHADOW_SIZE, end - end % 64);
-    slot->size = end > slot->start ? end - slot->start : 0;
-    slot->touched = fg_shadow_at(address)->touched;
-    slot->site = &sites.items[block->site];
+    if (end <= start)
+        return;
+    if (!slot->size)
+        FG_PUSH(&open_windows, slot);
+    *slot = (window){start, end - start, fg_shadow_at(address)->touched,
+                     sites.items[block->site].bytes};
 }
 
 // Nearly every access lies within one block, and within one word of `touched`.
+static inline void count_outside_window(window *slot, Addr address, size_t size, UWord is_write)
+{
+    const fg_block *blocks = fg_state.tracker->heap.blocks.records.items;
+    const fg_shadow *chunk = fg_shadow_at(address);
+    fg_block_id id = fg_shadow_owner(chunk, address);
+    if (!id || !chunk->touched || !blocks[id].site || address % 64 + size > 64 ||
+        address - blocks[id].address + size > blocks[id].size) {
+        if (id || address % FG_GRANULE + size > FG_GRANULE)
+            count_range(address, size, is_write);
+        return;
+    }
+    chunk->touched[address % FG_SHADOW_SIZE / 64] |= fg_shadow_mask(address, size);
+    tally(&sites.items[blocks[id].site], address - blocks[id].address, size, is_write);
+    if (blocks[id].size > LARGEST_BY_OFFSET)
+        open_window(slot, &blocks[id], address);
+}
+
 void fg_use_count(const fg_access *accesses, size_t count)
 {
-    static window windows[WINDOWS];
     if (is_in_allocator())
         return;
-    const fg_block *blocks = fg_state.tracker->heap.blocks.records.items;
-    uint64_t opened = 0; // a bit for each window
     for (const fg_access *each = accesses; each != accesses + count; each++) {
         Addr address = each->address;
-        size_t size = each->kind >> 1, word = address % FG_SHADOW_SIZE / 64;
-        UWord is_write = each->kind & 1;
-        bool is_in_word = address % 64 + size <= 64;
-        window *slot = &windows[(address >> FG_SHADOW_BITS) % WINDOWS];
-        if (address - slot->start < slot->size && is_in_word) {
-            slot->site->bytes[is_write] += size;
-            slot->touched[word] |= fg_shadow_mask(address, size);
+        size_t size = each->kind >> 1;
+        window *slot = &windows[(address >> FG_SHADOW_BITS) % FG_COUNT_OF(windows)];
+        if (__builtin_expect(address - slot->start >= slot->size || address % 64 + size > 64, 0)) {
+            count_outside_window(slot, address, size, each->kind & 1);
             continue;
         }
-        const fg_shadow *chunk = fg_shadow_at(address);
-        fg_block_id id = fg_shadow_owner(chunk, address);
-        if (!id || !chunk->touched || !blocks[id].site || !is_in_word ||
-            address - blocks[id].address + size > blocks[id].size) {
-            if (id || address % FG_GRANULE + size > FG_GRANULE)
-                count_range(address, size, is_write);
-            continue;
-        }
-        chunk->touched[word] |= fg_shadow_mask(address, size);
-        tally(&sites.items[blocks[id].site], address - blocks[id].address, size, is_write);
-        if (blocks[id].size > LARGEST_BY_OFFSET && !slot->size) {
-            open_window(slot, &blocks[id], address);
-            opened |= UINT64_C(1) << (slot - windows);
-        }
+        slot->bytes[each->kind & 1] += size;
+        uint64_t *word = &slot->touched[address % FG_SHADOW_SIZE / 64];
+        if (*word != UINT64_MAX)
+            *word |= fg_shadow_mask(address, size);
     }
-    for (; opened; opened &= opened - 1)
-        windows[__builtin_popcountll((opened - 1) & ~opened)].size = 0;
 }
 
 void fg_use_access(Addr address, UWord size, UWord is_write)
@@ -231,6 +243,7 @@ void fg_use_measure(fg_export_extras *extras, bool (*is_followed)(fg_block_id))
 
 void fg_use_reset(void)
 {
+    close_windows();
     for (size_t id = 0; id < sites.count; id++)
         fg_host_release(sites.items[id].changes);
     FG_RELEASE(&sites);

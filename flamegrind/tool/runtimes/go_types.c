@@ -1,5 +1,6 @@
 #include "tool/runtimes/go_types.h"
 
+#include "base/text.h"
 #include "tool/code/objects.h"
 #include "tool/runtimes/peek.h"
 #include "tool/state.h"
@@ -61,14 +62,35 @@ static bool append_name(Addr type, fg_chars *name)
     return !has_star || *(const char *)text == '*';
 }
 
+// What the allocator is told does not show a slice of one element, nor a string.
+static bool name_type(fg_context_id id, fg_chars *name)
+{
+    static const char *const whole_names[][2] = {{"runtime.rawstring", "string"},
+                                                 {"runtime.rawstringtmp", "string"},
+                                                 {"runtime.slicebytetostring", "string"},
+                                                 {"runtime.rawbyteslice", "[]uint8"},
+                                                 {"runtime.rawruneslice", "[]int32"}};
+    const fg_tracker *tracker = fg_state.tracker;
+    const fg_context *contexts = tracker->contexts.tree.contexts.items;
+    const char *caller = fg_symbols_name(tracker->symbols, contexts[contexts[id].parent].function);
+    name->count = 0;
+    for (size_t i = 0; i < FG_COUNT_OF(whole_names); i++)
+        if (fg_text_equal(caller, whole_names[i][0]))
+            fg_chars_append_text(name, whole_names[i][1]);
+    if (name->count)
+        return true;
+    if (by_context.items[id].is_slice || fg_text_starts_with(caller, "runtime.makeslice") ||
+        fg_text_equal(caller, "runtime.growslice"))
+        fg_chars_append_text(name, "[]");
+    return append_name(by_context.items[id].type, name);
+}
+
 void fg_go_types_add(fg_export_extras *extras)
 {
     const fg_ids *sites = &fg_state.tracker->heap.site_ids;
     fg_chars name = {0};
     for (fg_context_id id = 1; id < FG_MIN(by_context.count, sites->count); id++) {
-        name.count = 0;
-        fg_chars_append_text(&name, by_context.items[id].is_slice ? "[]" : "");
-        if (!sites->items[id] || !append_name(by_context.items[id].type, &name))
+        if (!sites->items[id] || !by_context.items[id].is_seen || !name_type(id, &name))
             continue;
         fg_string_id text =
             fg_symbols_frame_name(fg_state.tracker->symbols, name.items, name.count);
