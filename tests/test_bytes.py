@@ -105,6 +105,39 @@ def test_heap_use(valgrind, flamegrind, compile_program, tmp_path, flags):
         ("0", "9", "0", "9"), ("9", "23", "0", "0")]
 
 
+FIBER = """
+#include <stdlib.h>
+#include <ucontext.h>
+static ucontext_t home, fiber;
+static void work(void)
+{
+    volatile char local[1000];
+    for (int i = 0; i < TURNS; i++)
+        local[500] = local[0] + 1;
+}
+int main(void)
+{
+    getcontext(&fiber);
+    fiber.uc_stack = (stack_t){.ss_sp = malloc(65536), .ss_size = 65536};
+    fiber.uc_link = &home;
+    makecontext(&fiber, work, 0);
+    return swapcontext(&home, &fiber);
+}
+"""
+
+
+def test_a_stack_in_the_heap_is_used_like_any_block(valgrind, compile_program, tmp_path):
+    def use(turns):
+        profile = record(valgrind, tmp_path, "--heap-use=yes",
+                         compile_program(FIBER, f"-DTURNS={turns}"))
+        found = figures(profile, "main;malloc", *USE)
+        profile.path.unlink()
+        return found
+
+    few, many = use(100), use(1100)
+    assert [after - before for before, after in zip(few, many)] == [1000, 1000, 0]
+
+
 def test_heap_use_equals_dhat(valgrind, compile_program, tmp_path):
     program = compile_program(PROGRAMS / "use.c")
     profile = record(valgrind, tmp_path, "--heap-use=yes", program)

@@ -3,6 +3,7 @@
 #include "tool/bytes/shadow.h"
 #include "tool/bytes/use.h"
 #include "tool/ir/ir.h"
+#include "tool/ir/statements.h"
 
 enum { BATCH = 512 };
 
@@ -40,17 +41,31 @@ static IRExpr *find_next(IRSB *ir)
     return fg_ir_load(ir, FG_WORD, fg_ir_address(&next), 0);
 }
 
-// *next = (fg_access){address, size, is_write};
-// next += fg_shadow_hints[fg_shadow_hint(address)] != 0;
-void fg_access_log_emit(IRSB *ir, IRExpr *address, unsigned size, bool is_write)
+// fg_shadow_hints[fg_shadow_hint(address)]
+static IRExpr *hint_for(IRSB *ir, IRExpr *address)
 {
-    _Static_assert(FG_SHADOW_HINT == sizeof(fg_access), "a hint is added as it is");
-    IRExpr *entry = find_next(ir);
-    fg_ir_store(ir, entry, offsetof(fg_access, address), address);
-    fg_ir_store(ir, entry, offsetof(fg_access, kind), fg_ir_word(fg_access_kind(size, is_write)));
     IRExpr *chunk = fg_ir_apply(ir, Iop_Shr8, address, IRExpr_Const(IRConst_U8(FG_SHADOW_BITS)));
     IRExpr *row = fg_ir_apply(ir, Iop_And8, chunk, fg_ir_word(sizeof fg_shadow_hints - 1));
     IRExpr *hint = fg_ir_load(ir, Ity_I8, row, (Word)fg_shadow_hints);
-    IRExpr *step = fg_ir_assign(ir, IRExpr_Unop(sizeof(Addr) == 8 ? Iop_8Uto64 : Iop_8Uto32, hint));
-    fg_ir_store(ir, fg_ir_address(&next), 0, fg_ir_apply(ir, Iop_Add8, entry, step));
+    return fg_ir_assign(ir, IRExpr_Unop(sizeof(Addr) == 8 ? Iop_8Uto64 : Iop_8Uto32, hint));
+}
+
+// *next = (fg_access){address, size, is_write}; next += hint_for(address) != 0;
+// A stack is seldom in the heap, so there it is: if (hint_for(address)) fg_use_access(...);
+void fg_access_log_emit(IRSB *ir, IRExpr *address, unsigned size, bool is_write)
+{
+    _Static_assert(FG_SHADOW_HINT == sizeof(fg_access), "a hint is added as it is");
+    const IRExpr *base = address;
+    for (Word offset = 1; offset;)
+        base = fg_statements_base(ir, ir->stmts_used, (IRExpr *)base, &offset);
+    if (fg_statements_is_sp(ir, ir->stmts_used, base)) {
+        FG_IR_CALL(ir, fg_ir_apply(ir, Iop_CmpNE8, hint_for(ir, address), fg_ir_word(0)),
+                   fg_use_access, address, fg_ir_word(size), fg_ir_word(is_write));
+        return;
+    }
+    IRExpr *entry = find_next(ir);
+    fg_ir_store(ir, entry, offsetof(fg_access, address), address);
+    fg_ir_store(ir, entry, offsetof(fg_access, kind), fg_ir_word(fg_access_kind(size, is_write)));
+    fg_ir_store(ir, fg_ir_address(&next), 0,
+                fg_ir_apply(ir, Iop_Add8, entry, hint_for(ir, address)));
 }
