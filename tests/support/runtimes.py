@@ -1,6 +1,9 @@
 """Records programs in other languages, and asks about their profiles."""
 
+import os
 import re
+
+import pytest
 
 from support import ROOT, parse_folded
 from support.recordings import Profile
@@ -10,8 +13,19 @@ QUICK = ("--folded=none", "--leak-check=no", "--read-inline-info=no", "--flamegr
 
 
 def from_conda(package, version, program=None):
-    """A program that scripts/test installs."""
-    return ROOT / "build" / f"{package}-{version}" / "bin" / (program or package)
+    """A word of a command: a program that scripts/test installs if it has micromamba.
+
+    Without it, a test that runs the program fails in CI, and is skipped elsewhere.
+    """
+    path = ROOT / "build" / f"{package}-{version}" / "bin" / (program or package)
+
+    class Word:
+        def __str__(self):
+            if not path.exists() and not os.environ.get("CI"):
+                pytest.skip(f"{package} {version} needs micromamba")
+            return str(path)
+
+    return Word()
 
 
 def line_of(source, comment):
