@@ -211,6 +211,21 @@ def test_waits_end_as_they_would_have_however_often_they_are_woken(flamegrind, p
     assert done.stdout == "0" * 10 and profiles(tmp_path) == [tmp_path / "p"]
 
 
+SLEEPS = """
+    for (int is_raw = 0; is_raw < 2; is_raw++) {
+        struct timespec start, end, left = {0, 200000000};
+        clock_gettime(CLOCK_MONOTONIC, &start);
+        is_raw ? syscall(SYS_nanosleep, &left, &left) : nanosleep(&left, &left);
+        clock_gettime(CLOCK_MONOTONIC, &end);
+        printf("%d", (end.tv_sec - start.tv_sec) * 1e9 + end.tv_nsec - start.tv_nsec >= 2e8);
+    }"""
+
+
+def test_a_sleep_that_keeps_its_own_remainder_never_ends_early(flamegrind, program):
+    sleeper = program(SLEEPS, "-include", "sys/syscall.h")
+    assert flamegrind("run", "-q", OUT, "--snapshot-every=0.01", sleeper).stdout == "11"
+
+
 def test_snapshots_of_a_worker_and_of_the_run(start, flamegrind, compile_program, tmp_path):
     server = compile_program(FAULTS / "process_snapshots.c", "-static")
     process = start(OUT, "--folded=none", server, "worker",

@@ -88,6 +88,10 @@ static call_timeout find_timeout(Word number, VexGuestArchState *guest)
     if ((number == __NR_futex && (kind & FUTEX_COMMAND) != VKI_FUTEX_WAIT) ||
         (number == __NR_clock_nanosleep && kind & ABSOLUTE_TIME))
         return (call_timeout){0};
+    // The kernel counts down a sleep that stores its remainder over its length, as sleep() does.
+    if ((number == __NR_nanosleep && *(UWord *)arguments[0] == *(UWord *)arguments[1]) ||
+        (number == __NR_clock_nanosleep && *(UWord *)arguments[2] == *(UWord *)arguments[3]))
+        return (call_timeout){0};
     for (size_t i = 0; i < FG_COUNT_OF(calls); i++) {
         UWord *place = arguments[calls[i].argument];
         if (calls[i].number == number && (calls[i].is_milliseconds ? (Int)*place > 0 : *place != 0))
