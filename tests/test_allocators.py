@@ -114,6 +114,25 @@ def test_extended_entry_points(valgrind, tmp_path, compile_program, library, lea
     assert figures(profile, "extended;*", "live") == (10,)
 
 
+NAMESAKES = """
+#include <stdlib.h>
+int *tc_new(const char *title) { return malloc(40); }
+void tc_delete(int *table, int key) { table[key] = 0; }
+void mi_free(int *table) { table[0] = 0; }
+int *kept;
+int main(void) { tc_delete(kept = tc_new("title"), 1); mi_free(kept); }
+"""
+
+
+@pytest.mark.valgrind
+@pytest.mark.parametrize("options, leaf",
+                         [([], "tc_new;malloc"), (["--alloc-fn=tc_new"], "tc_new")])
+def test_a_programs_own_function_with_an_allocators_name(valgrind, tmp_path, compile_program,
+                                                         options, leaf):
+    profile = record(valgrind, tmp_path, *options, compile_program(NAMESAKES, "-O0"))
+    assert figures(profile, f"main;{leaf}", "alloc", "live") == (40, 40)
+
+
 @pytest.mark.valgrind
 @pytest.mark.parametrize("flags", [["-O"], ["--cfg=own"]], ids=["default", "own"])
 def test_rust(valgrind, tmp_path, flags):

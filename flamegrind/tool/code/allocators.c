@@ -277,6 +277,14 @@ const fg_allocator *fg_allocators_find(const char *symbol)
     return named;
 }
 
+const char *fg_allocators_telltale(const char *symbol)
+{
+    // Both are among a shared library's exports, and among what a static link cannot drop.
+    if (fg_text_starts_with(symbol, "tc_"))
+        return "MallocExtension";
+    return fg_text_starts_with(symbol, "mi_") ? "mi_malloc_" : NULL;
+}
+
 const fg_allocator *fg_allocators_find_in_redis(const char *symbol)
 {
     for (size_t i = 0;

@@ -7,6 +7,10 @@
 // The allocator with that symbol, or NULL.
 const fg_allocator *fg_allocators_find(const char *symbol);
 
+// Other programs have a tc_new or an mi_free too. For such a symbol, this is part of the name of
+// another that only the allocator's own object has. Otherwise it is NULL.
+const char *fg_allocators_telltale(const char *symbol);
+
 // Which of two that share an address names the frame.
 bool fg_allocators_is_better(const fg_allocator *allocator, const fg_allocator *other);
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "profile/aliases.h"
 #include "tool/arch.h"
+#include "tool/code/specs.h"
 #include "tool/state.h"
 
 typedef struct {
@@ -67,26 +68,42 @@ static const char *alias_at(const symbol *found, size_t index)
     return found->aliases ? found->aliases[index - 1] : NULL;
 }
 
-static const fg_allocator *find_in_redis(const fg_mapped_object *object, const char *alias)
+static bool has_symbol_with(const DebugInfo *info, const char *part)
 {
-    const fg_allocator *allocator =
-        object && object->info ? fg_allocators_find_in_redis(alias) : NULL;
-    for (Int i = 0; allocator && i < VG_(DebugInfo_syms_howmany)(object->info); i++)
-        if (fg_text_equal(symbol_at(object->info, i).name, FG_REDIS_SYMBOL))
-            return allocator;
-    return NULL;
+    for (Int i = 0; i < VG_(DebugInfo_syms_howmany)(info); i++) {
+        symbol found = symbol_at(info, i);
+        for (size_t alias = 0; alias_at(&found, alias); alias++)
+            if (VG_(strstr)(alias_at(&found, alias), part))
+                return true;
+    }
+    return false;
+}
+
+// `info` is that of the symbol's object, or NULL.
+static const fg_allocator *find_allocator(const DebugInfo *info, const char *name)
+{
+    const fg_allocator *allocator = fg_allocators_find(name);
+    const char *telltale = allocator && info ? fg_allocators_telltale(name) : NULL;
+    return telltale && !has_symbol_with(info, telltale) ? fg_specs_find(name) : allocator;
+}
+
+static const fg_allocator *find_in_redis(const DebugInfo *info, const char *alias)
+{
+    const fg_allocator *allocator = info ? fg_allocators_find_in_redis(alias) : NULL;
+    return allocator && has_symbol_with(info, FG_REDIS_SYMBOL) ? allocator : NULL;
 }
 
 // Sets `best` to the alias to show and `routine`'s allocator. Returns the alias's clone traits.
 static unsigned choose_alias(const symbol *found, fg_chars *best, fg_routine *routine)
 {
     static fg_chars plain;
+    const DebugInfo *info = routine->object ? routine->object->info : NULL;
     unsigned best_traits = 0;
     for (size_t i = 0; alias_at(found, i); i++) {
         unsigned traits = fg_aliases_strip(&plain, alias_at(found, i));
-        const fg_allocator *allocator = traits ? NULL : fg_allocators_find(plain.items);
+        const fg_allocator *allocator = traits ? NULL : find_allocator(info, plain.items);
         if (!allocator)
-            allocator = find_in_redis(routine->object, alias_at(found, i));
+            allocator = find_in_redis(info, alias_at(found, i));
         bool is_better;
         if (allocator)
             is_better =
