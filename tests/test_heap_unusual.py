@@ -1,5 +1,8 @@
 """Heaps that once gave false leaks, or figures that left much out without a word."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from support import ROOT
@@ -57,6 +60,30 @@ def test_special_calls(valgrind, tmp_path, compile_program):
 def test_memory_that_no_allocator_explains(unusual, used, expected):
     assert [f"least {used} MiB" in warning and "--alloc-fn" in warning
             for warning in unusual("pool", used).warnings] == expected
+
+
+def test_static_data_is_explained_under_an_older_loader(valgrind, tmp_path, compile_program):
+    mapped = Path("/proc/self/maps").read_text().split()
+    loader = shutil.copy(next(word for word in mapped if "/ld-" in word), tmp_path / "ld-2.31.so")
+    library = compile_program("char data[9 << 20]; void fill(void) {"
+                              " for (int i = 0; i < sizeof data; i += 4096) data[i] = 1; }",
+                              "-O0", "-shared", "-fPIC", "-w")
+    program = compile_program("void fill(void); int main(void) { fill(); }", library,
+                              f"-Wl,--dynamic-linker={loader}")
+    assert record(valgrind, tmp_path, program).warnings == []
+
+
+def test_older_pages_that_are_unmapped_in_part(valgrind, tmp_path, compile_program):
+    program = compile_program("""
+        #include <sys/mman.h>
+        #include <valgrind/callgrind.h>
+        int main(void) {
+            char *pages = mmap(0, 3 << 16, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            CALLGRIND_ZERO_STATS;
+            return munmap(pages + (1 << 16), 1 << 16);
+        }""")
+    profile = record(valgrind, tmp_path, "--pages-as-heap=yes", program)
+    assert profile.facts["older-freed"] == "65536"
 
 
 def test_a_second_c_library(unusual):

@@ -37,13 +37,13 @@ void fg_unexplained_remove(fg_range range)
         fg_ranges_set(&mappings, range, 0);
 }
 
-// What the dynamic loader maps is static data.
+// What the dynamic loader maps is static data. Before glibc 2.34, its file is named as ld-2.31.so.
 static bool is_loading(const fg_thread *thread)
 {
     const fg_symbols *symbols = fg_state.tracker->symbols;
     fg_edge edge = fg_contexts_edge(&fg_state.tracker->contexts, thread->stack->context);
     fg_string_id path = symbols->objects.items[symbols->functions.items[edge.function].object].path;
-    return fg_text_starts_with(fg_text_base_name(fg_symbols_text(symbols, path)), "ld-linux");
+    return fg_text_matches_glob("ld-*.so*", fg_text_base_name(fg_symbols_text(symbols, path)));
 }
 
 void fg_unexplained_add(const fg_thread *thread, fg_range range, fg_purpose purpose)

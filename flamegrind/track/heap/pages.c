@@ -1,7 +1,8 @@
 #include "track/heap/pages.h"
 
 // Makes sure that no block straddles `address`. One part keeps the block's age, and the other is
-// born now, so that the sum of lifetimes is still one block's.
+// born now, so that the sum of lifetimes is still one block's. Both parts of a block from before
+// counting began stay that old.
 static void split(const fg_heap_actor *actor, uintptr_t address, bool is_head_kept)
 {
     fg_heap *heap = actor->heap;
@@ -15,10 +16,8 @@ static void split(const fg_heap_actor *actor, uintptr_t address, bool is_head_ke
     tail.address = address;
     tail.size = fg_block_end(&whole) - address;
     fg_heap_block(heap, id)->size -= tail.size;
-    if (is_head_kept)
-        tail.birth = actor->now;
-    else
-        fg_heap_block(heap, id)->birth = actor->now;
+    if (whole.site)
+        (is_head_kept ? &tail : fg_heap_block(heap, id))->birth = actor->now;
     fg_block_tree_insert(&heap->nesting.by_address, fg_blocks_add(&heap->blocks, tail), address, 1);
 }
 
