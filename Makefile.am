@@ -95,8 +95,10 @@ endif
 
 uninstall-hook:
 	$(call unlink_valgrind_files,$(DESTDIR)$(pkglibexecdir))
-	test ! -d "$(DESTDIR)$(pkglibexecdir)" || \
-		rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(pkglibexecdir)"
+	for folder in "$(DESTDIR)$(pkglibexecdir)" \
+			$(addprefix "$(DESTDIR)$(docdir)"/,$(doc_folders)) "$(DESTDIR)$(docdir)"; do \
+		test ! -d "$$folder" || rmdir --ignore-fail-on-non-empty "$$folder" || exit; \
+	done
 if LINK_INTO_VALGRIND
 	rm -f $(addprefix "$(DESTDIR)$(VALGRIND_TOOL_DIR)"/,$(notdir $(pkglibexec_PROGRAMS)))
 endif
@@ -124,14 +126,15 @@ valgrind_includedir = $(includedir)/valgrind
 valgrind_include_HEADERS = flamegrind/flamegrind.h flamegrind/flamegrind_benchmark.h \
 	flamegrind/flamegrind_gtest.h
 
-doc_DATA = $(wildcard $(srcdir)/docs/*.md)
-imagesdir = $(docdir)/images
-images_DATA = $(wildcard $(srcdir)/docs/images/*)
+# The pages keep their folders, so that the links between them work.
+nobase_doc_DATA = README.md $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/images/*) \
+	tests/cases/README.md tests/workloads/README.md
+doc_folders = docs/images docs tests/cases tests/workloads tests
 
 man1_MANS = docs/flamegrind.1
 docs/flamegrind.1: docs/reference.md scripts/man-page.awk Makefile
 	$(AM_V_GEN)$(MKDIR_P) docs
-	$(AM_V_at)$(AWK) -v version=$(VERSION) -v docdir="$(docdir)" \
+	$(AM_V_at)$(AWK) -v version=$(VERSION) -v docdir="$(docdir)/docs" \
 		-f $(srcdir)/scripts/man-page.awk $(srcdir)/docs/reference.md >$@.new
 	$(AM_V_at)mv $@.new $@
 

@@ -1,6 +1,7 @@
 """The tarball, installation and removal, the Debian package, and what configure refuses."""
 
 import os
+import re
 import shutil
 import tarfile
 
@@ -131,6 +132,18 @@ def test_only_a_default_installation_touches_valgrinds_folder(build, tmp_path, a
     assert link.is_symlink() == linked
     run(["make", "uninstall-hook", destination], cwd=tmp_path)
     assert files_under(tmp_path / "stage") == set()
+
+
+def test_the_installed_manual_has_no_dead_link_and_leaves_no_folder(tmp_path):
+    run([ROOT / "configure", "--disable-x86", f"--prefix={tmp_path}/prefix"], cwd=tmp_path)
+    run(["make", "install-nobase_docDATA"], cwd=tmp_path)
+    manual = tmp_path / "prefix/share/doc/flamegrind"
+    targets = {page.parent / link for page in manual.rglob("*.md")
+               for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())}
+    assert manual / "docs/tutorial.md" in targets
+    assert [target for target in targets if not target.exists()] == []
+    run(["make", "-j1", "uninstall-nobase_docDATA", "uninstall-hook"], cwd=tmp_path)
+    assert not manual.exists()
 
 
 @pytest.mark.parametrize("arguments, message", [
