@@ -1,7 +1,7 @@
 #include "tool/control.h"
 
 #include "base/text.h"
-#include "tool/heap/heap_hooks.h"
+#include "tool/heap/pools.h"
 #include "tool/output/dump.h"
 #include "tool/regions.h"
 #include "tool/state.h"
@@ -156,7 +156,7 @@ Bool fg_control_request(ThreadId tid, UWord *arguments, UWord *result)
         return (Bool)*result;
     }
     if (!run_request(fg_threads_find(tid), arguments))
-        return fg_heap_hooks_request(tid, arguments, result);
+        return fg_pools_request(tid, arguments, result);
     *result = 0;
     return True;
 }

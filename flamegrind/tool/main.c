@@ -10,6 +10,7 @@
 #include "tool/control.h"
 #include "tool/core_options.h"
 #include "tool/heap/heap_hooks.h"
+#include "tool/heap/mappings.h"
 #include "tool/heap/older.h"
 #include "tool/heap/special_calls.h"
 #include "tool/heap/unexplained.h"
@@ -62,7 +63,7 @@ static void after_unmapping(Addr start, SizeT size)
     forget_code(start, size);
     fg_tracker_forget_memory(fg_state.tracker, start, size);
     fg_bytes_unmap(start, size);
-    fg_heap_hooks_unmap(start, size);
+    fg_mappings_remove(start, size);
 }
 
 static void after_mapping(Addr start, SizeT size, Bool can_read, Bool can_write, Bool can_run,
@@ -72,7 +73,7 @@ static void after_mapping(Addr start, SizeT size, Bool can_read, Bool can_write,
     if (debug_info)
         fg_waits_excuse(VG_(get_running_tid)());
     forget_code(start, size);
-    fg_heap_hooks_map(start, size);
+    fg_mappings_add(start, size);
 }
 
 // A search of PATH tries many names, and a profile need not be written for each.

@@ -2,26 +2,26 @@
 
 #include "tool/companion/channel.h"
 #include "tool/companion/companion.h"
-#include "tool/control.h"
 #include "tool/output/dump.h"
+#include "tool/regions.h"
 #include "tool/state.h"
 #include "tool/wake.h"
 
 static Int bell = -1;
 
-static void run_monitor_command(ThreadId tid, const char *command)
+// It may discard translations. That is safe here, since no generated code is running.
+static void set_counting(bool is_on)
 {
-    UWord arguments[] = {VG_USERREQ__GDB_MONITOR_COMMAND, (UWord)command}, result;
     VG_(ok_to_discard_translations) = True;
-    fg_control_request(tid, arguments, &result);
+    fg_regions_set_counting(is_on);
     VG_(ok_to_discard_translations) = False;
 }
 
-static void carry_out(ThreadId tid, char kind, const char *name)
+static void carry_out(char kind, const char *name)
 {
     static uint64_t clock_at_latest;
     if (kind == FG_ORDER_START || kind == FG_ORDER_STOP) {
-        run_monitor_command(tid, kind == FG_ORDER_START ? "start" : "stop");
+        set_counting(kind == FG_ORDER_START);
     } else if (kind == FG_ORDER_LATEST) {
         FG_HOOKS_CALL(flush, );
         if (clock_at_latest != fg_state.tracker->clock)
@@ -32,12 +32,12 @@ static void carry_out(ThreadId tid, char kind, const char *name)
     }
 }
 
-static void attend(ThreadId tid)
+static void attend(void)
 {
     char rings[256];
     fg_chars order = {0};
     if (VG_(read)(bell, rings, sizeof rings) > 0 && fg_companion_take_order(&order)) {
-        carry_out(tid, order.items[0], order.items + 1);
+        carry_out(order.items[0], order.items + 1);
         fg_companion_tell((fg_question){FG_ASK_DONE, .text_length = 0});
     }
     FG_RELEASE(&order);

@@ -239,8 +239,7 @@ void fg_regions_before_exec(ThreadId tid)
 
 static void start(void)
 {
-    const char *argument = VG_(strcpy)(inherited_argument, "--inherited-region=-");
-    VG_(addToXA)(VG_(args_for_valgrind), &argument);
+    fg_options_pass_on(VG_(strcpy)(inherited_argument, "--inherited-region=-"));
     is_instrumenting |= !instrumentation_option;
     if (inherited && VG_(strchr)(inherited, 'c'))
         is_instrumenting = collects_by_default = true;

@@ -7,7 +7,7 @@
 
 extern const fg_hooks fg_regions_hooks;
 
-// These three are only for client requests and monitor commands.
+// These three may discard translations, which Valgrind must be allowing, as in a client request.
 void fg_regions_set_counting(bool is_on); // on every thread, whatever the switches were
 void fg_regions_set_instrumentation(bool is_on);
 void fg_regions_toggle_collection(ThreadId tid);

@@ -14,7 +14,7 @@ enum { MILLION = 1000000, BILLION = 1000000000 };
 
 #define PLACE(name) &guest->guest_##name,
 
-static void (*attend_to)(ThreadId tid); // NULL while no socket is watched
+static void (*attend_to)(void); // NULL while no socket is watched
 static void (*valgrinds_handler)(Int signal, vki_siginfo_t *info, void *context);
 static volatile UInt wakes;
 
@@ -41,7 +41,7 @@ static void handle(Int signal, vki_siginfo_t *info, void *context)
     VG_(acquire_BigLock)(tid, "flamegrind");
     wakes++;
     if (attend_to)
-        attend_to(tid);
+        attend_to();
     VG_(release_BigLock)(tid, FG_THREAD_IN_SYSTEM_CALL, "flamegrind");
 }
 
@@ -55,7 +55,7 @@ Int __wrap_vgPlain_sigtimedwait_zero(const vki_sigset_t *set, vki_siginfo_t *inf
     Int signal;
     while ((signal = __real_vgPlain_sigtimedwait_zero(&wider, info)) > 0 && is_from_socket(info))
         if (attend_to)
-            attend_to(VG_(get_running_tid)());
+            attend_to();
     return signal == VG_(max_signal) && !VG_(sigismember)(set, signal) ? 0 : signal;
 }
 
@@ -217,7 +217,7 @@ static void install_handler(void)
     FG_SYSCALL(rt_sigaction, (UWord)VG_(max_signal), (UWord)&action, 0, sizeof action.sa_mask);
 }
 
-void fg_wake_watch(Int socket, void (*attend)(ThreadId tid))
+void fg_wake_watch(Int socket, void (*attend)(void))
 {
     if (!timeouts)
         install_handler();

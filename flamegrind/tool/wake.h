@@ -9,7 +9,7 @@ extern const fg_hooks fg_wake_hooks;
 
 // From now on `attend` is called after data arrives, with Valgrind's lock and outside generated
 // code. Reading the socket no longer blocks. The program must have started.
-void fg_wake_watch(Int socket, void (*attend)(ThreadId tid));
+void fg_wake_watch(Int socket, void (*attend)(void));
 
 // Must be called before an exec, after which the signal would be fatal.
 void fg_wake_unwatch(Int socket);

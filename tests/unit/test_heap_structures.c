@@ -127,7 +127,7 @@ TEST(no_byte_of_nested_pieces_counts_twice)
     fg_heap_release(&heap);
 }
 
-TEST(the_atlas_finds_the_innermost_block)
+TEST(the_block_map_finds_the_innermost_block)
 {
     enum { CLUSTERS = 40, SLOTS = 200, SLOT_SIZE = 64 };
     const uintptr_t spacing = UINTPTR_MAX / (CLUSTERS + 2);
@@ -165,7 +165,7 @@ int main(void)
         cmocka_unit_test(ranges_keep_the_latest_tag),
         cmocka_unit_test(pages_are_mapped_cut_and_moved),
         cmocka_unit_test(no_byte_of_nested_pieces_counts_twice),
-        cmocka_unit_test(the_atlas_finds_the_innermost_block),
+        cmocka_unit_test(the_block_map_finds_the_innermost_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,8 @@
 #ifndef FG_TOOL_ENTRY_POINT_H
 #define FG_TOOL_ENTRY_POINT_H
 
-#include "track/heap/blocks.h"
+#include "tool/arch.h"
+#include "tool/state.h"
 
 // What a function does, if the arguments for a size and a block do not say.
 typedef enum {
@@ -30,5 +31,11 @@ typedef struct {
     uint8_t buffer;   // unless it is null, it is used and nothing is allocated
     fg_entry_role role;
 } fg_allocator;
+
+// The value of one of those, while the running thread is at the entry point. 0 if there is none.
+static inline UWord fg_entry_argument(unsigned number)
+{
+    return number ? fg_arch_argument(fg_state.guest, number - 1) : 0;
+}
 
 #endif

@@ -41,15 +41,10 @@ static fg_metric_set metrics(void)
     return has_leak_metrics() ? fg_metrics_recorded_with(FG_WITH_LEAK_CHECK) : 0;
 }
 
-static UWord argument(unsigned number)
-{
-    return number ? fg_arch_argument(fg_state.guest, number - 1) : 0;
-}
-
 static void enter_deallocator(const fg_allocator *allocator)
 {
     fg_state.tracker->clock = fg_state_cursor()->clock;
-    fg_requests_free(fg_state.tracker, fg_state.running, argument(allocator->block),
+    fg_requests_free(fg_state.tracker, fg_state.running, fg_entry_argument(allocator->block),
                      allocator->layer, allocator->owner);
 }
 
@@ -61,12 +56,13 @@ static void enter_allocator(const fg_allocator *allocator)
         return;
     }
     // A product that overflows is a request that will fail, not one for nothing.
-    size_t size = argument(allocator->size);
-    if (allocator->count && __builtin_mul_overflow(size, argument(allocator->count), &size))
+    size_t size = fg_entry_argument(allocator->size);
+    if (allocator->count &&
+        __builtin_mul_overflow(size, fg_entry_argument(allocator->count), &size))
         size = SIZE_MAX;
     fg_request request = {.size = size,
-                          .old_address = argument(allocator->block),
-                          .result_address = argument(allocator->result),
+                          .old_address = fg_entry_argument(allocator->block),
+                          .result_address = fg_entry_argument(allocator->result),
                           .owner = allocator->owner,
                           .layer = allocator->layer,
                           .is_in_place = allocator->is_in_place};
@@ -115,21 +111,6 @@ static void end_thread(ThreadId tid)
 {
     if (has_leak_metrics())
         fg_roots_end_thread(tid);
-}
-
-void fg_heap_hooks_map(Addr start, SizeT size)
-{
-    fg_mappings_add(start, size);
-}
-
-void fg_heap_hooks_unmap(Addr start, SizeT size)
-{
-    fg_mappings_remove(start, size);
-}
-
-bool fg_heap_hooks_request(ThreadId tid, const UWord *arguments, UWord *result)
-{
-    return fg_pools_request(tid, arguments, result);
 }
 
 static void start(void)

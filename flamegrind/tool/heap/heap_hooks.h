@@ -14,11 +14,4 @@ void fg_heap_hooks_entry(IRSB *ir, const fg_allocator *allocator);
 // Emits the hook for the first instruction of exit.
 void fg_heap_hooks_exit(IRSB *ir);
 
-// The program has mapped or unmapped memory.
-void fg_heap_hooks_map(Addr start, SizeT size);
-void fg_heap_hooks_unmap(Addr start, SizeT size);
-
-// Handles a client request, if it is about the heap.
-bool fg_heap_hooks_request(ThreadId tid, const UWord *arguments, UWord *result);
-
 #endif

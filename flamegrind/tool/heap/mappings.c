@@ -24,9 +24,9 @@ static void note_purpose(const fg_thread *thread, Addr start, SizeT size)
     fg_purpose purpose = fg_requests_current(thread->stack)
                              ? FG_PURPOSE_ALLOCATOR
                              : fg_runtime_purpose(thread->stack->context->id);
-    // A program can make far more mappings than are cheap to keep apart.
     fg_range range = {start, start + size};
     fg_unexplained_add(thread, range, purpose);
+    // An allocator can make far more mappings than are cheap to keep apart, so neighbours merge.
     size_t below = fg_ranges_search(&fg_mappings, start - 1);
     if (purpose == FG_PURPOSE_ALLOCATOR && below < fg_mappings.count &&
         fg_mappings.items[below].tag == purpose)

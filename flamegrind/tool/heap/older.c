@@ -32,14 +32,13 @@ static void complete(fg_profile *profile)
     const fg_heap *heap = &fg_state.tracker->heap;
     if (!since)
         return;
-    char freed[FG_NUMBER_SIZE], net[FG_NUMBER_SIZE];
-    fg_text_number(freed, heap->older_freed, 0);
     fg_profile_set_fact(profile, "counted-since", since);
-    fg_profile_set_fact(profile, "older-freed", freed);
+    fg_profile_set_number_fact(profile, "older-freed", heap->older_freed);
     bool misleads = heap->older_freed >= FG_MAX((uint64_t)NOTICEABLE, heap->live / 2);
     if (!heap->peak || !(fg_text_equal(since, "reset") ? heap->older_freed != 0 : misleads))
         return;
     bool has_grown = heap->live >= heap->older_freed;
+    char freed[FG_NUMBER_SIZE], net[FG_NUMBER_SIZE];
     fg_text_grouped_number(freed, heap->older_freed, 0);
     fg_text_grouped_number(
         net, has_grown ? heap->live - heap->older_freed : heap->older_freed - heap->live, 0);

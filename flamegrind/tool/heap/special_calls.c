@@ -1,6 +1,5 @@
 #include "tool/heap/special_calls.h"
 
-#include "tool/arch.h"
 #include "tool/state.h"
 #include "track/heap/requests.h"
 
@@ -25,11 +24,6 @@ static FG_ARRAY(note) notes;            // by block
 static fg_map heaps;                    // numbers from 1, by handle
 static fg_ids first_blocks;             // by heap
 static FG_ARRAY(default_heap) defaults; // by ThreadId
-
-static UWord argument(unsigned number)
-{
-    return number ? fg_arch_argument(fg_state.guest, number - 1) : 0;
-}
 
 static uint32_t heap_of(Addr handle)
 {
@@ -115,15 +109,15 @@ static void watch(fg_thread *thread, fg_request request)
 
 void fg_special_calls_enter(const fg_allocator *allocator)
 {
-    fg_block_id id = allocator->role == FG_ROLE_USABLE_SIZE ? block_at(argument(1)) : 0;
+    fg_block_id id = allocator->role == FG_ROLE_USABLE_SIZE ? block_at(fg_entry_argument(1)) : 0;
     if (allocator->role == FG_ROLE_USABLE_SIZE &&
         (!id || (block_of(id)->has_note && notes.items[id].slack)))
         return;
     fg_cursor *cursor = fg_state_cursor();
     fg_thread *thread = fg_state_read(cursor);
-    uint32_t heap = heap_of(argument(allocator->heap));
+    uint32_t heap = heap_of(fg_entry_argument(allocator->heap));
     if (id)
-        watch(thread, (fg_request){.old_address = argument(1), .special = RETURNS_USABLE});
+        watch(thread, (fg_request){.old_address = fg_entry_argument(1), .special = RETURNS_USABLE});
     else if (allocator->role == FG_ROLE_NAME_HEAP)
         watch(thread, (fg_request){.owner = heap, .special = RETURNS_HEAP});
     else if (allocator->role == FG_ROLE_DEFAULT_HEAP)
@@ -141,15 +135,15 @@ void fg_special_calls_begin(const fg_allocator *allocator)
         return;
     default_heap usual = defaults.items[VG_(get_running_tid)()];
     if (allocator->heap)
-        request->owner = heap_of(argument(allocator->heap));
+        request->owner = heap_of(fg_entry_argument(allocator->heap));
     else if (usual.heap && usual.object == running_object(thread))
         request->owner = usual.heap;
     request->special = ALLOCATES;
     if (allocator->role == FG_ROLE_STRING)
-        request->special = argument(allocator->buffer) ? DOES_NOTHING : ALLOCATES_STRING;
-    if (argument(allocator->usable)) {
+        request->special = fg_entry_argument(allocator->buffer) ? DOES_NOTHING : ALLOCATES_STRING;
+    if (fg_entry_argument(allocator->usable)) {
         request->special = STORES_USABLE;
-        request->old_address = argument(allocator->usable);
+        request->old_address = fg_entry_argument(allocator->usable);
     }
 }
 

@@ -67,8 +67,8 @@ typedef struct {
     fg_tree tree;               // call sites are stored shifted, above their FG_EDGE bits
     FG_ARRAY(fg_node *) chunks; // the nodes, by id
     uint32_t max_depth, max_contexts;
-    uint32_t recursion_room;           // the same as the next, for recursive calls
     uint32_t spare_room;               // how many more contexts may have a spare call site
+    uint32_t recursion_room;           // the same, for recursive calls
     FG_ARRAY(fg_call_site) call_sites; // by location
     uint32_t deepest;
     bool has_folded, has_truncated, has_label_overflow, has_events;
