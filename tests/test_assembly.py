@@ -2,6 +2,7 @@
 
 import collections
 import os
+import platform
 import shutil
 
 import pytest
@@ -113,6 +114,20 @@ def test_counts_and_jumps_are_callgrinds(flamegrind, valgrind, compile_program, 
 def test_so_are_those_of_the_dynamic_linker(flamegrind, valgrind, compile_program, tmp_path):
     command = [compile_program(SIEVE)]
     assert hold_to_callgrind(flamegrind, valgrind, tmp_path, command, "do_lookup_x") > 15
+
+
+if platform.machine() == "x86_64":
+
+    def test_only_a_jump_to_the_next_instruction_is_unknown(flamegrind, valgrind, compile_program,
+                                                            tmp_path):
+        source = r"""int main(int count, char **arguments) {
+            __asm__ volatile("test %0, %0; jne 1f; 1: jne 2f; .skip 999, 0x90; 2:" :: "r"(count));
+        }"""
+        run(["strip", "-o", tmp_path / "bare", compile_program(source)])
+        valgrind("--flamegrind-out-file=profile", "./bare")
+        rows = [row for row in listed(flamegrind, "bare+*", "profile") if row["target"]]
+        far, = (i for i, row in enumerate(rows) if row["target"] - row["address"] == 6 + 999)
+        assert [row["taken"] for row in rows[far - 1:far + 1]] == [None, 1]
 
 
 def test_jumps_add_up_in_a_merge(flamegrind, sieve):

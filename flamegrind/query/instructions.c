@@ -76,10 +76,10 @@ uint64_t *fg_instructions_taken(const fg_profile *profile, const fg_listing *lis
     uint64_t *taken = fg_host_allocate((count + 1) * sizeof *taken);
     for (size_t i = 0; i < count; i++) {
         fg_listed_instruction code = listing->instructions.items[i];
-        // Where a jump leads to the next instruction, its two ways cannot be told apart.
-        bool is_known =
-            profile->jumps.count && falls[i] <= counts[i] &&
-            (i + 1 == count || listing->instructions.items[i + 1].offset != code.target);
+        // A jump that leads to the next instruction always seems to fall through.
+        bool has_one_way =
+            falls[i] && i + 1 < count && listing->instructions.items[i + 1].offset == code.target;
+        bool is_known = profile->jumps.count && falls[i] <= counts[i] && !has_one_way;
         if (code.flow == FG_GOES_EITHER_WAY && counts[i])
             taken[i] = is_known ? counts[i] - falls[i] : FG_TAKEN_UNKNOWN;
         else if (code.flow != FG_GOES_ON)
