@@ -1,23 +1,23 @@
-// flamegrind snapshot, start and stop: orders to a running process.
+// flamegrind snapshot, start and stop: remote control of a running process.
 #include "config.h"
 
 #include "base/hosted/output_file.h"
 #include "cli/command.h"
-#include "run/order.h"
+#include "run/remote_client.h"
 
 typedef struct {
-    fg_order order;
+    fg_remote_action action;
     bool reset;
-} order_settings;
+} action_settings;
 
-static int give_order(const fg_invocation *invocation)
+static int send_action(const fg_invocation *invocation)
 {
-    const order_settings *settings = invocation->settings;
-    fg_order order = settings->order;
+    const action_settings *settings = invocation->settings;
+    fg_remote_action action = settings->action;
     if (settings->reset)
-        order.kind = FG_ORDER_SNAPSHOT_AND_RESET;
+        action.kind = FG_REMOTE_SNAPSHOT_AND_RESET;
     fg_chars paths = {0};
-    bool succeeded = fg_order_give(invocation->operands.items[0], order, &paths);
+    bool succeeded = fg_remote_client_send(invocation->operands.items[0], action, &paths);
     succeeded &= !paths.count || fg_output_file_write(NULL, &paths);
     FG_RELEASE(&paths);
     return succeeded ? FG_EXIT_SUCCESS : FG_EXIT_ERROR;
@@ -26,20 +26,20 @@ static int give_order(const fg_invocation *invocation)
 enum { TIMEOUT_OPTION = 2 };
 
 static const fg_command_option options[] = {
-    {"name", 0, FG_OPTION_TEXT, offsetof(order_settings, order.name), "NAME",
+    {"name", 0, FG_OPTION_TEXT, offsetof(action_settings, action.name), "NAME",
      "Record this name in the snapshot."},
-    {"reset", 0, FG_OPTION_FLAG, offsetof(order_settings, reset), NULL,
+    {"reset", 0, FG_OPTION_FLAG, offsetof(action_settings, reset), NULL,
      "Start the counts from zero once the snapshot is written."},
     [TIMEOUT_OPTION] =
-        {"timeout", 0, FG_OPTION_NUMBER, offsetof(order_settings, order.timeout), "SECONDS",
+        {"timeout", 0, FG_OPTION_NUMBER, offsetof(action_settings, action.timeout), "SECONDS",
          "Give up if a process has not taken the request by then. The default is 30."},
     {0},
 };
 
-#define ORDER_COMMAND(kind)                                                                        \
-    .usage = "[OPTION...] PID", .settings_size = sizeof(order_settings),                           \
-    .defaults = &(order_settings){.order = {kind, "", 30}}, .least_operands = 1,                   \
-    .most_operands = 1, .run = give_order
+#define REMOTE_COMMAND(kind)                                                                       \
+    .usage = "[OPTION...] PID", .settings_size = sizeof(action_settings),                          \
+    .defaults = &(action_settings){.action = {kind, "", 30}}, .least_operands = 1,                 \
+    .most_operands = 1, .run = send_action
 
 #define PID_HELP " PID is that of a process, or of a 'flamegrind run' for all of its processes."
 
@@ -50,7 +50,7 @@ const fg_command fg_snapshot_command = {
                    " prints the profile's path." PID_HELP
                    " The main process's path comes first. Compare two with 'flamegrind diff'.",
     .options = options,
-    ORDER_COMMAND(FG_ORDER_SNAPSHOT),
+    REMOTE_COMMAND(FG_REMOTE_SNAPSHOT),
 };
 
 const fg_command fg_start_command = {
@@ -59,7 +59,7 @@ const fg_command fg_start_command = {
     .description = "Starts counting, as FLAMEGRIND_START() does, in a process that was run with"
                    " --collect-atstart=no or has been stopped." PID_HELP,
     .options = options + TIMEOUT_OPTION,
-    ORDER_COMMAND(FG_ORDER_START),
+    REMOTE_COMMAND(FG_REMOTE_START),
 };
 
 const fg_command fg_stop_command = {
@@ -68,5 +68,5 @@ const fg_command fg_stop_command = {
     .description = "Stops counting, as FLAMEGRIND_STOP() does. The process goes on, and keeps what"
                    " it has counted." PID_HELP,
     .options = options + TIMEOUT_OPTION,
-    ORDER_COMMAND(FG_ORDER_STOP),
+    REMOTE_COMMAND(FG_REMOTE_STOP),
 };

@@ -26,11 +26,11 @@ typedef enum {
     FG_ASK_FORKED,
     // For the status file. No answer.
     FG_ASK_PROGRESS,
-    // Comes with a socket, on which to write a byte when an order waits. No answer.
+    // Comes with a socket, on which to write a byte when an action waits. No answer.
     FG_ASK_LISTEN,
-    // The answer is empty, or one of FG_ORDER_*, a snapshot's name and a NUL.
-    FG_ASK_ORDER,
-    // That order has been carried out. No answer.
+    // The answer is empty, or one of FG_REMOTE_*, a snapshot's name and a NUL.
+    FG_ASK_ACTION,
+    // That action has been carried out. No answer.
     FG_ASK_DONE,
     // Name a profile and write its files. It comes with a socket to read the profile from and, if
     // the path is a pipe or the like, with that opened. The answer is the notes of
@@ -44,11 +44,11 @@ typedef enum {
 enum { FG_SETUP_DEBUG_FOLDER, FG_SETUP_PATTERN, FG_SETUP_STATUS_FILE, FG_SETUP_TEXTS };
 
 enum {
-    FG_ORDER_SNAPSHOT = 's',
-    FG_ORDER_SNAPSHOT_AND_RESET = 'r',
-    FG_ORDER_LATEST = 'l', // of --snapshot-every
-    FG_ORDER_START = '+',
-    FG_ORDER_STOP = '-'
+    FG_REMOTE_SNAPSHOT = 's',
+    FG_REMOTE_SNAPSHOT_AND_RESET = 'r',
+    FG_REMOTE_LATEST = 'l', // of --snapshot-every
+    FG_REMOTE_START = '+',
+    FG_REMOTE_STOP = '-'
 };
 
 enum { FG_QUESTION_FILES = 2, FG_QUESTION_LONGEST_TEXT = 1 << 22 };

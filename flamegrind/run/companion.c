@@ -7,8 +7,8 @@
 #include "profile/deliver.h"
 #include "profile/suppress.h"
 #include "read/load.h"
-#include "run/desk.h"
 #include "run/outputs.h"
+#include "run/remote_server.h"
 #include "symbolize/inlined_code.h"
 #include "symbolize/symbolize.h"
 
@@ -34,7 +34,7 @@ typedef struct {
     request setup;
     fg_debug_library library;
     fg_outputs outputs;
-    fg_desk desk;
+    fg_remote_server server;
     bool has_dropped_rights;
     struct ucred reader; // whose rights it has, once it has dropped those of root
 } companion;
@@ -154,8 +154,9 @@ static void begin(companion *self, request *asked)
                          (fg_texts){.items = asked->texts.items + 1, .count = variables});
         fg_outputs_report(&self->outputs, "began", facts, FG_COUNT_OF(facts),
                           fg_text_base_name(text_at(asked, 0)));
-        fg_desk_open(&self->desk, (fg_desk_address){run.starter, run.first_pid, asked->sender.pid},
-                     run.snapshot_interval);
+        fg_remote_server_open(&self->server,
+                              (fg_remote_address){run.starter, run.first_pid, asked->sender.pid},
+                              run.snapshot_interval);
         fg_chars_append(&path, self->outputs.path.items, self->outputs.path.count + 1);
     }
     answer(&path);
@@ -204,7 +205,7 @@ static void serve_child(companion *self, request *asked)
     if (asked->files[0] < 0 || fork())
         return;
     dup2(asked->files[0], CHANNEL);
-    fg_desk_close(&self->desk);
+    fg_remote_server_close(&self->server);
 }
 
 static void note_fork(companion *self, request *asked)
@@ -224,21 +225,21 @@ static void take_bell(companion *self, request *asked)
 {
     if (self->outputs.has_announced)
         fg_outputs_report(&self->outputs, "resumed", NULL, 0, NULL);
-    fg_desk_set_bell(&self->desk, asked->files[0]);
+    fg_remote_server_set_bell(&self->server, asked->files[0]);
 }
 
-static void give_order(companion *self, request *asked)
+static void give_action(companion *self, request *asked)
 {
     (void)asked;
-    fg_chars order = {0};
-    fg_desk_take(&self->desk, &order);
-    answer(&order);
+    fg_chars action = {0};
+    fg_remote_server_take(&self->server, &action);
+    answer(&action);
 }
 
-static void finish_order(companion *self, request *asked)
+static void finish_action(companion *self, request *asked)
 {
     (void)asked;
-    fg_desk_finish(&self->desk);
+    fg_remote_server_finish(&self->server);
 }
 
 static void write_files(companion *self, const request *asked, fg_profile *profile, fg_chars *notes)
@@ -250,10 +251,11 @@ static void write_files(companion *self, const request *asked, fg_profile *profi
     fg_outputs_write(&self->outputs, profile,
                      (fg_delivery){path.items, wanted.folded, wanted.folded_limit}, occasion,
                      notes);
-    for (const char *note = notes->items; self->desk.is_taken && note < notes->items + notes->count;
+    for (const char *note = notes->items;
+         self->server.is_taken && note < notes->items + notes->count;
          note = fg_deliver_next_note(note))
         if (*note != FG_NOTE_WARNING)
-            fg_chars_append(&self->desk.reply, note, strlen(note) + 1);
+            fg_chars_append(&self->server.reply, note, strlen(note) + 1);
     FG_RELEASE(&path);
 }
 
@@ -287,20 +289,20 @@ static void finish(companion *self, request *asked)
 int fg_companion_serve(const char *tool_version)
 {
     static void (*const handlers[])(companion *, request *) = {
-        [FG_ASK_SETUP] = set_up,      [FG_ASK_INLINING] = find_inlining,
-        [FG_ASK_FORK] = serve_child,  [FG_ASK_BEGIN] = begin,
-        [FG_ASK_FORKED] = note_fork,  [FG_ASK_PROGRESS] = note_progress,
-        [FG_ASK_LISTEN] = take_bell,  [FG_ASK_ORDER] = give_order,
-        [FG_ASK_DONE] = finish_order, [FG_ASK_FINISH] = finish};
+        [FG_ASK_SETUP] = set_up,       [FG_ASK_INLINING] = find_inlining,
+        [FG_ASK_FORK] = serve_child,   [FG_ASK_BEGIN] = begin,
+        [FG_ASK_FORKED] = note_fork,   [FG_ASK_PROGRESS] = note_progress,
+        [FG_ASK_LISTEN] = take_bell,   [FG_ASK_ACTION] = give_action,
+        [FG_ASK_DONE] = finish_action, [FG_ASK_FINISH] = finish};
     if (!fg_text_equal(tool_version, PACKAGE_VERSION))
         return FG_EXIT_ERROR;
     leave_the_programs_files();
     set_up_signals();
     static companion self; // it lasts until the process ends
     static request asked;
-    self.desk = FG_DESK_CLOSED;
+    self.server = FG_REMOTE_SERVER_CLOSED;
     for (;;) {
-        fg_desk_wait(&self.desk, CHANNEL);
+        fg_remote_server_wait(&self.server, CHANNEL);
         // The setup comes first, and then the beginning.
         uint32_t last_allowed = self.outputs.path.count  ? FG_ASK_FINISH
                                 : self.setup.texts.count ? FG_ASK_BEGIN

@@ -19,13 +19,13 @@
 #include "tool/ir/segments.h"
 #include "tool/ir/transfers.h"
 #include "tool/leak_errors.h"
-#include "tool/orders.h"
 #include "tool/output/dump.h"
 #include "tool/output/facts.h"
 #include "tool/output/limits.h"
 #include "tool/output/lineage.h"
 #include "tool/output/status.h"
 #include "tool/regions.h"
+#include "tool/remote_control.h"
 #include "tool/runtimes/runtimes.h"
 #include "tool/simulate/simulate.h"
 #include "tool/simulate/time_model.h"
@@ -39,14 +39,14 @@ enum { AVERAGE_TRANSLATION_SIZE = 260 };
 // In the order in which they hear of events. Those that can refuse an option start before the
 // companion does, and transfers hand their counts to segments.
 static const fg_hooks *const parts[] = {
-    &fg_options_hooks,     &fg_core_options_hooks, &fg_lineage_hooks,   &fg_status_hooks,
-    &fg_facts_hooks,       &fg_limits_hooks,       &fg_routines_hooks,  &fg_places_hooks,
-    &fg_threads_hooks,     &fg_regions_hooks,      &fg_older_hooks,     &fg_special_calls_hooks,
-    &fg_heap_hooks,        &fg_leak_errors_hooks,  &fg_transfers_hooks, &fg_segments_hooks,
-    &fg_simulate_hooks,    &fg_time_model_hooks,   &fg_repeats_hooks,   &fg_call_order_hooks,
-    &fg_waits_hooks,       &fg_control_hooks,      &fg_codegen_hooks,   &fg_runtimes_hooks,
-    &fg_unexplained_hooks, &fg_companion_hooks,    &fg_dump_hooks,      &fg_wake_hooks,
-    &fg_orders_hooks,      &fg_bytes_hooks,        &fg_phases_hooks,    &fg_depth_hooks,
+    &fg_options_hooks,        &fg_core_options_hooks, &fg_lineage_hooks,   &fg_status_hooks,
+    &fg_facts_hooks,          &fg_limits_hooks,       &fg_routines_hooks,  &fg_places_hooks,
+    &fg_threads_hooks,        &fg_regions_hooks,      &fg_older_hooks,     &fg_special_calls_hooks,
+    &fg_heap_hooks,           &fg_leak_errors_hooks,  &fg_transfers_hooks, &fg_segments_hooks,
+    &fg_simulate_hooks,       &fg_time_model_hooks,   &fg_repeats_hooks,   &fg_call_order_hooks,
+    &fg_waits_hooks,          &fg_control_hooks,      &fg_codegen_hooks,   &fg_runtimes_hooks,
+    &fg_unexplained_hooks,    &fg_companion_hooks,    &fg_dump_hooks,      &fg_wake_hooks,
+    &fg_remote_control_hooks, &fg_bytes_hooks,        &fg_phases_hooks,    &fg_depth_hooks,
 };
 
 static bool has_ended;
@@ -94,7 +94,7 @@ static void before_system_call(ThreadId tid, UInt number, UWord *arguments, UInt
     fg_unexplained_before_system_call(number);
     fg_waits_begin(tid, number);
     if (may_exec(number, arguments)) {
-        fg_orders_suspend();
+        fg_remote_control_suspend();
         fg_regions_before_exec(tid);
         fg_dump_final(FG_AT_EXEC);
         fg_waits_excuse(tid);
@@ -131,7 +131,7 @@ static void in_forked_child(ThreadId tid)
 
 static void end_process(void)
 {
-    fg_orders_suspend();
+    fg_remote_control_suspend();
     if (!has_ended)
         fg_dump_final(FG_AT_EXIT);
     has_ended = true;

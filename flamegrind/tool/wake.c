@@ -51,7 +51,7 @@ Int __wrap_vgPlain_sigtimedwait_zero(const vki_sigset_t *set, vki_siginfo_t *inf
         return __real_vgPlain_sigtimedwait_zero(set, info);
     vki_sigset_t wider = *set;
     VG_(sigaddset)(&wider, VG_(max_signal));
-    // The next order can come while one is carried out.
+    // The next action can come while one is carried out.
     Int signal;
     while ((signal = __real_vgPlain_sigtimedwait_zero(&wider, info)) > 0 && is_from_socket(info))
         if (attend_to)

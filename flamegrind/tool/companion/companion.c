@@ -132,10 +132,10 @@ void fg_companion_give_bell(Int bell)
     ask((fg_question){FG_ASK_LISTEN, .text_length = 0}, NULL, &bell, 1);
 }
 
-bool fg_companion_take_order(fg_chars *order)
+bool fg_companion_take_action(fg_chars *action)
 {
-    return fg_companion_tell((fg_question){FG_ASK_ORDER, .text_length = 0}) &&
-           check(fg_channel_hear(channel, order)) && order->count;
+    return fg_companion_tell((fg_question){FG_ASK_ACTION, .text_length = 0}) &&
+           check(fg_channel_hear(channel, action)) && action->count;
 }
 
 bool fg_companion_find_inlining(const fg_symbols *symbols, fg_object_id object, uint64_t start,

@@ -21,9 +21,9 @@ const char *fg_companion_begin(const char *pattern);
 // Sends a question that has no texts, files or answer. False without a companion.
 bool fg_companion_tell(fg_question question);
 
-// For tool/orders.h. The second is false if no order waits.
+// For tool/remote_control.h. The second is false if no action waits.
 void fg_companion_give_bell(Int bell);
-bool fg_companion_take_order(fg_chars *order);
+bool fg_companion_take_action(fg_chars *action);
 
 // Why there is no companion, as the end of a sentence; or NULL if there is one.
 const char *fg_companion_absence(void);

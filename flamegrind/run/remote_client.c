@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "run/order.h"
+#include "run/remote_client.h"
 
 #include "base/hosted/print.h"
 #include "base/text.h"
 #include "profile/deliver.h"
-#include "run/desk.h"
+#include "run/remote_server.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -40,47 +40,47 @@ static bool is_flamegrind(long pid)
 
 static int compare_addresses(const void *first, const void *second)
 {
-    const fg_desk_address *a = first, *b = second;
+    const fg_remote_address *a = first, *b = second;
     int by_rank = (b->pid == b->first) - (a->pid == a->first);
     return by_rank ? by_rank : (a->pid > b->pid) - (a->pid < b->pid);
 }
 
 // A shell gives its user the id of `flamegrind run`, which stands for all of its processes.
-static fg_desk_addresses find_desks(long pid)
+static fg_remote_addresses find_servers(long pid)
 {
-    fg_desk_addresses desks = fg_desk_list();
+    fg_remote_addresses servers = fg_remote_server_list();
     bool is_run = is_flamegrind(pid);
     size_t kept = 0;
-    for (size_t i = 0; i < desks.count; i++)
-        if ((is_run ? desks.items[i].starter : desks.items[i].pid) == pid)
-            desks.items[kept++] = desks.items[i];
-    desks.count = kept;
+    for (size_t i = 0; i < servers.count; i++)
+        if ((is_run ? servers.items[i].starter : servers.items[i].pid) == pid)
+            servers.items[kept++] = servers.items[i];
+    servers.count = kept;
     if (kept)
-        qsort(desks.items, kept, sizeof *desks.items, compare_addresses);
-    return desks;
+        qsort(servers.items, kept, sizeof *servers.items, compare_addresses);
+    return servers;
 }
 
-static void limit_waiting(int desk, uint64_t seconds)
+static void limit_waiting(int server, uint64_t seconds)
 {
     struct timeval limit = {.tv_sec = (time_t)FG_MIN(seconds, INT_MAX)};
-    setsockopt(desk, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
-    setsockopt(desk, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+    setsockopt(server, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
+    setsockopt(server, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
 }
 
-// Returns 0 or an errno value. The first packet says that the order has been taken.
-static int exchange(int desk, fg_desk_address address, fg_order order, fg_chars *notes)
+// Returns 0 or an errno value. The first packet says that the action has been taken.
+static int exchange(int server, fg_remote_address address, fg_remote_action action, fg_chars *notes)
 {
     struct sockaddr_un name;
-    socklen_t length = fg_desk_name(address, &name);
-    struct iovec parts[] = {{&order.kind, 1}, {(void *)order.name, strlen(order.name)}};
-    limit_waiting(desk, order.timeout);
-    if (connect(desk, (struct sockaddr *)&name, length) ||
-        sendmsg(desk, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) < 0)
+    socklen_t length = fg_remote_server_name(address, &name);
+    struct iovec parts[] = {{&action.kind, 1}, {(void *)action.name, strlen(action.name)}};
+    limit_waiting(server, action.timeout);
+    if (connect(server, (struct sockaddr *)&name, length) ||
+        sendmsg(server, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) < 0)
         return errno;
-    FG_RESIZE(notes, FG_DESK_LONGEST_PACKET + 2); // zeros end whatever comes
-    ssize_t size = recv(desk, notes->items, 1, 0);
-    limit_waiting(desk, 0);
-    size = size > 0 ? recv(desk, notes->items, FG_DESK_LONGEST_PACKET, 0) : size;
+    FG_RESIZE(notes, FG_REMOTE_LONGEST_PACKET + 2); // zeros end whatever comes
+    ssize_t size = recv(server, notes->items, 1, 0);
+    limit_waiting(server, 0);
+    size = size > 0 ? recv(server, notes->items, FG_REMOTE_LONGEST_PACKET, 0) : size;
     notes->count = (size_t)FG_MAX(size, 1) - 1;
     return size > 0 ? 0 : size ? errno : ECONNRESET;
 }
@@ -102,11 +102,11 @@ static bool read_notes(const fg_chars *notes, fg_chars *paths)
 }
 
 // A run's processes come and go, so one of several that has ended is no failure.
-static bool give(fg_desk_address address, fg_order order, bool may_end, fg_chars *paths)
+static bool give(fg_remote_address address, fg_remote_action action, bool may_end, fg_chars *paths)
 {
     fg_chars notes = {0};
-    int desk = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-    int error = desk < 0 ? errno : exchange(desk, address, order, &notes);
+    int server = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    int error = server < 0 ? errno : exchange(server, address, action, &notes);
     bool has_ended = error == ECONNREFUSED || error == ECONNRESET || error == EPIPE;
     bool succeeded = error ? has_ended && may_end : read_notes(&notes, paths);
     if (has_ended)
@@ -115,32 +115,32 @@ static bool give(fg_desk_address address, fg_order order, bool may_end, fg_chars
     else if (error == EAGAIN)
         fg_print_error("process %ld did not take the request in %" PRIu64
                        " s: is it stopped? --timeout waits longer",
-                       address.pid, order.timeout);
+                       address.pid, action.timeout);
     else if (error)
         fg_print_error("process %ld: %s", address.pid, strerror(error));
-    if (desk >= 0)
-        close(desk);
+    if (server >= 0)
+        close(server);
     FG_RELEASE(&notes);
     return succeeded;
 }
 
-bool fg_order_give(const char *process, fg_order order, fg_chars *paths)
+bool fg_remote_client_send(const char *process, fg_remote_action action, fg_chars *paths)
 {
-    if (strlen(order.name) >= FG_DESK_LONGEST_PACKET) {
-        fg_print_error("the name is longer than %d bytes", FG_DESK_LONGEST_PACKET - 1);
+    if (strlen(action.name) >= FG_REMOTE_LONGEST_PACKET) {
+        fg_print_error("the name is longer than %d bytes", FG_REMOTE_LONGEST_PACKET - 1);
         return false;
     }
     long pid = read_pid(process);
     if (!pid)
         return false;
-    fg_desk_addresses desks = find_desks(pid);
-    if (!desks.count)
+    fg_remote_addresses servers = find_servers(pid);
+    if (!servers.count)
         fg_print_error("process %ld is not running under Flamegrind, or is in another container:"
                        " start it with 'flamegrind run'",
                        pid);
-    bool succeeded = desks.count;
-    for (size_t i = 0; i < desks.count; i++)
-        succeeded &= give(desks.items[i], order, i > 0, paths);
-    FG_RELEASE(&desks);
+    bool succeeded = servers.count;
+    for (size_t i = 0; i < servers.count; i++)
+        succeeded &= give(servers.items[i], action, i > 0, paths);
+    FG_RELEASE(&servers);
     return succeeded;
 }

@@ -1,4 +1,4 @@
-#include "tool/orders.h"
+#include "tool/remote_control.h"
 
 #include "tool/companion/channel.h"
 #include "tool/companion/companion.h"
@@ -20,14 +20,14 @@ static void set_counting(bool is_on)
 static void carry_out(char kind, const char *name)
 {
     static uint64_t clock_at_latest;
-    if (kind == FG_ORDER_START || kind == FG_ORDER_STOP) {
-        set_counting(kind == FG_ORDER_START);
-    } else if (kind == FG_ORDER_LATEST) {
+    if (kind == FG_REMOTE_START || kind == FG_REMOTE_STOP) {
+        set_counting(kind == FG_REMOTE_START);
+    } else if (kind == FG_REMOTE_LATEST) {
         FG_HOOKS_CALL(flush, );
         if (clock_at_latest != fg_state.tracker->clock)
             fg_dump_latest();
         clock_at_latest = fg_state.tracker->clock;
-    } else if (fg_dump_snapshot(*name ? name : NULL) && kind == FG_ORDER_SNAPSHOT_AND_RESET) {
+    } else if (fg_dump_snapshot(*name ? name : NULL) && kind == FG_REMOTE_SNAPSHOT_AND_RESET) {
         fg_dump_reset();
     }
 }
@@ -35,12 +35,12 @@ static void carry_out(char kind, const char *name)
 static void attend(void)
 {
     char rings[256];
-    fg_chars order = {0};
-    if (VG_(read)(bell, rings, sizeof rings) > 0 && fg_companion_take_order(&order)) {
-        carry_out(order.items[0], order.items + 1);
+    fg_chars action = {0};
+    if (VG_(read)(bell, rings, sizeof rings) > 0 && fg_companion_take_action(&action)) {
+        carry_out(action.items[0], action.items + 1);
         fg_companion_tell((fg_question){FG_ASK_DONE, .text_length = 0});
     }
-    FG_RELEASE(&order);
+    FG_RELEASE(&action);
 }
 
 // Valgrind sets its signal handlers after the tool has started, so this waits for the program.
@@ -56,7 +56,7 @@ static void listen(ULong blocks)
     fg_channel_close(&ends[1]);
 }
 
-void fg_orders_suspend(void)
+void fg_remote_control_suspend(void)
 {
     if (bell >= 0)
         fg_wake_unwatch(bell);
@@ -69,4 +69,4 @@ static void in_child(ThreadId tid)
     fg_channel_close(&bell); // it is still the parent's
 }
 
-const fg_hooks fg_orders_hooks = {.end_timeslice = listen, .in_child = in_child};
+const fg_hooks fg_remote_control_hooks = {.end_timeslice = listen, .in_child = in_child};
