@@ -134,7 +134,7 @@ static bool write_results(const gate *check, const fg_diff *diff)
 {
     const check_settings *settings = check->invocation->settings;
     fg_report_output report;
-    if (settings->output.format == FG_FORMAT_JUNIT) {
+    if (settings->output.format == FG_OUTPUT_JUNIT) {
         if (!fg_output_file_open_text(&report.file, settings->output.path))
             return false;
         fg_input_print_warnings(&diff->profile);

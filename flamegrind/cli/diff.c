@@ -14,15 +14,15 @@ typedef struct {
 
 static bool is_graph(const fg_report_settings *output)
 {
-    return output->format == FG_FORMAT_BY_NAME ? fg_output_file_names_graph(output->path)
-                                               : output->format >= FG_FORMAT_PAGE;
+    return output->format == FG_OUTPUT_BY_NAME ? fg_output_file_names_graph(output->path)
+                                               : output->format >= FG_OUTPUT_PAGE;
 }
 
 static fg_render_format graph_format(const fg_report_settings *output)
 {
-    if (output->format == FG_FORMAT_BY_NAME)
+    if (output->format == FG_OUTPUT_BY_NAME)
         return fg_render_format_of(output->path);
-    return output->format == FG_FORMAT_SVG ? FG_RENDER_SVG : FG_RENDER_PAGE;
+    return output->format == FG_OUTPUT_SVG ? FG_RENDER_SVG : FG_RENDER_PAGE;
 }
 
 static bool write_graph(const diff_settings *settings, const fg_diff *diff, const char *metric)

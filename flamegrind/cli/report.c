@@ -47,7 +47,7 @@ static bool write_each(const report_settings *settings, const fg_input *input, c
 
 static bool write_report(const report_settings *settings, const fg_input *input, const char *path)
 {
-    if (settings->output.format == FG_FORMAT_SUPPRESSIONS)
+    if (settings->output.format == FG_OUTPUT_SUPPRESSIONS)
         return write_suppressions(settings->output.path, input, path);
     if (settings->each)
         return write_each(settings, input, path);
@@ -78,7 +78,7 @@ static int report(const fg_invocation *invocation)
     const report_settings *settings = invocation->settings;
     const char *path = invocation->operands.items[0];
     if ((settings->by != NOT_GROUPED || settings->sort != FG_SORT_NATURAL) + !!settings->each +
-            (settings->output.format == FG_FORMAT_SUPPRESSIONS) >
+            (settings->output.format == FG_OUTPUT_SUPPRESSIONS) >
         1)
         return fg_print_error(
             "--each and --format=suppressions go neither with each other nor with --by or --sort");

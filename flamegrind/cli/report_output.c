@@ -10,7 +10,7 @@ fg_report_format fg_report_output_format(const fg_report_settings *settings)
                                           [FG_AS_JSON] = ".json",
                                           [FG_AS_CSV] = ".csv",
                                           [FG_AS_MARKDOWN] = ".md"};
-    if (settings->format != FG_FORMAT_BY_NAME)
+    if (settings->format != FG_OUTPUT_BY_NAME)
         return (fg_report_format)settings->format;
     for (size_t i = 0; i < FG_COUNT_OF(endings); i++)
         if (fg_output_file_has_ending(settings->path, endings[i]))

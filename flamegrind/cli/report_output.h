@@ -8,8 +8,8 @@
 #include "report/document.h"
 
 // The values of --format that follow those of fg_report_format. Each command has its own.
-enum { FG_FORMAT_PAGE = FG_AS_MARKDOWN + 1, FG_FORMAT_SVG, FG_FORMAT_BY_NAME };
-enum { FG_FORMAT_SUPPRESSIONS = FG_FORMAT_PAGE, FG_FORMAT_JUNIT = FG_FORMAT_PAGE };
+enum { FG_OUTPUT_PAGE = FG_AS_MARKDOWN + 1, FG_OUTPUT_SVG, FG_OUTPUT_BY_NAME };
+enum { FG_OUTPUT_SUPPRESSIONS = FG_OUTPUT_PAGE, FG_OUTPUT_JUNIT = FG_OUTPUT_PAGE };
 
 // The first member of each command's settings.
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 
 #define FG_REPORT_DEFAULTS                                                                         \
     {                                                                                              \
-        .format = FG_FORMAT_BY_NAME, .top = UINT64_MAX                                             \
+        .format = FG_OUTPUT_BY_NAME, .top = UINT64_MAX                                             \
     }
 
 // clang-format off
