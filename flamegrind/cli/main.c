@@ -4,8 +4,8 @@
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
 #include "base/text.h"
+#include "cli/arguments.h"
 #include "cli/help.h"
-#include "cli/options.h"
 #include "cli/suggest.h"
 #include "profile/protocol.h"
 #include "run/companion.h"
@@ -68,18 +68,18 @@ static const struct {
 static int run_command(const fg_command *command, char *const *arguments)
 {
     fg_invocation invocation;
-    fg_options_result result = fg_options_parse(command, arguments, &invocation);
+    fg_arguments_result result = fg_arguments_parse(command, arguments, &invocation);
     int status = FG_EXIT_ERROR;
-    if (result == FG_OPTIONS_PARSED) {
+    if (result == FG_ARGUMENTS_PARSED) {
         if (command->folds_interpreters && invocation.input.filter.frames == FG_FRAMES_AUTO)
             invocation.input.filter.frames = FG_FRAMES_MIXED;
         status = command->run(&invocation);
-    } else if (result == FG_OPTIONS_ASK_FOR_HELP) {
+    } else if (result == FG_ARGUMENTS_ASK_FOR_HELP) {
         fg_chars text = {0};
         fg_help_command(command, &text);
         status = print(&text);
     }
-    fg_options_release(command, &invocation);
+    fg_arguments_release(command, &invocation);
     return status;
 }
 

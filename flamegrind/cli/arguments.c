@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/options.h"
+#include "cli/arguments.h"
 
 #include "base/hosted/output_file.h"
 #include "base/hosted/print.h"
@@ -249,8 +249,8 @@ static bool check_operands(const option_parser *parser)
     return true;
 }
 
-fg_options_result fg_options_parse(const fg_command *command, char *const *arguments,
-                                   fg_invocation *invocation)
+fg_arguments_result fg_arguments_parse(const fg_command *command, char *const *arguments,
+                                       fg_invocation *invocation)
 {
     void *settings = fg_host_allocate(command->settings_size);
     if (command->defaults)
@@ -266,15 +266,15 @@ fg_options_result fg_options_parse(const fg_command *command, char *const *argum
         } else if (fg_text_equal(argument, "--")) {
             options_ended = true;
         } else if (asks_for_help(command, argument)) {
-            return FG_OPTIONS_ASK_FOR_HELP;
+            return FG_ARGUMENTS_ASK_FOR_HELP;
         } else if (!parse_option(&parser, argument)) {
-            return FG_OPTIONS_REFUSED;
+            return FG_ARGUMENTS_REFUSED;
         }
     }
-    return check_operands(&parser) ? FG_OPTIONS_PARSED : FG_OPTIONS_REFUSED;
+    return check_operands(&parser) ? FG_ARGUMENTS_PARSED : FG_ARGUMENTS_REFUSED;
 }
 
-void fg_options_release(const fg_command *command, fg_invocation *invocation)
+void fg_arguments_release(const fg_command *command, fg_invocation *invocation)
 {
     option_parser parser = start_parser(command, invocation);
     for (const option_table *table = parser.tables; table < parser.tables + PASSED_ON_TABLE;
