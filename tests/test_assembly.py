@@ -176,8 +176,10 @@ def test_a_missing_objdump_is_named(flamegrind, sieve):
 
 def test_the_export_has_each_instruction(flamegrind, sieve):
     text = flamegrind("export", "--format=callgrind", "--asm", sieve).stdout
-    counts, _ = read_callgrind(text, lambda name: name in ("sieve", "strike"))
-    assert counts == counts_of(listed(flamegrind, "sieve", sieve))
+    counts, taken = read_callgrind(text, lambda name: name in ("sieve", "strike"))
+    rows = listed(flamegrind, "sieve", sieve)
+    assert counts == counts_of(rows)
+    assert len(taken) > 2 and taken == +collections.Counter(conditional_jumps_of(rows))
     whole = sum(read_callgrind(text, lambda name: True)[0].values())
     assert whole == as_json(flamegrind, "report", sieve)["total"]
 
@@ -213,7 +215,7 @@ def test_the_page_of_a_run_has_them_even_for_stripped_code(flamegrind, compile_p
 def test_a_run_only_disassembles_what_is_worth_it(flamegrind, compile_program):
     def misses_objdump(*arguments):
         done = flamegrind("run", *arguments, env={**os.environ, "OBJDUMP": "absent-objdump"})
-        return done.stderr.count("the page lacks some instructions: cannot run absent-objdump")
+        return done.stderr.count("some machine code is left out: cannot run absent-objdump")
 
     assert misses_objdump(compile_program(MACHINE)) == 1
     assert not misses_objdump("--no-source", compile_program(MACHINE))

@@ -25,7 +25,9 @@ static void write_instructions(fg_profile *profile, fg_output *output, fg_messag
         return;
     fg_debug_library library = {0};
     fg_instruction_source *sources = fg_disassembly_sources(&library, profile, messages);
-    fg_export_callgrind_by_instruction(profile, sources, output, messages);
+    fg_listings listings = fg_listings_of_hottest(profile, false);
+    fg_export_callgrind_by_instruction(profile, sources, &listings, output, messages);
+    fg_listings_release(&listings);
     fg_host_release(sources);
     fg_debug_info_release_all(&library);
 }

@@ -127,7 +127,7 @@ static bool read_and_draw(const fg_invocation *invocation, fg_render_options *op
         options->metric = fg_symbols_text(input.symbols, input.metric->name);
         options->image.is_of_folded_text = input.is_folded;
         options->image.blank_name = input.has_blank_frames ? FG_BLANK_FRAME : NULL;
-        options->listings = fg_listings_for_page(&input.profile, false);
+        options->listings = fg_listings_of_hottest(&input.profile, false);
         succeeded = draw(&input, options, settings->output);
         fg_listings_release(&options->listings);
     }

@@ -6,6 +6,7 @@
 #include "profile/known_metrics.h"
 #include "profile/sameness.h"
 #include "profile/walk.h"
+#include "query/instructions.h"
 
 #include <ctype.h>
 
@@ -297,13 +298,57 @@ static void write_calls(callgrind_writer *writer)
     fg_tree_release(&table.tree);
 }
 
+static void write_jump(callgrind_writer *writer, fg_listed_instruction from,
+                       fg_listed_instruction to, uint64_t taken, uint64_t count)
+{
+    const fg_symbols *symbols = writer->symbols;
+    uint32_t line = move_to(writer, writer->same[from.source.function], from.source.line);
+    fg_function_id target = writer->same[to.source.function];
+    if (to.source.line.file && to.source.line.file != writer->file)
+        write_path(writer, "jfi", FILES, symbols->files.items[to.source.line.file].path);
+    // A function's number must first come with its own file and object.
+    if (target != writer->function && writer->is_spelled[FUNCTIONS][target])
+        write_name(writer, "jfn", FUNCTIONS, target, symbols->functions.items[target].name);
+    bool is_conditional = from.flow == FG_GOES_EITHER_WAY;
+    fg_output_text(writer->output, is_conditional ? "jcnd=" : "jump=");
+    fg_output_number(writer->output, taken);
+    if (is_conditional) {
+        fg_output_char(writer->output, '/');
+        fg_output_number(writer->output, count);
+    }
+    fg_output_char(writer->output, ' ');
+    write_position(writer, (position){to.offset, to.source.line.line});
+    fg_output_char(writer->output, '\n');
+    write_position(writer, (position){from.offset, line});
+    fg_output_char(writer->output, '\n');
+}
+
+// Those that stay in the function, and whose target is known.
+static void write_jumps(callgrind_writer *writer, const fg_listing *listing)
+{
+    const fg_profile *profile = writer->profile;
+    const fg_listed_instruction *code = listing->instructions.items;
+    fg_instruction_costs costs =
+        fg_instructions_measure(profile, listing, fg_known_metrics_find(profile, FG_CPU));
+    uint64_t *taken = fg_instructions_taken(profile, listing, costs.own);
+    for (size_t i = 0; i < listing->instructions.count; i++) {
+        size_t target = fg_instructions_find(listing, code[i].target);
+        if (taken[i] && taken[i] != FG_TAKEN_UNKNOWN && code[i].target &&
+            target < listing->instructions.count)
+            write_jump(writer, code[i], code[target], taken[i], costs.own[i]);
+    }
+    fg_host_release(taken);
+    fg_instructions_release(&costs);
+}
+
 bool fg_export_callgrind(const fg_profile *profile, fg_output *output, fg_messages *messages)
 {
-    return fg_export_callgrind_by_instruction(profile, NULL, output, messages);
+    return fg_export_callgrind_by_instruction(profile, NULL, &(fg_listings){0}, output, messages);
 }
 
 bool fg_export_callgrind_by_instruction(const fg_profile *profile,
-                                        const fg_instruction_source *sources, fg_output *output,
+                                        const fg_instruction_source *sources,
+                                        const fg_listings *listings, fg_output *output,
                                         fg_messages *messages)
 {
     fg_export_warn_of_decimals(profile, messages);
@@ -318,6 +363,8 @@ bool fg_export_callgrind_by_instruction(const fg_profile *profile,
     write_header(&writer);
     write_own_costs(&writer);
     write_calls(&writer);
+    for (size_t i = 0; i < listings->count; i++)
+        write_jumps(&writer, &listings->items[i]);
     for (size_t i = 0; i < NAME_TABLES; i++)
         fg_host_release(writer.is_spelled[i]);
     fg_host_release(writer.same);

@@ -11,9 +11,11 @@ typedef bool fg_exporter(const fg_profile *profile, fg_output *output, fg_messag
 
 fg_exporter fg_export_pprof, fg_export_callgrind, fg_export_speedscope, fg_export_trace;
 
-// The same with own costs by instruction. `sources` is as in symbolize/disassembly.h.
+// The same with own costs by instruction, and the jumps of the listings. `sources` is as in
+// symbolize/disassembly.h.
 bool fg_export_callgrind_by_instruction(const fg_profile *profile,
-                                        const fg_instruction_source *sources, fg_output *output,
+                                        const fg_instruction_source *sources,
+                                        const fg_listings *listings, fg_output *output,
                                         fg_messages *messages);
 
 // For formats that have only whole numbers: says which metrics are written as multiples.

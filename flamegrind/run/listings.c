@@ -88,7 +88,7 @@ static void keep_worthwhile(const fg_symbols *symbols, uint64_t *costs)
     fg_host_release(closeness);
 }
 
-fg_listings fg_listings_for_page(fg_profile *profile, bool only_worthwhile)
+fg_listings fg_listings_of_hottest(fg_profile *profile, bool only_worthwhile)
 {
     enum { FUNCTIONS = 10 };
     fg_listings listings = {0};
@@ -106,7 +106,7 @@ fg_listings fg_listings_for_page(fg_profile *profile, bool only_worthwhile)
         fg_messages messages = {0};
         if (!fg_disassembly_list(&library, profile, ids.items[i], &listings, &messages) &&
             !has_told) {
-            fg_print_note("the page lacks some instructions: %s", messages.error);
+            fg_print_note("some machine code is left out: %s", messages.error);
             has_told = true;
         }
         fg_messages_release(&messages);

@@ -12,9 +12,9 @@ bool fg_listings_are_possible(const fg_profile *profile, fg_messages *messages);
 size_t fg_listings_make(fg_profile *profile, const char *pattern, size_t top, fg_listings *listings,
                         fg_messages *messages);
 
-// For a page: the functions that ran most. With `only_worthwhile`, they are those of the user's own
+// The functions that ran most. With `only_worthwhile`, they are those of the user's own
 // objects that ran long enough to tune, so a short run and an installed program start no objdump.
 // It says what had to be left out.
-fg_listings fg_listings_for_page(fg_profile *profile, bool only_worthwhile);
+fg_listings fg_listings_of_hottest(fg_profile *profile, bool only_worthwhile);
 
 #endif

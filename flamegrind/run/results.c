@@ -193,7 +193,7 @@ static bool write_page(fg_profile *profile, const fg_results_options *page, cons
     if (fg_known_metrics_find(profile, FG_TIME))
         options.metric = fg_metric_definitions[FG_TIME].name; // as the summary has it
     if (options.format == FG_RENDER_PAGE && !page->without_source)
-        options.listings = fg_listings_for_page(profile, true);
+        options.listings = fg_listings_of_hottest(profile, true);
     *source_files = fg_render_profile(profile, &options, &file.output);
     fg_listings_release(&options.listings);
     return fg_output_file_commit(&file);

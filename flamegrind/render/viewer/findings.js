@@ -20,6 +20,8 @@ const FINDINGS = new Map([
   ["peak", { heading: "Held at the peak", verb: "holds", count: 1 }],
   ["ll-misses", { heading: "Most last-level misses (simulated)", verb: "causes", count: 1 }],
   ["mispredicts", { heading: "Most mispredicts (simulated)", verb: "causes", count: 1 }],
+  ["untouched", { heading: "Most bytes never touched", verb: "never touches", count: 1 }],
+  ["false-sharing", { heading: "False sharing (candidates, not timed)", verb: "makes", count: 1 }],
   ["wait", { heading: "Longest in system calls", verb: "waits", count: 1 }],
 ]);
 
@@ -70,7 +72,8 @@ function sentenceFor(controller, metric, spot) {
     return [`${verb} `, element(`b${changeClass(before, amount)}`, {}, change, relative)];
   }
   const verb = FINDINGS.get(metric.name)?.verb ?? "accounts for";
-  const isPlain = FINDINGS.has(metric.name) || metric.name === metric.unit;
+  const isTold = FINDINGS.has(metric.name) && metric.name !== "false-sharing";
+  const isPlain = isTold || metric.name === metric.unit;
   const share = percent(amount, controller.scene.whole(metric.column));
   const where = whereIn(controller, metric, spot);
   return [
