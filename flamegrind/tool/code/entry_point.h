@@ -9,6 +9,7 @@
 typedef enum {
     FG_ROLE_PLAIN,
     FG_ROLE_STRING,       // allocates a string, which tells its size
+    FG_ROLE_ALWAYS_FREES, // resizes a block, and frees it even if that fails
     FG_ROLE_USABLE_SIZE,  // returns how much of the block in argument 1 the program may use
     FG_ROLE_DESTROY_HEAP, // frees all of a heap's blocks
     FG_ROLE_DELETE_HEAP,  // ends a heap, and leaves its blocks live

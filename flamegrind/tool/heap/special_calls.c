@@ -4,7 +4,15 @@
 #include "track/heap/requests.h"
 
 // What a request has left to do at its end.
-enum { ALLOCATES = 1, ALLOCATES_STRING, STORES_USABLE, RETURNS_USABLE, RETURNS_HEAP, DOES_NOTHING };
+enum {
+    ALLOCATES = 1,
+    ALLOCATES_STRING,
+    ALWAYS_FREES,
+    STORES_USABLE,
+    RETURNS_USABLE,
+    RETURNS_HEAP,
+    DOES_NOTHING
+};
 
 // It holds only while its block has `has_note`, but stays in its heap's list until it is used
 // again.
@@ -138,7 +146,7 @@ void fg_special_calls_begin(const fg_allocator *allocator)
         request->owner = heap_of(fg_entry_argument(allocator->heap));
     else if (usual.heap && usual.object == running_object(thread))
         request->owner = usual.heap;
-    request->special = ALLOCATES;
+    request->special = allocator->role == FG_ROLE_ALWAYS_FREES ? ALWAYS_FREES : ALLOCATES;
     if (allocator->role == FG_ROLE_STRING)
         request->special = fg_entry_argument(allocator->buffer) ? DOES_NOTHING : ALLOCATES_STRING;
     if (fg_entry_argument(allocator->usable)) {
@@ -163,6 +171,8 @@ static void complete_allocation(fg_thread *thread, fg_request *request, Addr add
 {
     if (request->special == ALLOCATES_STRING)
         measure_string(request, address);
+    if (request->special == ALWAYS_FREES && !address)
+        request->size = 0; // resizing to nothing frees
     // A block that is resized where it lies stays in its heap.
     const fg_block *old = request->resized ? block_of(request->resized) : NULL;
     uint32_t heap = request->owner;
