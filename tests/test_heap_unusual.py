@@ -86,6 +86,32 @@ def test_older_pages_that_are_unmapped_in_part(valgrind, tmp_path, compile_progr
     assert profile.facts["older-freed"] == "65536"
 
 
+def test_older_pieces_and_their_block_are_freed_once(valgrind, tmp_path, compile_program):
+    program = compile_program("""
+        #include <stdlib.h>
+        #include <valgrind/callgrind.h>
+        int main(void) {
+            char *block = malloc(1000);
+            VALGRIND_MALLOCLIKE_BLOCK(block + 100, 300, 0, 0);
+            VALGRIND_MALLOCLIKE_BLOCK(block + 200, 50, 0, 0);
+            VALGRIND_MALLOCLIKE_BLOCK(block + 500, 400, 0, 0);
+            CALLGRIND_ZERO_STATS;
+            VALGRIND_FREELIKE_BLOCK(block + 100, 0);
+            free(block);
+        }""")
+    assert record(valgrind, tmp_path, program).facts["older-freed"] == "1000"
+
+
+def test_reallocf_frees_the_block_when_it_fails(valgrind, tmp_path, compile_program):
+    program = compile_program("""
+        #include <mimalloc.h>
+        int main(void) {
+            return mi_reallocf(mi_reallocf(mi_malloc(100), 200), -4096) ||
+                   mi_heap_reallocf(mi_heap_get_default(), mi_malloc(400), -4096);
+        }""", "-lmimalloc")
+    assert figures(record(valgrind, tmp_path, program), "main;*", "alloc", "live") == (700, 0)
+
+
 def test_a_second_c_library(unusual):
     assert figures(unusual("dlmopen"), "call;malloc", "alloc") == (12345,)
 

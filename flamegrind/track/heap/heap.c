@@ -79,7 +79,7 @@ void fg_heap_retire(const fg_heap_actor *actor, fg_block_id id)
         site->lifetime += actor->now - block->birth;
         site->temporary += actor->latest->id == id && actor->latest->birth == block->birth;
         heap->live -= block->size;
-    } else if (!block->birth && block->layer != FG_LAYER_FREED) {
+    } else if (fg_heap_is_older(block)) {
         heap->older_freed += block->size;
     }
     if (heap->observer)
@@ -101,6 +101,8 @@ void fg_heap_zero(fg_heap *heap)
         heap->blocks.records.items[id].site = 0;
         heap->blocks.records.items[id].birth = 0;
     }
+    for (size_t id = 0; id < heap->nesting.nests.count; id++)
+        heap->nesting.nests.items[id].older_freed = 0;
     FG_RELEASE(&heap->sites);
     FG_RELEASE(&heap->site_ids);
     FG_RELEASE(&heap->points);

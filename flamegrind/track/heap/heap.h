@@ -22,6 +22,7 @@ typedef struct {
     uint32_t owner;
     fg_block_id previous, next; // among its owner's
     size_t lent, most_lent;     // its bytes that count as its pieces'
+    size_t older_freed; // its bytes that are in the heap's `older_freed` already, as its pieces'
 } fg_nest;
 
 typedef struct {
@@ -86,6 +87,12 @@ static inline unsigned fg_heap_size_class(uint64_t size)
 static inline fg_block *fg_heap_block(const fg_heap *heap, fg_block_id id)
 {
     return &heap->blocks.records.items[id];
+}
+
+// Whether it was live when the figures were last zeroed.
+static inline bool fg_heap_is_older(const fg_block *block)
+{
+    return !block->site && !block->birth && block->layer != FG_LAYER_FREED;
 }
 
 // Counts a block and makes its record, which the caller must make findable.

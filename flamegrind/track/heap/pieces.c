@@ -70,6 +70,12 @@ static void drop_one(const fg_heap_actor *actor, fg_block_id id)
 {
     fg_block block = *fg_heap_block(actor->heap, id);
     fg_block_id parent = nest_of(actor->heap, id)->parent;
+    // Retiring an older block counts all of it as freed, and each byte must count once.
+    if (fg_heap_is_older(&block)) {
+        actor->heap->older_freed -= nest_of(actor->heap, id)->older_freed;
+        if (parent && block.layer == FG_LAYER_CUSTOM)
+            nest_of(actor->heap, parent)->older_freed += block.size;
+    }
     displace(actor->heap, id);
     if (block.layer >= FG_LAYER_CUSTOM)
         fg_heap_retire(actor, id);
