@@ -89,6 +89,18 @@ def test_bytecode_without_debug_info_keeps_its_calls(build, valgrind, tmp_path):
     assert ending_in(calls, "<anonymous:2>") == 177 and calls["<chunk>;main"] == 1
 
 
+def test_names_do_not_end_with_the_constants_that_fit_in_a_bytecode(build, valgrind, tmp_path):
+    (tmp_path / "large.lua").write_text(
+        "local M = {}\n" + "".join(f"function M.f{i}() end\n" for i in range(300))
+        + "shop = {cart = {}, open = function() end}\n"
+        "function shop.cart:add() end\nfunction plain() end\n"
+        "M.f299() shop.cart:add() shop.open() plain()\n")
+    valgrind(*QUICK, "lua5.4", "large.lua")
+    calls = Recording(build, tmp_path).script_calls()
+    assert calls == {"<chunk>": 1, **{f"<chunk>;{name}": 1
+                                      for name in ("M.f299", "shop.cart:add", "open", "plain")}}
+
+
 def test_another_version_gets_a_warning(valgrind):
     log = valgrind(*QUICK, "lua5.3", "-e", "x = 1").stderr
     assert re.search(r"Lua 5\.3\.\d+ has only its native frames", log)

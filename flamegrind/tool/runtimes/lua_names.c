@@ -17,7 +17,7 @@ enum { LONGEST_NAME = 4096, MOST_FIELDS = 16 };
 typedef struct {
     unsigned operation, a, b, c;
     bool c_is_constant;
-    unsigned child;
+    unsigned index; // of a child or a constant, in place of the last three
 } bytecode;
 
 static fg_map functions; // by prototype
@@ -51,9 +51,22 @@ static Addr item(Addr prototype, unsigned list, unsigned count, size_t index, si
                                                   : 0;
 }
 
+// 0 if it is no string.
 static Addr constant(Addr prototype, unsigned index)
 {
-    return fg_peek_word(item(prototype, LUA_CONSTANTS, LUA_CONSTANT_COUNT, index, LUA_VALUE_SIZE));
+    Addr value = item(prototype, LUA_CONSTANTS, LUA_CONSTANT_COUNT, index, LUA_VALUE_SIZE);
+    return (fg_peek_byte(value + LUA_VALUE_TYPE) & LUA_TYPE_MASK) == LUA_STRING
+               ? fg_peek_word(value)
+               : 0;
+}
+
+// A field's name whose index does not fit in the bytecode at `at` is loaded just before it.
+static Addr loaded_field(Addr prototype, unsigned slot, size_t at)
+{
+    bytecode load = decode(prototype, at - 1);
+    return load.operation == LUA_LOAD_CONSTANT && load.a == slot && load.index > UINT8_MAX
+               ? constant(prototype, load.index)
+               : 0;
 }
 
 static Addr upvalue_name(Addr prototype, unsigned index)
@@ -96,8 +109,13 @@ static size_t name_table(Addr prototype, unsigned slot, size_t at, Addr *parts)
         if (before.a != slot)
             break;
         if (before.operation == LUA_GET_UPVALUE) {
-            parts[count] = upvalue_name(prototype, before.b);
+            parts[count] = table_in_upvalue(prototype, before.b);
             return count + 1;
+        }
+        if (before.operation == LUA_GET_ITEM && loaded_field(prototype, before.c, at)) {
+            parts[count++] = loaded_field(prototype, before.c, at--);
+            slot = before.b;
+            continue;
         }
         if (before.operation != LUA_GET_FIELD && before.operation != LUA_GET_UPVALUE_FIELD)
             break;
@@ -131,6 +149,9 @@ static void name_closure(Addr prototype, size_t at, Addr child, fg_chars *name)
     } else if (next.operation == LUA_SET_FIELD && is_stored) {
         parts[0] = constant(prototype, next.b);
         count += name_table(prototype, next.a, at, parts + 1);
+    } else if (next.operation == LUA_SET_ITEM && is_stored && loaded_field(prototype, next.b, at)) {
+        parts[0] = loaded_field(prototype, next.b, at);
+        count += name_table(prototype, next.a, at - 1, parts + 1);
     }
     bool is_method =
         fg_peek_byte(child + LUA_PARAMETER_COUNT) && is_named(local_name(child, 0, 0), "self");
@@ -172,7 +193,7 @@ static void name_children(Addr root, fg_chars *name, const fg_chars *path)
         for (size_t at = 0; fg_peek_u32(parent + LUA_CHILD_COUNT) && at < count; at++) {
             bytecode made = decode(parent, at);
             Addr child = made.operation == LUA_MAKE_CLOSURE
-                             ? fg_peek_word(item(parent, LUA_CHILDREN, LUA_CHILD_COUNT, made.child,
+                             ? fg_peek_word(item(parent, LUA_CHILDREN, LUA_CHILD_COUNT, made.index,
                                                  sizeof(Addr)))
                              : 0;
             if (!child)
