@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import run
-from support.runtimes import PROGRAMS, Recording, ending_in, line_of
+from support.runtimes import PROGRAMS, QUICK, Recording, ending_in, line_of
 
 BUILDS = {"plain": [], "stripped": ["-ldflags=-s -w"]}
 
@@ -28,6 +28,24 @@ def test_stacks_stay_whole_as_they_grow(known):
               for stack, count in known.stacks("calls").items() if stack.endswith("main.leaf")}
     assert leaves == {"main.grow;" + "main.descend;" * 301 + "main.leaf": 20}
     assert ending_in(known.stacks("calls"), "main.leaf", "main.clone") == 20
+
+
+@pytest.mark.parametrize("flags", [[], ["-ldflags=-s -w", "-buildmode=pie"]], ids=BUILDS)
+def test_c_and_its_callbacks_are_under_their_callers(build, valgrind, tmp_path, flags):
+    run(["go", "build", *flags, "-o", "with_c", PROGRAMS / "with_c.go"], cwd=tmp_path,
+        env={**os.environ, "GOCACHE": str(tmp_path.parent / "go-cache")})
+    valgrind(*QUICK, "./with_c")
+    calls = Recording(build, tmp_path).stacks("calls")
+    shown = {"main.work", "start_thread", "callback", "main.callback", "main.leaf"}
+    found = {" ".join(frame for frame in stack.split(";") if frame in shown): count
+             for stack, count in calls.items() if stack.endswith("main.leaf")}
+    assert found == {"main.work callback main.callback main.leaf": 10, "main.work main.leaf": 1,
+                     "start_thread callback main.callback main.leaf": 10}
+    assert ending_in({stack: count for stack, count in calls.items() if "main.work" in stack},
+                     "free") == 10
+    # What the runtime does on the system stack has its caller too.
+    roots = {stack.split(";")[0] for stack in calls if stack.endswith("stopTheWorldWithSema")}
+    assert "runtime.main" in roots and not any(".gcStart" in root for root in roots)
 
 
 def test_the_heap_is_the_runtimes_own_figure(known):

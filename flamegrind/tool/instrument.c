@@ -212,7 +212,8 @@ static void before_setting_sp(block *code, Int index)
         code->sp = code->former_sp = NULL;
         return;
     }
-    if (fg_statements_replaces_sp(code->in, index)) {
+    if (fg_statements_replaces_sp(code->in, index) &&
+        !fg_runtimes_borrows_stack(code->runtimes, &code->routine)) {
         code->former_sp = code->former_sp ? code->former_sp : current_sp(code);
         code->new_sp = value;
         code->has_replaced_sp = true;

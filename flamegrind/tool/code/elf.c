@@ -95,10 +95,14 @@ static void read_sections(fg_elf *elf, Int fd, const ELF(Ehdr) * header)
                                        .p_align = sections[i].sh_addralign});
         if (fg_text_equal(name, ".text"))
             elf->text = (fg_range){start, start + sections[i].sh_size};
+        else if (fg_text_equal(name, ".data.rel.ro"))
+            elf->relocated_constants = (fg_range){start, start + sections[i].sh_size};
         else if (fg_text_equal(name, ".go.buildinfo"))
             elf->go_build = start;
         else if (fg_text_ends_with(name, ".gopclntab"))
             elf->go_functions = start;
+        else if (fg_text_equal(name, ".go.module"))
+            elf->go_module = start;
         // Valgrind reads no symbols of a file's second copy, such as dlmopen's libc.
         bool is_best = sections[i].sh_type == SHT_SYMTAB ||
                        (sections[i].sh_type == SHT_DYNSYM && !elf->symbols.size);

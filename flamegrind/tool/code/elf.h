@@ -14,8 +14,8 @@ typedef struct {
     Addr bias;     // what loading added to the file's addresses
     fg_range code; // the executable segment
     uint64_t code_file_offset;
-    fg_range unwind_table, text;
-    Addr go_build, go_functions; // the sections that Go's linker writes, or 0
+    fg_range unwind_table, text, relocated_constants;
+    Addr go_build, go_functions, go_module; // the sections that Go's linker writes, or 0
     FG_ARRAY(fg_range) stubs;
     fg_file_part symbols, symbol_names;
     fg_chars build_id; // in hex

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "tool/arch.h"
 #include "tool/ir/ir.h"
+#include "tool/ir/statements.h"
 #include "tool/runtimes/go_types.h"
 #include "tool/runtimes/peek.h"
+#include "tool/runtimes/return_sp.h"
 #include "tool/runtimes/runtime.h"
 #include "tool/runtimes/script_names.h"
 #include "tool/state.h"
@@ -30,8 +32,9 @@ enum {
     TABLE_TEXT = 24,
     TABLE_NAMES = 32,
     TABLE_FUNCTIONS = 64,
+    MODULE_TEXT = 176,
     FUNCTION_NAME = 4,
-    GOROUTINE_STACK_END = 8,
+    GOROUTINE_STACK_END = 8, // after its start
     TYPE_POINTER_BYTES = 8,
 
     TINY_BLOCK = 16, // smaller objects without pointers share one
@@ -64,6 +67,7 @@ static struct {
     const layout *layout;
     char version[32];
     fg_object_id object;
+    bool has_names;
     pending_list moves, allocations;
 } go;
 
@@ -73,24 +77,45 @@ static void read_name(Addr address, fg_chars *name)
     fg_peek_text(address, LONGEST_NAME, name);
 }
 
+// From 1.26 on, only the module's record says where Go's code starts. C's may come before it.
+static Addr find_text(const fg_elf *elf, Addr table)
+{
+    if (!elf->go_module)
+        return fg_peek_word(table + TABLE_TEXT);
+    return fg_peek_word(elf->go_module) == table ? fg_peek_word(elf->go_module + MODULE_TEXT) : 0;
+}
+
+static bool is_table(const fg_elf *elf, Addr table)
+{
+    return fg_peek_u32(table) == go.layout->table_magic &&
+           find_text(elf, table) - elf->text.start < elf->text.end - elf->text.start;
+}
+
+// When C's linker makes a position-independent program, the table gets no section of its own.
+static Addr find_table(const fg_elf *elf)
+{
+    if (is_table(elf, elf->go_functions))
+        return elf->go_functions;
+    for (Addr at = elf->relocated_constants.start; at < elf->relocated_constants.end;
+         at += sizeof(Addr))
+        if (is_table(elf, at))
+            return at;
+    return 0;
+}
+
 // The table has a row for each function, and one for the end: an offset in the code, and that of
 // the function's record.
-static void read_function_names(fg_mapped_object *object)
+static bool read_function_names(fg_mapped_object *object)
 {
-    enum { ROW = 8, PADDING = 4096 };
-    Addr table = object->elf.go_functions, text = fg_peek_word(table + TABLE_TEXT);
+    enum { ROW = 8 };
+    Addr table = find_table(&object->elf), text = find_text(&object->elf, table);
     Addr names = table + fg_peek_word(table + TABLE_NAMES);
     Addr rows = table + fg_peek_word(table + TABLE_FUNCTIONS);
     size_t count = fg_peek_word(table + TABLE_COUNT);
-    if (fg_peek_u32(table) != go.layout->table_magic || count > UINT32_MAX / ROW ||
-        !fg_peek_can(rows, (count + 1) * ROW))
-        return;
-    // Newer tables do not say where their code starts. That is only plain if there is no other.
-    fg_range section = object->elf.text;
-    if (!text && section.end - section.start - fg_peek_u32(rows + count * ROW) < PADDING)
-        text = section.start;
+    if (!table || count > UINT32_MAX / ROW || !fg_peek_can(rows, (count + 1) * ROW))
+        return false;
     fg_chars name = {0};
-    for (Addr row = rows; text >= section.start && row < rows + count * ROW; row += ROW) {
+    for (Addr row = rows; row < rows + count * ROW; row += ROW) {
         read_name(names + fg_peek_u32(rows + fg_peek_u32(row + ROW / 2) + FUNCTION_NAME), &name);
         if (name.count)
             fg_extra_symbols_add(&object->extras, text + fg_peek_u32(row),
@@ -98,6 +123,7 @@ static void read_function_names(fg_mapped_object *object)
     }
     FG_RELEASE(&name);
     fg_map_release(&object->routines);
+    return true;
 }
 
 static bool recognize(fg_mapped_object *object)
@@ -115,8 +141,8 @@ static bool recognize(fg_mapped_object *object)
         if (minor >= layouts[i].first_minor && minor <= layouts[i].last_minor &&
             fg_text_equal(FG_PLATFORM, "amd64-linux"))
             go.layout = &layouts[i];
-    if (go.layout && !fg_peek_symbol(object, "runtime.main"))
-        read_function_names(object);
+    go.has_names =
+        go.layout && (fg_peek_symbol(object, "runtime.main") || read_function_names(object));
     return true;
 }
 
@@ -139,19 +165,34 @@ static void begin_move(Addr goroutine)
             (pending){goroutine, fg_peek_word(goroutine + GOROUTINE_STACK_END), 0, 0, 0});
 }
 
-static void move_stack(Addr old_end, Addr new_end)
+// Frames on the system stack can lie between those of the goroutine's own.
+static void shift_frames(fg_stack *stack, fg_range old, Addr distance)
+{
+    for (size_t i = 0; i < stack->frames.count; i++)
+        if (fg_frame_sp(&stack->frames.items[i]) - old.start <= old.end - old.start)
+            stack->frames.items[i].sp += distance;
+    if (stack->low - old.start <= old.end - old.start)
+        stack->low += distance;
+}
+
+static void move_stack(fg_range old, Addr goroutine)
 {
     fg_fibers *fibers = &fg_state.tracker->fibers;
-    size_t position = fg_fibers_search(fibers, old_end - FIRST_FRAME);
+    Addr start = fg_peek_word(goroutine), end = fg_peek_word(goroutine + GOROUTINE_STACK_END);
+    fg_fibers_drop(fibers, start + FIRST_FRAME, end, &fg_state.tracker->heap.blocks);
+    size_t position = fg_fibers_search(fibers, old.end - FIRST_FRAME);
     fg_stack *stack = position < fibers->count ? fibers->items[position] : NULL;
-    if (!stack || fg_stack_base(stack) > old_end || stack->is_running)
-        return;
-    fg_fibers_remove(fibers, stack);
-    for (size_t i = 0; i < stack->frames.count; i++)
-        stack->frames.items[i].sp += new_end - old_end;
-    stack->low += new_end - old_end;
-    fg_fibers_drop(fibers, stack->low, new_end, &fg_state.tracker->heap.blocks);
-    fg_fibers_add(fibers, stack);
+    fg_state_read(fg_state_cursor());
+    if (stack && fg_stack_base(stack) <= old.end) {
+        fg_fibers_remove(fibers, stack);
+        shift_frames(stack, old, end - old.end);
+        fg_fibers_add(fibers, stack);
+    } else { // a thread that was started in C has called into Go
+        for (size_t i = 0; i < fibers->count; i++)
+            if (fibers->items[i]->is_home)
+                shift_frames(fibers->items[i], old, end - old.end);
+    }
+    fg_state_write(fg_state_cursor());
 }
 
 // The old stack is freed once the goroutine has its new one.
@@ -160,7 +201,7 @@ static void free_stack(Addr start, Addr end)
     for (size_t i = go.moves.count; i--;) {
         if (go.moves.items[i].amount != end)
             continue;
-        move_stack(end, fg_peek_word(go.moves.items[i].goroutine + GOROUTINE_STACK_END));
+        move_stack((fg_range){start, end}, go.moves.items[i].goroutine);
         go.moves.items[i] = go.moves.items[--go.moves.count];
     }
     fg_fibers_drop(&fg_state.tracker->fibers, start + FIRST_FRAME, end,
@@ -226,10 +267,21 @@ static IRExpr *go_register(IRSB *ir, unsigned index)
 #endif
 }
 
+// The symbol of a function in assembly has a suffix, which Go's own table leaves out.
 static bool is_function(const fg_routine *routine, const char *name)
 {
-    return go.layout && routine->object &&
-           fg_text_equal(fg_symbols_name(fg_state.tracker->symbols, routine->code.function), name);
+    const char *own = fg_symbols_name(fg_state.tracker->symbols, routine->code.function);
+    return go.layout && routine->object && fg_text_starts_with(own, name) &&
+           (!own[fg_length(name)] || fg_text_equal(own + fg_length(name), ".abi0"));
+}
+
+// C and parts of the runtime run on the thread's system stack, and C's calls into Go on the
+// goroutine's again.
+static bool borrows_stack(const fg_routine *routine)
+{
+    return is_function(routine, "runtime.asmcgocall") ||
+           is_function(routine, "runtime.cgocallback") ||
+           is_function(routine, "runtime.systemstack");
 }
 
 static void at_entry(IRSB *ir, const fg_routine *routine)
@@ -245,12 +297,25 @@ static void at_entry(IRSB *ir, const fg_routine *routine)
                    go_register(ir, 2));
 }
 
+static bool replaces_sp(const IRSB *in, Int index)
+{
+    const IRStmt *put = in->stmts[index];
+    return put->tag == Ist_Put && put->Ist.Put.offset == offsetof(VexGuestArchState, FG_SP) &&
+           fg_statements_replaces_sp(in, index);
+}
+
+// The frame of a function that borrows a stack goes along to it, so as to stay above its callee's.
 static void at_statement(const fg_runtime_site *site)
 {
-    if (site->index == site->in->stmts_used && site->in->jumpkind == Ijk_Ret &&
-        is_function(site->routine, "runtime.mallocgc"))
-        FG_IR_CALL(site->out, NULL, leave_allocator, go_register(site->out, 0),
-                   go_register(site->out, 2));
+    IRSB *ir = site->out;
+    if (site->index < site->in->stmts_used) {
+        if (replaces_sp(site->in, site->index) && borrows_stack(site->routine))
+            fg_return_sp_set(ir, sizeof(Addr));
+    } else if (site->in->jumpkind == Ijk_Ret && borrows_stack(site->routine)) {
+        fg_return_sp_set(ir, 0);
+    } else if (site->in->jumpkind == Ijk_Ret && is_function(site->routine, "runtime.mallocgc")) {
+        FG_IR_CALL(ir, NULL, leave_allocator, go_register(ir, 0), go_register(ir, 2));
+    }
 }
 
 static void complete(fg_profile *profile)
@@ -262,6 +327,12 @@ static void complete(fg_profile *profile)
                         go.version);
         return;
     }
+    if (!go.has_names) {
+        fg_warnings_add(profile, "This Go program has no symbols, and its own table of functions "
+                                 "could not be read. Its heap is not measured, and a stack that "
+                                 "grows starts afresh. Build it without -s.");
+        return;
+    }
     fg_script_names_runtime(profile, go.version);
     fg_warnings_add(profile, "Go frees no single objects, so its heap is only in the metrics "
                              "alloc and allocs, and not in peak, live or leaked.");
@@ -270,5 +341,6 @@ static void complete(fg_profile *profile)
 const fg_language_runtime fg_go = {.recognize = recognize,
                                    .at_entry = at_entry,
                                    .at_statement = at_statement,
+                                   .borrows_stack = borrows_stack,
                                    .measure = fg_go_types_add,
                                    .complete = complete};

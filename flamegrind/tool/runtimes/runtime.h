@@ -21,6 +21,9 @@ typedef struct {
     // shown too.
     void (*at_entry)(IRSB *ir, const fg_routine *routine);
     void (*at_statement)(const fg_runtime_site *site);
+    // Whether the routine only changes stacks to make a call there. That starts no fiber, and
+    // `at_statement` keeps the routine's frame in step.
+    bool (*borrows_stack)(const fg_routine *routine);
     // Turns a name in the perf map into a function. False leaves the name as it is.
     bool (*name_generated)(const char *name, fg_code *code);
     // For a runtime whose perf map comes too late: may say what generated code is.

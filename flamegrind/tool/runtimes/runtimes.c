@@ -55,6 +55,14 @@ void fg_runtimes_instrument(unsigned set, const fg_runtime_site *site)
             runtimes[i]->at_statement(site);
 }
 
+bool fg_runtimes_borrows_stack(unsigned set, const fg_routine *routine)
+{
+    for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++)
+        if (set >> i & 1 && runtimes[i]->borrows_stack && runtimes[i]->borrows_stack(routine))
+            return true;
+    return false;
+}
+
 static fg_code name_generated(const char *name)
 {
     fg_code code;

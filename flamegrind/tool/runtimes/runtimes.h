@@ -12,6 +12,8 @@ unsigned fg_runtimes_begin(IRSB *ir, const fg_routine *routine, Addr address);
 
 void fg_runtimes_instrument(unsigned set, const fg_runtime_site *site);
 
+bool fg_runtimes_borrows_stack(unsigned set, const fg_routine *routine);
+
 void fg_runtimes_after_system_call(void);
 
 #endif
