@@ -46,7 +46,7 @@ def test_node(flamegrind, tmp_path):
                                     "-I", "fib", "-I", "attempt", profile).stdout)
     assert ending_in(calls, "fib") == 150_049  # in two tiers
     assert ending_in(calls, "main", "attempt", "fail") == 5
-    assert ending_in(calls, "main", "attempt", "recover") == 5
+    assert ending_in(calls, "main", "attempt", "recover") == 10  # in `catch`, and after it
     assert not re.search(r"Builtins_\w+Handler",
                          flamegrind("fold", "--focus=attempt", profile).stdout)
 
@@ -69,6 +69,23 @@ def test_java(flamegrind, tmp_path):
                              "-cp", ".", "Known", output="2178309\n")
     stacks = parse_folded(flamegrind("fold", profile).stdout)
     assert ending_in(stacks, "int Known.fib(int)_[j]") > 30_000_000
+
+
+HOTSPOT = """
+#include <stdio.h>
+void *gHotSpotVMStructs;
+int main(int count, char **arguments) { return count != 5 || puts(arguments[2]) < 0; }
+"""
+
+
+def test_javac_takes_the_flags_in_its_own_way(flamegrind, compile_program, tmp_path):
+    (tmp_path / "javac").symlink_to(compile_program(HOTSPOT))
+    run_with_flags(flamegrind, tmp_path, "./javac", output="-J-XX:+DumpPerfMapAtExit\n")
+
+
+def test_a_java_constructor_keeps_its_name_when_shortened(flamegrind, tmp_path):
+    (tmp_path / "a.folded").write_text(f"void java.lang.String.<init>({'byte[], ' * 30}int) 5\n")
+    assert re.search(r" java\.lang\.String\.<init>\s", flamegrind("report", "a.folded").stdout)
 
 
 PUSHING = """

@@ -104,7 +104,7 @@ static const char *skip_head(const char *at, bool dotted)
         return fg_name_parts_skip_brackets(at);
     while (*at && !fg_text_is_one_of(*at, "<([ ") && !separator_length(at, dotted))
         at++;
-    return at;
+    return *at == '<' && at[-1] == '.' ? fg_name_parts_skip_brackets(at) : at; // Java's A.<init>
 }
 
 static const char *skip_tags(const char *at)

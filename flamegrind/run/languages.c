@@ -6,25 +6,25 @@
 
 #include <stdlib.h>
 
-enum { MOST_FLAGS = 4 };
+#define JAVA_FLAGS(prefix)                                                                         \
+    {                                                                                              \
+        prefix "-XX:+UnlockDiagnosticVMOptions", prefix "-XX:+DumpPerfMapAtExit",                  \
+            prefix "-XX:-UseCodeCacheFlushing", prefix "-XX:-MethodFlushing", NULL                 \
+    }
+
+// Without the last two, Node leaves a log in the working folder. + is a temporary file.
+static const char *const node_flags[] = {"--perf-basic-prof", "--interpreted-frames-native-stack",
+                                         "--no-logfile-per-isolate", "--logfile=+", NULL};
+
+// The map is written at the end, so no address may have held two methods.
+static const char *const java_flags[] = JAVA_FLAGS(""), *const javac_flags[] = JAVA_FLAGS("-J");
 
 // Flags are arguments where possible, so that only this program gets them.
 static const struct {
     const char *program;
-    const char *flags[MOST_FLAGS + 1];
+    const char *const *flags;
 } runtimes[] = {
-    // Without the last two, Node leaves a log in the working folder. + is a temporary file.
-    {"node",
-     {"--perf-basic-prof", "--interpreted-frames-native-stack", "--no-logfile-per-isolate",
-      "--logfile=+"}},
-    {"nodejs",
-     {"--perf-basic-prof", "--interpreted-frames-native-stack", "--no-logfile-per-isolate",
-      "--logfile=+"}},
-    // The map is written at the end, so no address may have held two methods.
-    {"java",
-     {"-XX:+UnlockDiagnosticVMOptions", "-XX:+DumpPerfMapAtExit", "-XX:-UseCodeCacheFlushing",
-      "-XX:-MethodFlushing"}},
-};
+    {"node", node_flags}, {"nodejs", node_flags}, {"java", java_flags}, {"javac", javac_flags}};
 
 // Erlang is started by scripts, and by programs that become it.
 static void prepare_erlang(const char *program, fg_texts *options)

@@ -15,6 +15,7 @@ function attempt() {
   } catch {
     recover();
   }
+  recover();
 }
 
 function main() {

@@ -15,11 +15,16 @@ static bool writes_map;
 static Addr interpreter;
 static FG_ARRAY(fg_function_id) methods;
 
+// Tools such as javac take it after -J.
 static bool has_flag(const char *flag)
 {
-    bool is_given = fg_text_find(fg_peek_variable("JAVA_TOOL_OPTIONS"), flag);
+    static const char *const variables[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
+                                            "_JAVA_OPTIONS"};
+    bool is_given = false;
+    for (size_t i = 0; i < FG_COUNT_OF(variables); i++)
+        is_given |= fg_text_find(fg_peek_variable(variables[i]), flag) != NULL;
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
-        is_given |= fg_text_equal(*(const HChar **)VG_(indexXA)(VG_(args_for_client), i), flag);
+        is_given |= fg_text_ends_with(*(const HChar **)VG_(indexXA)(VG_(args_for_client), i), flag);
     return is_given;
 }
 

@@ -5,6 +5,7 @@
 #include "tool/ir/ir.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/perf_map.h"
+#include "tool/runtimes/return_sp.h"
 #include "tool/runtimes/runtime.h"
 #include "tool/runtimes/script_names.h"
 #include "tool/state.h"
@@ -12,9 +13,18 @@
 
 static bool has_functions;
 
+static struct {
+    Addr go_on, go_on_next, prologue;
+} builtins;
+
 static bool recognize(fg_mapped_object *object)
 {
-    return fg_peek_symbol(object, "_ZN4node5StartEiPPc");
+    if (!fg_peek_symbol(object, "_ZN4node5StartEiPPc"))
+        return false;
+    builtins.go_on = fg_peek_symbol(object, "Builtins_InterpreterEnterAtBytecode");
+    builtins.go_on_next = fg_peek_symbol(object, "Builtins_InterpreterEnterAtNextBytecode");
+    builtins.prologue = fg_peek_symbol(object, "Builtins_BaselineOutOfLinePrologue");
+    return true;
 }
 
 // Cuts ":12" off the end of a place, and returns the number.
@@ -76,20 +86,34 @@ static unsigned stub_traits(const char *symbol)
     return fg_text_ends_with(symbol, "Handler") ? FG_CODE_STUB : 0;
 }
 
-static void lower_return(Addr sp)
+// An interpreted function calls the handler of its first bytecode. To go on after a `catch` or a
+// deoptimisation, a builtin pushes that call's return address and jumps.
+static void call_handler(Addr builtin, Addr sp)
 {
-    fg_frame *top = fg_state_cursor()->top;
-    top->sp = sp | (top->sp & FG_FRAME_WATCHED);
+    static const fg_origin nowhere;
+    fg_contexts *contexts = &fg_state.tracker->contexts;
+    fg_thread *thread = fg_state_read(fg_state_cursor());
+    fg_stack *stack = thread->stack;
+    unsigned bits = fg_contexts_edge(contexts, stack->context).bits;
+    if (bits & FG_EDGE_RELAY && bits & FG_EDGE_TAIL) // the builtin's own
+        stack->context = fg_contexts_parent(contexts, stack->context);
+    fg_flow_call(fg_state.tracker, thread, &nowhere, fg_routines_code(builtin), sp + sizeof(Addr));
+    fg_state_write(fg_state_cursor());
 }
 
-// This builtin makes its caller's frame, so it returns with a lower stack pointer than it got.
 static void at_statement(const fg_runtime_site *site)
 {
-    if (site->index == site->in->stmts_used && site->in->jumpkind == Ijk_Ret &&
-        fg_text_equal(fg_symbols_name(fg_state.tracker->symbols, site->routine->code.function),
-                      "Builtins_BaselineOutOfLinePrologue"))
-        FG_IR_CALL(site->out, NULL, lower_return,
+    const IRSB *in = site->in;
+    Addr start = site->routine->range.start;
+    // A stub's jump is no site, but its last statement is.
+    bool is_at_jump = site->index + 1 == in->stmts_used && in->jumpkind == Ijk_Boring &&
+                      in->next->tag != Iex_Const;
+    if (is_at_jump && (start == builtins.go_on || start == builtins.go_on_next))
+        FG_IR_CALL(site->out, NULL, call_handler, fg_ir_word(start),
                    fg_ir_get(site->out, FG_WORD, offsetof(VexGuestArchState, FG_SP)));
+    // This one makes its caller's frame, so it returns with a lower stack pointer than it got.
+    if (site->index == in->stmts_used && in->jumpkind == Ijk_Ret && start == builtins.prologue)
+        fg_return_sp_set(site->out, 0);
 }
 
 static void complete(fg_profile *profile)
