@@ -57,9 +57,16 @@ def test_node_names_the_option(flamegrind):
 
 def test_erlang(flamegrind, tmp_path):
     profile = run_with_flags(flamegrind, tmp_path, "escript", PROGRAMS / "known.escript",
-                             output="610\n")
-    calls = parse_folded(flamegrind("fold", "--metric=calls", "-I", "*fib*", profile).stdout)
-    assert ending_in(calls, "known:fib/1_[j]") == 1973
+                             output="6765\n")
+    calls = parse_folded(flamegrind("fold", "--metric=calls", "-I", "known:*", profile).stdout
+                         .replace("_[j]", "").replace("known:", ""))
+    assert ending_in(calls, "fib/1") == 21_891
+    # Callers outlast a `catch`, a collection and a wait, and built-in functions have theirs.
+    assert ending_in(calls, "work/2", "attempt/1", "leaf/1") == 4
+    assert [ending_in(calls, "work/2", *["descend/1"] * (301 + n), "leaf/1")
+            for n in (1, 2, 3, 4)] == [1] * 4
+    assert ending_in(calls, "work/2", "leaf/1") == 4
+    assert ending_in(calls, "leaf/1", "global::call_light_bif_shared", "list_to_atom_1") == 12
     assert not any("Prologue" in stack for stack in calls)
 
 

@@ -329,6 +329,9 @@ fg_category fg_category_of(const fg_symbols *symbols, fg_function_id id)
         return FG_CATEGORY_SYNTHETIC;
     const fg_function *function = &symbols->functions.items[id];
     fg_category category = by_kind[function->kind];
+    if (function->kind == FG_KIND_JITTED && // the code that all of Erlang's modules share
+        fg_text_starts_with(fg_symbols_text(symbols, function->name), "global::"))
+        category = FG_CATEGORY_STANDARD;
     bool is_decided = category != FG_CATEGORY_USER || is_function_claimed(symbols, id);
     return is_decided ? category : of_code(symbols, function);
 }

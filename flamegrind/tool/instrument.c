@@ -213,7 +213,7 @@ static void before_setting_sp(block *code, Int index)
         return;
     }
     if (fg_statements_replaces_sp(code->in, index) &&
-        !fg_runtimes_borrows_stack(code->runtimes, &code->routine)) {
+        !fg_runtimes_switches_stacks(code->runtimes, &code->routine)) {
         code->former_sp = code->former_sp ? code->former_sp : current_sp(code);
         code->new_sp = value;
         code->has_replaced_sp = true;

@@ -87,7 +87,7 @@ static size_t find_call(const fg_tracker *tracker, const fg_stack *stack, fg_cod
     return caller;
 }
 
-static void move_to(fg_tracker *tracker, fg_thread *thread, fg_stack *stack)
+void fg_switch_move_to(fg_tracker *tracker, fg_thread *thread, fg_stack *stack)
 {
     thread->stack->is_running = false;
     thread->stack = stack;
@@ -104,7 +104,7 @@ static bool try_stack(fg_tracker *tracker, fg_thread *thread, fg_stack *stack, f
     if (depth == NOT_FOUND)
         return false;
     if (stack != thread->stack)
-        move_to(tracker, thread, stack);
+        fg_switch_move_to(tracker, thread, stack);
     fg_stack_unwind(stack, depth, &tracker->contexts, &tracker->heap.blocks);
     return true;
 }
@@ -115,7 +115,7 @@ static void start_fiber(fg_tracker *tracker, fg_thread *thread, fg_code code, ui
     fg_stack *stack = fg_stack_create(base, fg_tracker_root(tracker, thread));
     tracker->has_run_fibers = true;
     stack->has_started_inside = fg_stack_is_in_region(thread->stack);
-    move_to(tracker, thread, stack);
+    fg_switch_move_to(tracker, thread, stack);
     fg_fibers_drop(&tracker->fibers, base - ARGUMENT_SLACK, base + ARGUMENT_SLACK,
                    &tracker->heap.blocks);
     fg_fibers_add(&tracker->fibers, stack);

@@ -12,6 +12,9 @@ fg_node *fg_switch_find_in_activation(const fg_tracker *tracker, fg_node *node, 
 bool fg_switch_may_run(const fg_tracker *tracker, const fg_stack *stack, size_t depth,
                        fg_code code);
 
+// Makes `stack` the one that the thread runs on.
+void fg_switch_move_to(fg_tracker *tracker, fg_thread *thread, fg_stack *stack);
+
 // Puts the thread on the stack, and in the call, that it reaches `code` in with `sp`.
 // Returns false if that is a new fiber, whose first context is then `code`'s.
 bool fg_switch_settle(fg_tracker *tracker, fg_thread *thread, fg_code code, uintptr_t sp);

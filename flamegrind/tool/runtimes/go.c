@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "tool/arch.h"
 #include "tool/ir/ir.h"
-#include "tool/ir/statements.h"
 #include "tool/runtimes/go_types.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/return_sp.h"
@@ -297,20 +296,13 @@ static void at_entry(IRSB *ir, const fg_routine *routine)
                    go_register(ir, 2));
 }
 
-static bool replaces_sp(const IRSB *in, Int index)
-{
-    const IRStmt *put = in->stmts[index];
-    return put->tag == Ist_Put && put->Ist.Put.offset == offsetof(VexGuestArchState, FG_SP) &&
-           fg_statements_replaces_sp(in, index);
-}
-
 // The frame of a function that borrows a stack goes along to it, so as to stay above its callee's.
 static void at_statement(const fg_runtime_site *site)
 {
     IRSB *ir = site->out;
     if (site->index < site->in->stmts_used) {
-        if (replaces_sp(site->in, site->index) && borrows_stack(site->routine))
-            fg_return_sp_set(ir, sizeof(Addr));
+        if (fg_runtime_replaces_sp(site) && borrows_stack(site->routine))
+            fg_return_sp_set(ir, FG_RETURN_SP_CLEARANCE);
     } else if (site->in->jumpkind == Ijk_Ret && borrows_stack(site->routine)) {
         fg_return_sp_set(ir, 0);
     } else if (site->in->jumpkind == Ijk_Ret && is_function(site->routine, "runtime.mallocgc")) {
@@ -341,6 +333,6 @@ static void complete(fg_profile *profile)
 const fg_language_runtime fg_go = {.recognize = recognize,
                                    .at_entry = at_entry,
                                    .at_statement = at_statement,
-                                   .borrows_stack = borrows_stack,
+                                   .switches_stacks = borrows_stack,
                                    .measure = fg_go_types_add,
                                    .complete = complete};

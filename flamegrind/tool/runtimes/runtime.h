@@ -2,7 +2,9 @@
 #ifndef FG_TOOL_RUNTIMES_RUNTIME_H
 #define FG_TOOL_RUNTIMES_RUNTIME_H
 
+#include "tool/arch.h"
 #include "tool/code/routines.h"
+#include "tool/ir/statements.h"
 
 // The block that is being translated, at one of its statements or, past the last, at the
 // indirect jump or the return that ends it.
@@ -13,6 +15,15 @@ typedef struct {
     const fg_routine *routine;
 } fg_runtime_site;
 
+// Whether the site's statement loads the stack pointer with an unrelated value.
+static inline bool fg_runtime_replaces_sp(const fg_runtime_site *site)
+{
+    const IRStmt *put = site->index < site->in->stmts_used ? site->in->stmts[site->index] : NULL;
+    return put && put->tag == Ist_Put &&
+           put->Ist.Put.offset == offsetof(VexGuestArchState, FG_SP) &&
+           fg_statements_replaces_sp(site->in, site->index);
+}
+
 // All but the first and the last may be NULL.
 typedef struct {
     // Whether the object holds this runtime. If so, its code is shown to the next two.
@@ -21,9 +32,8 @@ typedef struct {
     // shown too.
     void (*at_entry)(IRSB *ir, const fg_routine *routine);
     void (*at_statement)(const fg_runtime_site *site);
-    // Whether the routine only changes stacks to make a call there. That starts no fiber, and
-    // `at_statement` keeps the routine's frame in step.
-    bool (*borrows_stack)(const fg_routine *routine);
+    // Whether `at_statement` follows the routine's switches of stack, in place of track/switch.c.
+    bool (*switches_stacks)(const fg_routine *routine);
     // Turns a name in the perf map into a function. False leaves the name as it is.
     bool (*name_generated)(const char *name, fg_code *code);
     // For a runtime whose perf map comes too late: may say what generated code is.

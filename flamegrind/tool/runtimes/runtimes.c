@@ -55,10 +55,10 @@ void fg_runtimes_instrument(unsigned set, const fg_runtime_site *site)
             runtimes[i]->at_statement(site);
 }
 
-bool fg_runtimes_borrows_stack(unsigned set, const fg_routine *routine)
+bool fg_runtimes_switches_stacks(unsigned set, const fg_routine *routine)
 {
     for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++)
-        if (set >> i & 1 && runtimes[i]->borrows_stack && runtimes[i]->borrows_stack(routine))
+        if (set >> i & 1 && runtimes[i]->switches_stacks && runtimes[i]->switches_stacks(routine))
             return true;
     return false;
 }

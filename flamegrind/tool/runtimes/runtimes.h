@@ -12,7 +12,7 @@ unsigned fg_runtimes_begin(IRSB *ir, const fg_routine *routine, Addr address);
 
 void fg_runtimes_instrument(unsigned set, const fg_runtime_site *site);
 
-bool fg_runtimes_borrows_stack(unsigned set, const fg_routine *routine);
+bool fg_runtimes_switches_stacks(unsigned set, const fg_routine *routine);
 
 void fg_runtimes_after_system_call(void);
 
