@@ -60,10 +60,10 @@ def test_a_run_finds_the_regex(known):
     summary = (known.folder / "summary").read_text()
     first_spot = re.search(r"instructions\n(.*)", summary)[1]
     assert f"known.go:{line_of('known.go', 'the regex')} " in first_spot
-    assert "No allocator" not in summary
+    assert "No allocator" not in summary and "--alloc-fn" not in summary
 
 
 def test_a_run_names_the_function_that_allocates(known):
     heading, first_spot = re.search(r"(allocated in .*)\n(.*)",
                                     (known.folder / "summary").read_text()).groups()
-    assert "peak" not in heading and re.search(r"% +main\.(scan|work) ", first_spot)
+    assert "peak" not in heading and " main.main " in first_spot

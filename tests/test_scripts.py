@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import ROOT
+from support import ROOT, parse_folded
 from support.recordings import Profile, cachegrind_totals
 from support.reports import as_json
 from support.runtimes import QUICK, Recording, ending_in
@@ -155,3 +155,40 @@ def test_an_extension_can_push_frames(build, valgrind, compile_program, tmp_path
     assert {stack: count for stack, count in calls.items() if stack.endswith("step")} == {
         "serve;begin;request;step": 3, "serve;request;step": 6, "serve;request;query;step": 3,
         "serve;request;query;serve.<locals>.<lambda>;step": 6, "serve;step": 3}
+
+
+SWITCHING = """
+#include "flamegrind.h"
+void start(void) { FLAMEGRIND_START(); }
+void stop(void) { FLAMEGRIND_STOP(); }
+void snapshot(void) { FLAMEGRIND_SNAPSHOT(0); }
+void reset(void) { FLAMEGRIND_RESET(); }
+"""
+SWITCHED = """
+import ctypes, sys
+extension = ctypes.CDLL(sys.argv[1])
+def step(): pass
+def steps(count, then):
+    for _ in range(count): step()
+    sorted([1], key=lambda _: then())
+def serve():
+    steps(1, extension.start)
+    steps(20, extension.snapshot)
+    steps(300, extension.reset)
+    steps(4000, extension.stop)
+    steps(50000, extension.start)
+    step()
+serve()
+"""
+
+
+def test_counting_can_be_switched_in_mid_script(flamegrind, valgrind, compile_program):
+    extension = compile_program(SWITCHING, "-shared", "-fPIC", f"-I{ROOT / 'flamegrind'}")
+    valgrind(*QUICK, "--collect-atstart=no", "/usr/bin/python3", "-S", "-c", SWITCHED, extension)
+
+    def steps(profile):
+        folded = flamegrind("fold", "--metric=calls", "--frames=script", "-I", "step", profile)
+        return parse_folded(folded.stdout)
+
+    assert steps("p.snapshot-1") == {"<module>;serve;steps;step": 20}
+    assert steps("p") == {"<module>;serve;steps;step": 4000, "<module>;serve;step": 1}

@@ -58,6 +58,11 @@ func main() {
 	for i := 0; i < 20; i++ {
 		<-done
 	}
+	large := make([]byte, 16<<20)
+	for i := 0; i < len(large); i += 4096 {
+		large[i] = 1
+	}
+	sink = large
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	work()

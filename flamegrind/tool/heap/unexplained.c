@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "profile/known_metrics.h"
 #include "tool/heap/residence.h"
+#include "tool/options.h"
 #include "tool/state.h"
 #include "tool/warnings.h"
 #include "track/heap/requests.h"
@@ -150,8 +151,10 @@ static void complete(fg_profile *profile)
         fg_column_sum(&fg_known_metrics_find(profile, FG_CPU)->self) == tracker->clock;
     if (counts_all && most_used / MOST_OVERHEAD > tracker->heap.peak)
         bytes = most_used;
-    bool is_missing = bytes >= NOTICEABLE && bytes >= tracker->heap.peak / 2;
-    const char *advice = advice_on_pools(profile, is_missing);
+    // A collector's objects are counted, though they are in no peak.
+    bool is_missing =
+        bytes >= NOTICEABLE && bytes >= tracker->heap.peak / 2 && !tracker->heap.has_endless;
+    const char *advice = fg_options.pages_as_heap ? NULL : advice_on_pools(profile, is_missing);
     if (is_missing)
         fg_warnings_add(profile,
                         "The heap's figures leave out at least %llu MiB that was mapped and used "
