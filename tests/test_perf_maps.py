@@ -51,6 +51,14 @@ def test_node(flamegrind, tmp_path):
                          flamegrind("fold", "--focus=attempt", profile).stdout)
 
 
+def test_a_forked_node_leaves_no_map(flamegrind, tmp_path):
+    (tmp_path / "child.js").write_text("""const map = `/tmp/perf-${process.pid}.map`;
+        console.log(map, require("fs").existsSync(map));""")
+    (tmp_path / "parent.js").write_text('require("child_process").fork("child.js");')
+    path, existed = flamegrind("run", *QUICK, "--language=auto", "node", "parent.js").stdout.split()
+    assert existed == "true" and not Path(path).exists()
+
+
 def test_node_names_the_option(flamegrind):
     assert "--language=auto" in flamegrind("run", *QUICK, "node", "-e", "0").stderr
 

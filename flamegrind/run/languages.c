@@ -4,7 +4,11 @@
 
 #include "base/text.h"
 
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define JAVA_FLAGS(prefix)                                                                         \
     {                                                                                              \
@@ -42,14 +46,18 @@ static void prepare_erlang(const char *program, fg_texts *options)
     }
 }
 
+static bool is_auto(const fg_texts *tool_options)
+{
+    for (size_t i = tool_options->count; i--;)
+        if (fg_text_starts_with(tool_options->items[i], "--language="))
+            return fg_text_equal(tool_options->items[i], "--language=auto");
+    return false;
+}
+
 void fg_languages_add_command(const fg_texts *command, const fg_texts *tool_options,
                               fg_texts *words)
 {
-    bool is_auto = false;
-    for (size_t i = 0; i < tool_options->count; i++)
-        if (fg_text_starts_with(tool_options->items[i], "--language="))
-            is_auto = fg_text_equal(tool_options->items[i], "--language=auto");
-    const char *program = is_auto ? fg_text_base_name(command->items[0]) : "";
+    const char *program = is_auto(tool_options) ? fg_text_base_name(command->items[0]) : "";
     prepare_erlang(program, words);
     for (size_t i = 0; i < tool_options->count; i++)
         FG_PUSH(words, tool_options->items[i]);
@@ -61,4 +69,18 @@ void fg_languages_add_command(const fg_texts *command, const fg_texts *tool_opti
             FG_PUSH(words, *flag);
     for (size_t i = 1; i < command->count; i++)
         FG_PUSH(words, command->items[i]);
+}
+
+void fg_languages_remove_maps(const fg_texts *tool_options, const fg_status *status, time_t start)
+{
+    for (size_t i = 0; is_auto(tool_options) && i < status->images.count; i++) {
+        int pid = status->images.items[i].pid;
+        char path[sizeof "/tmp/perf-.map" + FG_NUMBER_SIZE];
+        (void)snprintf(path, sizeof path, "/tmp/perf-%d.map", pid);
+        struct stat file;
+        // Files get their times from a coarser clock.
+        if (kill(pid, 0) && !lstat(path, &file) && file.st_uid == geteuid() &&
+            file.st_mtime >= start - 1)
+            (void)unlink(path);
+    }
 }

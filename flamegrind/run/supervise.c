@@ -42,6 +42,7 @@ static int record(const fg_texts *command, const fg_texts *tool_options, run_wat
         FG_PUSH(&words, start[i]);
     fg_languages_add_command(command, tool_options, &words);
     FG_PUSH(&words, NULL);
+    time_t start_time = time(NULL);
     int wait_status = fg_process_run(words.items, &watch->status.first_pid, tick, watch);
     fg_others_await(status_option.items);
     fg_status_update(&watch->status);
@@ -52,6 +53,7 @@ static int record(const fg_texts *command, const fg_texts *tool_options, run_wat
     }
     fg_status_update(&watch->status); // one may have finished just before it was looked for
     fg_status_use_latest(&watch->status);
+    fg_languages_remove_maps(tool_options, &watch->status, start_time);
     FG_RELEASE(&words);
     FG_RELEASE(&status_option);
     return wait_status;
