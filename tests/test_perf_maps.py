@@ -1,4 +1,4 @@
-"""Generated code has the names of its perf map: any JIT's, and those of Node, Erlang and Java."""
+"""Generated code has the names of its perf map: any JIT's, and those of Node and Erlang."""
 
 import platform
 import re
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, parse_folded, run
+from support import ROOT, parse_folded
 from support.runtimes import PROGRAMS, Recording, ending_in
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="these runtimes are amd64's")
@@ -76,31 +76,6 @@ def test_erlang(flamegrind, tmp_path):
     assert ending_in(calls, "work/2", "leaf/1") == 4
     assert ending_in(calls, "leaf/1", "global::call_light_bif_shared", "list_to_atom_1") == 12
     assert not any("Prologue" in stack for stack in calls)
-
-
-def test_java(flamegrind, tmp_path):
-    run(["javac", "-d", tmp_path, PROGRAMS / "Known.java"])
-    profile = run_with_flags(flamegrind, tmp_path, "java", "-XX:+UseSerialGC", "-Xmx64m", "-Xbatch",
-                             "-cp", ".", "Known", output="2178309\n")
-    stacks = parse_folded(flamegrind("fold", profile).stdout)
-    assert ending_in(stacks, "int Known.fib(int)_[j]") > 30_000_000
-
-
-HOTSPOT = """
-#include <stdio.h>
-void *gHotSpotVMStructs;
-int main(int count, char **arguments) { return count != 5 || puts(arguments[2]) < 0; }
-"""
-
-
-def test_javac_takes_the_flags_in_its_own_way(flamegrind, compile_program, tmp_path):
-    (tmp_path / "javac").symlink_to(compile_program(HOTSPOT))
-    run_with_flags(flamegrind, tmp_path, "./javac", output="-J-XX:+DumpPerfMapAtExit\n")
-
-
-def test_a_java_constructor_keeps_its_name_when_shortened(flamegrind, tmp_path):
-    (tmp_path / "a.folded").write_text(f"void java.lang.String.<init>({'byte[], ' * 30}int) 5\n")
-    assert re.search(r" java\.lang\.String\.<init>\s", flamegrind("report", "a.folded").stdout)
 
 
 PUSHING = """

@@ -53,7 +53,7 @@ const fg_command_option fg_run_tool_options[] = {
     {"keep-addresses", .value = "auto|all",
      .help = "With all, record everything that symbolize needs for code without debug info."},
     {"language", .value = "observe|auto|none",
-     .help = "Show the frames of scripts and generated code. With auto, Node, Erlang and Java get "
+     .help = "Show the frames of scripts and generated code. With auto, Node and Erlang get "
              "the flags that they need for that."},
     {"codegen", .value = "auto|vex", .help = "With vex, use Valgrind's slower code generator."},
     {0},

@@ -10,25 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define JAVA_FLAGS(prefix)                                                                         \
-    {                                                                                              \
-        prefix "-XX:+UnlockDiagnosticVMOptions", prefix "-XX:+DumpPerfMapAtExit",                  \
-            prefix "-XX:-UseCodeCacheFlushing", prefix "-XX:-MethodFlushing", NULL                 \
-    }
-
-// Without the last two, Node leaves a log in the working folder. + is a temporary file.
+// These are arguments, so that only this program gets them. Without the last two, Node leaves a log
+// in the working folder. + is a temporary file.
 static const char *const node_flags[] = {"--perf-basic-prof", "--interpreted-frames-native-stack",
-                                         "--no-logfile-per-isolate", "--logfile=+", NULL};
-
-// The map is written at the end, so no address may have held two methods.
-static const char *const java_flags[] = JAVA_FLAGS(""), *const javac_flags[] = JAVA_FLAGS("-J");
-
-// Flags are arguments where possible, so that only this program gets them.
-static const struct {
-    const char *program;
-    const char *const *flags;
-} runtimes[] = {
-    {"node", node_flags}, {"nodejs", node_flags}, {"java", java_flags}, {"javac", javac_flags}};
+                                         "--no-logfile-per-isolate", "--logfile=+"};
 
 // Erlang is started by scripts, and by programs that become it.
 static void prepare_erlang(const char *program, fg_texts *options)
@@ -63,10 +48,9 @@ void fg_languages_add_command(const fg_texts *command, const fg_texts *tool_opti
         FG_PUSH(words, tool_options->items[i]);
     FG_PUSH(words, "--");
     FG_PUSH(words, command->items[0]);
-    for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++)
-        for (const char *const *flag = runtimes[i].flags;
-             *flag && fg_text_equal(program, runtimes[i].program); flag++)
-            FG_PUSH(words, *flag);
+    bool is_node = fg_text_equal(program, "node") || fg_text_equal(program, "nodejs");
+    for (size_t i = 0; is_node && i < FG_COUNT_OF(node_flags); i++)
+        FG_PUSH(words, node_flags[i]);
     for (size_t i = 1; i < command->count; i++)
         FG_PUSH(words, command->items[i]);
 }

@@ -121,7 +121,7 @@ static unsigned choose_alias(const symbol *found, fg_chars *best, fg_routine *ro
     return best_traits;
 }
 
-static fg_code stub_code(void)
+fg_code fg_routines_stub(void)
 {
     return (fg_code){fg_symbols_named(fg_state.tracker->symbols, "[stub]", FG_KIND_SYNTHETIC),
                      FG_CODE_STUB};
@@ -143,7 +143,7 @@ static fg_function_id add_function(const fg_mapped_object *object, Addr address,
 static fg_code unnamed_code(fg_mapped_object *object, Addr address)
 {
     if (fg_arch_is_thunk(address))
-        return stub_code();
+        return fg_routines_stub();
     const fg_symbols *symbols = fg_state.tracker->symbols;
     char offset[FG_NUMBER_SIZE];
     VG_(sprintf)(offset, "+0x%lx", address - object->elf.bias);
@@ -163,12 +163,12 @@ static void name_routine(fg_routine *routine, const symbol *found)
     unsigned traits = choose_alias(found, &name, routine);
     bool may_be_thunk = VG_(strstr)(name.items, "thunk") || VG_(strstr)(name.items, "retpoline");
     if (may_be_thunk && fg_arch_is_thunk(routine->range.start)) {
-        routine->code = stub_code();
+        routine->code = fg_routines_stub();
         return;
     }
     unsigned stub_traits = advisor ? advisor->stub_traits(routine->object, name.items) : 0;
     if (stub_traits) {
-        routine->code = (fg_code){stub_code().function, stub_traits};
+        routine->code = (fg_code){fg_routines_stub().function, stub_traits};
         return;
     }
     routine->is_cold = traits & FG_CLONE_COLD;
@@ -244,7 +244,7 @@ fg_routine fg_routines_find(Addr address)
     if (is_named) {
         name_routine(&routine, &found);
     } else {
-        routine.code = is_stub ? stub_code() : unnamed_code(object, routine.range.start);
+        routine.code = is_stub ? fg_routines_stub() : unnamed_code(object, routine.range.start);
         routine.code.traits |= is_stub || routine.is_gap ? 0 : FG_CODE_ENTRY;
     }
     FG_PUSH(&known, routine);

@@ -35,6 +35,9 @@ void fg_routines_take_advice(const fg_routine_advice *advice);
 fg_routine fg_routines_find(Addr address);
 fg_code fg_routines_code(Addr address);
 
+// What every stub is.
+fg_code fg_routines_stub(void);
+
 // Whether it is an interpreter's loop, or a part of that.
 bool fg_routines_is_interpreter(const fg_routine *routine);
 

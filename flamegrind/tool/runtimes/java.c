@@ -1,7 +1,8 @@
-// Java. Its perf map is only written at exit, so until then a compiled method is known by the
-// address at which it is entered. The interpreter and the stubs have a mapping to themselves, which
-// is the first to run, and stay one frame.
+// Java. Generated code is named from HotSpot's own code cache, so it needs no flags and no map.
 #include "base/text.h"
+#include "tool/arch.h"
+#include "tool/ir/ir.h"
+#include "tool/runtimes/hotspot.h"
 #include "tool/runtimes/peek.h"
 #include "tool/runtimes/perf_map.h"
 #include "tool/runtimes/runtime.h"
@@ -9,68 +10,116 @@
 #include "tool/state.h"
 #include "tool/warnings.h"
 
-enum { ENTRY_ALIGNMENT = 16 };
+// What lies around `code` in a blob is stubs.
+typedef struct {
+    fg_range code;
+    fg_function_id function;
+} named_blob;
 
-static bool writes_map;
-static Addr interpreter;
-static FG_ARRAY(fg_function_id) methods;
-
-// Tools such as javac take it after -J.
-static bool has_flag(const char *flag)
-{
-    static const char *const variables[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
-                                            "_JAVA_OPTIONS"};
-    bool is_given = false;
-    for (size_t i = 0; i < FG_COUNT_OF(variables); i++)
-        is_given |= fg_text_find(fg_peek_variable(variables[i]), flag) != NULL;
-    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
-        is_given |= fg_text_ends_with(*(const HChar **)VG_(indexXA)(VG_(args_for_client), i), flag);
-    return is_given;
-}
+static struct {
+    Addr free_blob, resume;
+    const char *missing; // why its code is not named, or NULL
+    bool has_started, has_resumed;
+    FG_ARRAY(named_blob) named; // those of freed blobs are not reused
+    fg_map rows;                // by blob, plus 1
+} java;
 
 static bool recognize(fg_mapped_object *object)
 {
-    if (!fg_peek_symbol(object, "gHotSpotVMStructs"))
+    if (!fg_hotspot_recognize(object))
         return false;
-    writes_map = has_flag("-XX:+DumpPerfMapAtExit") && has_flag("-XX:-MethodFlushing");
+    java.free_blob = fg_peek_symbol(object, "_ZN9CodeCache4freeEP8CodeBlob");
+    java.resume = fg_peek_symbol(object, "_ZN12Continuation12prepare_thawEP10JavaThreadb");
     return true;
 }
 
-static void find_unlisted(Addr address, fg_routine *routine)
+// An adapter moves arguments between the interpreter and compiled code. As a frame of its own it
+// would outlast the call. What is left only passes control on, or calls the runtime for a method.
+static named_blob name_blob(fg_range blob)
 {
-    if (!interpreter)
-        interpreter = routine->range.start;
-    if (!writes_map || routine->range.start == interpreter || address % ENTRY_ALIGNMENT)
+    static fg_chars name;
+    name.count = 0;
+    fg_hotspot_blob_name(blob.start, &name);
+    if (fg_text_ends_with(name.items, "nmethod")) {
+        name.count = 0;
+        fg_hotspot_method_name(blob.start, &name);
+        return (named_blob){fg_hotspot_method_code(blob.start),
+                            fg_perf_map_plain_name(name.count ? name.items : "[no name]").function};
+    }
+    if (fg_text_equal(name.items, "Interpreter") || fg_text_find(name.items, "adapters"))
+        return (named_blob){blob, fg_perf_map_plain_name("Interpreter").function};
+    if (fg_text_starts_with(name.items, "StubRoutines"))
+        return (named_blob){blob, fg_perf_map_plain_name("StubRoutines").function};
+    return (named_blob){{blob.start, blob.start}, 0};
+}
+
+static bool find_generated(Addr address, fg_routine *routine)
+{
+    if (!java.has_started)
+        java.missing = java.free_blob ? fg_hotspot_read_layout() : "symbol for CodeCache::free";
+    java.has_started = true;
+    fg_range blob = java.missing ? (fg_range){0} : fg_hotspot_find_blob(address);
+    if (!blob.start)
+        return false;
+    if (!fg_map_get(&java.rows, blob.start)) {
+        FG_PUSH(&java.named, name_blob(blob));
+        fg_map_set(&java.rows, blob.start, (uint32_t)java.named.count);
+    }
+    FG_ASSERT(java.named.items);
+    named_blob named = java.named.items[fg_map_get(&java.rows, blob.start) - 1];
+    if (address < named.code.start)
+        *routine =
+            (fg_routine){.range = {blob.start, named.code.start}, .code = fg_routines_stub()};
+    else if (address >= named.code.end)
+        *routine = (fg_routine){.range = {named.code.end, blob.end}, .code = fg_routines_stub()};
+    else
+        *routine = (fg_routine){.range = named.code, .code = {named.function, FG_CODE_ENTRY}};
+    return true;
+}
+
+// Its code often loads the stack pointer, but only to end calls, which the next transfer shows.
+static bool switches_stacks(const fg_routine *routine)
+{
+    return !routine->object && !java.missing && fg_hotspot_find_blob(routine->range.start).start;
+}
+
+// Its translations need no care: HotSpot flushes the instruction cache over new code.
+static void forget_blob(void)
+{
+    Addr blob = fg_arch_argument(fg_state.guest, 0);
+    if (!fg_map_get(&java.rows, blob))
         return;
-    fg_symbols *symbols = fg_state.tracker->symbols;
-    size_t count = symbols->functions.count;
-    char name[sizeof "[jit 0x]" + FG_NUMBER_SIZE];
-    VG_(sprintf)(name, "[jit 0x%lx]", address);
-    fg_function method = {.name = fg_strings_intern_text(&symbols->strings, name),
-                          .kind = FG_KIND_JITTED,
-                          .offset = address};
-    routine->code = (fg_code){fg_symbols_function(symbols, method), FG_CODE_ENTRY};
-    routine->is_entered_anywhere = true;
-    if (routine->code.function >= count)
-        FG_PUSH(&methods, routine->code.function);
+    fg_map_remove(&java.rows, blob);
+    FG_HOOKS_CALL(forget_code, );
+}
+
+static void note_resumption(void)
+{
+    java.has_resumed = true;
+}
+
+static void at_entry(IRSB *ir, const fg_routine *routine)
+{
+    if (routine->range.start == java.free_blob)
+        FG_IR_CALL(ir, NULL, forget_blob, NULL);
+    else if (routine->range.start == java.resume)
+        FG_IR_CALL(ir, NULL, note_resumption, NULL);
 }
 
 static void complete(fg_profile *profile)
 {
-    fg_symbols *symbols = profile->symbols;
-    for (size_t i = 0; i < methods.count; i++) {
-        fg_routine listed = {0};
-        if (!fg_perf_map_find(symbols->functions.items[methods.items[i]].offset, &listed))
-            continue;
-        fg_function *functions = symbols->functions.items;
-        functions[methods.items[i]] = functions[listed.code.function];
-    }
-    if (writes_map)
+    if (java.has_resumed)
+        fg_warnings_add(profile, "Java has resumed virtual threads, in which a method's callers "
+                                 "may be missing or in the wrong order. Its own cost is right.");
+    if (java.missing)
+        fg_warnings_add(profile, "Java has only its native frames: its libjvm has no %s.",
+                        java.missing);
+    else if (java.has_started)
         fg_script_names_runtime(profile, "Java");
-    else
-        fg_warnings_add(profile, "Java's compiled methods have no names. 'flamegrind run "
-                                 "--language=auto java ...' gives it the flags for that.");
 }
 
-const fg_language_runtime fg_java = {
-    .recognize = recognize, .find_unlisted = find_unlisted, .complete = complete};
+const fg_language_runtime fg_java = {.recognize = recognize,
+                                     .at_entry = at_entry,
+                                     .switches_stacks = switches_stacks,
+                                     .find_generated = find_generated,
+                                     .complete = complete};

@@ -32,12 +32,12 @@ typedef struct {
     // shown too.
     void (*at_entry)(IRSB *ir, const fg_routine *routine);
     void (*at_statement)(const fg_runtime_site *site);
-    // Whether `at_statement` follows the routine's switches of stack, in place of track/switch.c.
+    // Whether the routine's loads of the stack pointer are left to it, and not to track/switch.c.
     bool (*switches_stacks)(const fg_routine *routine);
     // Turns a name in the perf map into a function. False leaves the name as it is.
     bool (*name_generated)(const char *name, fg_code *code);
-    // For a runtime whose perf map comes too late: may say what generated code is.
-    void (*find_unlisted)(Addr address, fg_routine *routine);
+    // Says what generated code is, without a perf map. False if it is not this runtime's.
+    bool (*find_generated)(Addr address, fg_routine *routine);
     // The traits of a symbol that is no frame, but a stub. 0 for any other.
     unsigned (*stub_traits)(const char *symbol);
     void (*measure)(fg_export_extras *extras); // as in fg_hooks

@@ -75,12 +75,10 @@ static fg_code name_generated(const char *name)
 
 static void find_generated(Addr address, fg_routine *routine)
 {
-    for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++) {
-        if (recognized >> i & 1 && runtimes[i]->find_unlisted) {
-            runtimes[i]->find_unlisted(address, routine);
+    for (size_t i = 0; i < FG_COUNT_OF(runtimes); i++)
+        if (recognized >> i & 1 && runtimes[i]->find_generated &&
+            runtimes[i]->find_generated(address, routine))
             return;
-        }
-    }
     fg_perf_map_find(address, routine);
 }
 
