@@ -1,6 +1,6 @@
 #include "tool/heap/mappings.h"
 
-#include "tool/heap/runtime.h"
+#include "tool/heap/system_code.h"
 #include "tool/heap/unexplained.h"
 #include "tool/options.h"
 #include "tool/state.h"
@@ -23,7 +23,7 @@ static void note_purpose(const fg_thread *thread, Addr start, SizeT size)
 {
     fg_purpose purpose = fg_requests_current(thread->stack)
                              ? FG_PURPOSE_ALLOCATOR
-                             : fg_runtime_purpose(thread->stack->context->id);
+                             : fg_system_code_purpose(thread->stack->context->id);
     fg_range range = {start, start + size};
     fg_unexplained_add(thread, range, purpose);
     // An allocator can make far more mappings than are cheap to keep apart, so neighbours merge.

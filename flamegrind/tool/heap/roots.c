@@ -3,8 +3,8 @@
 #include "tool/arch.h"
 #include "tool/heap/mappings.h"
 #include "tool/heap/memory.h"
-#include "tool/heap/runtime.h"
 #include "tool/heap/special_calls.h"
+#include "tool/heap/system_code.h"
 #include "tool/state.h"
 #include "tool/threads.h"
 #include "track/heap/leaks.h"
@@ -65,7 +65,7 @@ static thread_roots read_thread(ThreadId tid)
 {
     const fg_thread *thread = fg_threads_find(tid);
     thread_roots roots = {.tid = tid};
-    if (thread && at_exit.tid == tid && fg_runtime_has_exited(thread->stack->context->id)) {
+    if (thread && at_exit.tid == tid && fg_system_code_has_exited(thread->stack->context->id)) {
         roots = at_exit;
     } else {
         roots.lowest_used = VG_(get_SP)(tid) - VG_STACK_REDZONE_SZB;
@@ -131,7 +131,7 @@ static void skip_mappings(const fg_leaks *search, fg_ranges *skipped)
 
 static void skip_variables(const fg_leaks *search, const DebugInfo *info, fg_ranges *skipped)
 {
-    if (fg_runtime_is_allocator_library(VG_(DebugInfo_get_filename)(info))) {
+    if (fg_system_code_is_allocator_library(VG_(DebugInfo_get_filename)(info))) {
         Addr start = VG_(DebugInfo_get_bss_avma)(info);
         fg_ranges_set(skipped, (fg_range){start, start + VG_(DebugInfo_get_bss_size)(info)},
                       FG_PURPOSE_ALLOCATOR);
@@ -143,7 +143,7 @@ static void skip_variables(const fg_leaks *search, const DebugInfo *info, fg_ran
         Bool is_text;
         VG_(DebugInfo_syms_getidx)(info, i, &start, &size, &name, NULL, &is_text, NULL, NULL);
         fg_range range = {start, start + size};
-        if (!is_text && (fg_runtime_is_false_root(name) || fg_leaks_has_block(search, range)))
+        if (!is_text && (fg_system_code_is_false_root(name) || fg_leaks_has_block(search, range)))
             fg_ranges_set(skipped, range, FG_PURPOSE_ALLOCATOR);
     }
 }
@@ -153,7 +153,7 @@ static void add_segment(fg_leaks *search, const NSegment *segment, const fg_rang
     const HChar *path = segment->kind == SkFileC ? VG_(am_get_filename)(segment) : NULL;
     // A file's read-only pages have few pointers, and many numbers that look like them.
     if (!segment->hasR || (segment->kind == SkFileC && !segment->hasW) ||
-        (path && fg_runtime_is_allocator_library(path)))
+        (path && fg_system_code_is_allocator_library(path)))
         return;
     fg_range rest = {segment->start, segment->end + 1};
     for (size_t i = fg_ranges_search(skipped, rest.start);
@@ -184,8 +184,8 @@ static void add_segments(fg_leaks *search, const fg_ranges *skipped)
 
 void fg_roots_search(fg_export_extras *extras)
 {
-    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable, fg_runtime_holder,
-                                      fg_special_calls_slack};
+    static const fg_leak_host host = {fg_memory_readable, fg_memory_is_vtable,
+                                      fg_system_code_holder, fg_special_calls_slack};
     fg_leaks search;
     fg_ranges skipped = {0};
     fg_memory_open();

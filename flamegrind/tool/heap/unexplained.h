@@ -2,7 +2,7 @@
 #ifndef FG_TOOL_UNEXPLAINED_H
 #define FG_TOOL_UNEXPLAINED_H
 
-#include "tool/heap/runtime.h"
+#include "tool/heap/system_code.h"
 #include "tool/hooks.h"
 
 extern const fg_hooks fg_unexplained_hooks;

@@ -1,4 +1,4 @@
-#include "tool/heap/runtime.h"
+#include "tool/heap/system_code.h"
 
 #include "base/text.h"
 #include "tool/state.h"
@@ -30,12 +30,12 @@ static bool matches_any(const char *const *globs, const char *name)
     return false;
 }
 
-bool fg_runtime_is_allocator_library(const char *path)
+bool fg_system_code_is_allocator_library(const char *path)
 {
     return matches_any(allocator_libraries, fg_text_base_name(path));
 }
 
-bool fg_runtime_is_false_root(const char *symbol)
+bool fg_system_code_is_false_root(const char *symbol)
 {
     // tcmalloc's free lists, and a count of clock ticks with which the loader would make the search
     // differ between runs.
@@ -74,11 +74,11 @@ static bool is_in_allocator(const walk *frames)
 {
     const fg_symbols *symbols = fg_state.tracker->symbols;
     fg_string_id path = symbols->objects.items[frames->function->object].path;
-    return fg_runtime_is_allocator_library(fg_symbols_text(symbols, path)) ||
+    return fg_system_code_is_allocator_library(fg_symbols_text(symbols, path)) ||
            matches_any(allocator_internals, frames->name);
 }
 
-fg_purpose fg_runtime_purpose(fg_context_id context)
+fg_purpose fg_system_code_purpose(fg_context_id context)
 {
     fg_purpose purpose = FG_PURPOSE_PROGRAM;
     for (walk frames = {.next = context, .frames_left = MAPPING_FRAMES}; step(&frames);) {
@@ -94,7 +94,7 @@ fg_purpose fg_runtime_purpose(fg_context_id context)
     return purpose;
 }
 
-fg_holder fg_runtime_holder(fg_context_id context)
+fg_holder fg_system_code_holder(fg_context_id context)
 {
     for (walk frames = {.next = context, .frames_left = ALLOCATING_FRAMES}; step(&frames);) {
         if (matches_any(copying_functions, frames.name))
@@ -108,7 +108,7 @@ fg_holder fg_runtime_holder(fg_context_id context)
     return FG_HELD_BY_PROGRAM;
 }
 
-bool fg_runtime_has_exited(fg_context_id context)
+bool fg_system_code_has_exited(fg_context_id context)
 {
     // glibc has one function between exit and _exit, and musl has none.
     walk frames = {.next = context, .frames_left = 3};
