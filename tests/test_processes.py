@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from support import parse_folded, run
+from support.own_programs import ARCHITECTURES, PROGRAMS
 from support.profile_text import ParsedProfile
 
 pytestmark = pytest.mark.valgrind
@@ -224,6 +225,15 @@ SLEEPS = """
 def test_a_sleep_that_keeps_its_own_remainder_never_ends_early(flamegrind, program):
     sleeper = program(SLEEPS, "-include", "sys/syscall.h")
     assert flamegrind("run", "-q", OUT, "--snapshot-every=0.01", sleeper).stdout == "11"
+
+
+@pytest.mark.parametrize("flags", ARCHITECTURES)
+@pytest.mark.parametrize("arguments, amount",
+                         [((), "all"), (["plain"], "part"), (["restart"], "part")])
+def test_only_its_own_signal_cuts_a_write(valgrind, compile_program, flags, arguments, amount):
+    writer = compile_program(PROGRAMS / "big_writes.c", "-static", *flags)
+    done = valgrind("--folded=none", "--snapshot-every=0.01", writer, *arguments)
+    assert done.stdout == f"{amount},agreed " * 5
 
 
 def test_snapshots_of_a_worker_and_of_the_run(start, flamegrind, compile_program, tmp_path):

@@ -8,6 +8,7 @@
 #define FG_PLATFORM "amd64-linux"
 #define FG_SP guest_RSP
 #define FG_FP guest_RBP
+#define FG_IP guest_RIP
 #define FG_RESULT guest_RAX
 #define FG_SYSTEM_CALL_REGISTERS(each) each(RDI) each(RSI) each(RDX) each(R10) each(R8)
 #define FG_CALL_SIZE 8
@@ -16,6 +17,7 @@
 #define FG_PLATFORM "x86-linux"
 #define FG_SP guest_ESP
 #define FG_FP guest_EBP
+#define FG_IP guest_EIP
 #define FG_RESULT guest_EAX
 #define FG_SYSTEM_CALL_REGISTERS(each) each(EBX) each(ECX) each(EDX) each(ESI) each(EDI)
 #define FG_CALL_SIZE 4
@@ -24,6 +26,7 @@
 #define FG_PLATFORM "arm64-linux"
 #define FG_SP guest_XSP
 #define FG_FP guest_X29
+#define FG_IP guest_PC
 #define FG_RESULT guest_X0
 #define FG_SYSTEM_CALL_REGISTERS(each) each(X0) each(X1) each(X2) each(X3) each(X4)
 #define FG_CALL_SIZE 0
@@ -33,6 +36,10 @@
 #else
 #error "Flamegrind supports amd64, x86 and arm64"
 #endif
+
+// Pointers to the first five in `guest`, for an array's initialiser.
+#define FG_SYSTEM_CALL_ARGUMENTS FG_SYSTEM_CALL_REGISTERS(FG_PLACE_IN_GUEST)
+#define FG_PLACE_IN_GUEST(name) (UWord *)&guest->guest_##name,
 
 enum { FG_MAX_ARGUMENTS = 6 };
 

@@ -7,12 +7,11 @@
 #include "tool/wake.h"
 
 #include "tool/arch.h"
+#include "tool/short_counts.h"
 
 enum { ASYNC = 020000, CLOCK_MONOTONIC = 1, FUTEX_COMMAND = 127, ABSOLUTE_TIME = 1 }; // Linux's
 enum { RECEIVE_TIMEOUT = 20, SEND_TIMEOUT = 21, IN_PROGRESS = 115 };
 enum { MILLION = 1000000, BILLION = 1000000000 };
-
-#define PLACE(name) &guest->guest_##name,
 
 static void (*attend_to)(void); // NULL while no socket is watched
 static void (*valgrinds_handler)(Int signal, vki_siginfo_t *info, void *context);
@@ -83,14 +82,14 @@ static call_timeout find_timeout(Word number, VexGuestArchState *guest)
         {__NR_semtimedop, 3, false},
 #endif
     };
-    void *arguments[] = {FG_SYSTEM_CALL_REGISTERS(PLACE)};
-    UWord kind = *(UWord *)arguments[1];
+    UWord *arguments[] = {FG_SYSTEM_CALL_ARGUMENTS};
+    UWord kind = *arguments[1];
     if ((number == __NR_futex && (kind & FUTEX_COMMAND) != VKI_FUTEX_WAIT) ||
         (number == __NR_clock_nanosleep && kind & ABSOLUTE_TIME))
         return (call_timeout){0};
     // The kernel counts down a sleep that stores its remainder over its length, as sleep() does.
-    if ((number == __NR_nanosleep && *(UWord *)arguments[0] == *(UWord *)arguments[1]) ||
-        (number == __NR_clock_nanosleep && *(UWord *)arguments[2] == *(UWord *)arguments[3]))
+    if ((number == __NR_nanosleep && *arguments[0] == *arguments[1]) ||
+        (number == __NR_clock_nanosleep && *arguments[2] == *arguments[3]))
         return (call_timeout){0};
     for (size_t i = 0; i < FG_COUNT_OF(calls); i++) {
         UWord *place = arguments[calls[i].argument];
@@ -153,23 +152,21 @@ static Word expire_socket(Word number, VexGuestArchState *guest, Long elapsed)
         {__NR_accept, RECEIVE_TIMEOUT},
 #endif
     };
-    void *arguments[] = {FG_SYSTEM_CALL_REGISTERS(PLACE)};
+    UWord *arguments[] = {FG_SYSTEM_CALL_ARGUMENTS};
     struct vki_timeval limit = {0};
     UInt size = sizeof limit;
     for (size_t i = 0; i < FG_COUNT_OF(calls); i++)
         if (calls[i].number == number)
-            FG_SYSCALL(getsockopt, *(UWord *)arguments[0], VKI_SOL_SOCKET, calls[i].option,
-                       (UWord)&limit, (UWord)&size);
+            FG_SYSCALL(getsockopt, *arguments[0], VKI_SOL_SOCKET, calls[i].option, (UWord)&limit,
+                       (UWord)&size);
     Long microseconds = (Long)limit.tv_sec * MILLION + limit.tv_usec;
     if (!microseconds || elapsed / 1000 < microseconds)
         return 0;
     return number == __NR_connect ? -IN_PROGRESS : -VKI_EAGAIN;
 }
 
-// It runs without Valgrind's lock. A signal that is the program's does not return here.
-UWord __wrap_vgModuleLocal_do_syscall_for_client_WRK(Word number, VexGuestArchState *guest,
-                                                     const vki_sigset_t *mask,
-                                                     const vki_sigset_t *mask_after, Word size)
+static UWord call_through_wakes(Word number, VexGuestArchState *guest, const vki_sigset_t *mask,
+                                const vki_sigset_t *mask_after, Word size)
 {
     UWord number_or_argument = guest->FG_RESULT;
     call_timeout timeout = find_timeout(number, guest);
@@ -195,10 +192,29 @@ UWord __wrap_vgModuleLocal_do_syscall_for_client_WRK(Word number, VexGuestArchSt
     }
 }
 
+// It runs without Valgrind's lock. A signal that is the program's does not return here.
+UWord __wrap_vgModuleLocal_do_syscall_for_client_WRK(Word number, VexGuestArchState *guest,
+                                                     const vki_sigset_t *mask,
+                                                     const vki_sigset_t *mask_after, Word size)
+{
+    UWord number_or_argument = guest->FG_RESULT;
+    for (bool is_first = true;; is_first = false) {
+        UInt wakes_before = wakes;
+        UWord error = call_through_wakes(number, guest, mask, mask_after, size);
+        if (error || (is_first && wakes == wakes_before))
+            return error;
+        Word result = (Word)guest->FG_RESULT;
+        guest->FG_RESULT = number_or_argument;
+        if (!fg_short_counts_go_on(number, guest, result, wakes != wakes_before))
+            return 0;
+    }
+}
+
 // A signalfd for all signals must not read this one.
 void fg_wake_after_system_call(ThreadId tid, UInt number, const UWord *arguments, SysRes result)
 {
     restore_timeout(tid);
+    fg_short_counts_end(tid, sr_isError(result) ? 0 : (Word)sr_Res(result));
     if (number != __NR_signalfd4 || sr_isError(result))
         return;
     vki_sigset_t set = *(const vki_sigset_t *)arguments[1];
@@ -209,6 +225,7 @@ void fg_wake_after_system_call(ThreadId tid, UInt number, const UWord *arguments
 static void install_handler(void)
 {
     timeouts = VG_(calloc)("flamegrind", VG_N_THREADS, sizeof *timeouts);
+    fg_short_counts_start();
     vki_sigaction_toK_t action;
     FG_SYSCALL(rt_sigaction, (UWord)VG_(max_signal), 0, (UWord)&action, sizeof action.sa_mask);
     valgrinds_handler = (__typeof__(valgrinds_handler))(void (*)(void))action.ksa_handler;
@@ -234,4 +251,10 @@ void fg_wake_unwatch(Int socket)
     fg_discard_signal(VG_(max_signal));
 }
 
-const fg_hooks fg_wake_hooks = {.interrupt = restore_timeout};
+static void interrupt(ThreadId tid)
+{
+    restore_timeout(tid);
+    fg_short_counts_end(tid, 0);
+}
+
+const fg_hooks fg_wake_hooks = {.interrupt = interrupt};
