@@ -189,3 +189,26 @@ def test_warns_about_what_it_cannot_see(valgrind, compile_program, tmp_path, fla
     for cause in causes:
         assert re.search(cause, messages, re.S)
         assert any(re.search(cause, warning) for warning in warnings)
+
+
+LOADER = """
+#include <dlfcn.h>
+#include <unistd.h>
+int main(int count, char **words)
+{
+    int (*answer)(void) = dlsym(dlopen("./plugin.so", RTLD_NOW), "answer");
+    return (count > 1 && unlink("plugin.so")) || answer() != 42;
+}
+"""
+
+
+@pytest.mark.valgrind
+@pytest.mark.parametrize("arguments", [[], ["delete"]])
+def test_a_library_that_is_gone_before_it_runs_is_named(valgrind, compile_program, tmp_path,
+                                                        arguments):
+    plugin = compile_program("int answer(void) { return 42; }", "-shared", "-nostartfiles")
+    (tmp_path / "plugin.so").write_bytes(plugin.read_bytes())
+    done = valgrind(compile_program(LOADER), *arguments)
+    assert ("plugin.so could no longer be opened" in done.stderr) == bool(arguments)
+    leaf = "[jit]" if arguments else "answer"
+    assert f";main;{leaf} 2\n" in only_profile(tmp_path).folded("cpu").read_text()

@@ -47,6 +47,7 @@ static const fg_hooks *const parts[] = {
     &fg_waits_hooks,          &fg_control_hooks,      &fg_codegen_hooks,   &fg_runtimes_hooks,
     &fg_unexplained_hooks,    &fg_companion_hooks,    &fg_dump_hooks,      &fg_wake_hooks,
     &fg_remote_control_hooks, &fg_bytes_hooks,        &fg_phases_hooks,    &fg_depth_hooks,
+    &fg_objects_hooks,
 };
 
 static bool has_ended;

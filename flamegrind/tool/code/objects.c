@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "tool/state.h"
+#include "tool/warnings.h"
 
 static FG_ARRAY(fg_mapped_object *) objects;
 
@@ -9,6 +10,8 @@ static FG_ARRAY(fg_mapped_object *) objects;
 static struct {
     ULong device, inode;
 } not_elf;
+
+static fg_chars unreadable; // the path of the first object that was gone before it ran
 
 static bool holds(const fg_mapped_object *object, Addr address)
 {
@@ -60,6 +63,17 @@ static const char *readable_path(const NSegment *segment, const char *path)
     return path;
 }
 
+// The file's start is in the first of its segments.
+static bool was_loaded_as_elf(const NSegment *segment)
+{
+    static const char magic[] = "\177ELF";
+    ULong inode = segment->ino;
+    while (segment && segment->ino == inode && segment->offset)
+        segment = VG_(am_find_nsegment)(segment->start - 1);
+    return segment && segment->ino == inode && fg_client_can_read(segment->start, sizeof magic) &&
+           !fg_compare((const void *)segment->start, magic, sizeof magic - 1);
+}
+
 static fg_mapped_object *add_object(Addr address)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);
@@ -73,6 +87,8 @@ static fg_mapped_object *add_object(Addr address)
         not_elf.device = segment->dev;
         not_elf.inode = segment->ino;
         fg_elf_release(&elf);
+        if (!unreadable.count && was_loaded_as_elf(segment))
+            fg_text_append_printable(&unreadable, path, fg_length(path));
         return NULL;
     }
     fg_symbols *symbols = fg_state.tracker->symbols;
@@ -123,3 +139,14 @@ bool fg_objects_forget(Addr start, SizeT size)
     }
     return objects.count != count;
 }
+
+static void complete(fg_profile *profile)
+{
+    if (unreadable.count)
+        fg_warnings_add(profile,
+                        "%s could no longer be opened when its code first ran, so that is one "
+                        "frame, [jit]. Keep the file in place during the run.",
+                        unreadable.items);
+}
+
+const fg_hooks fg_objects_hooks = {.complete = complete};

@@ -4,6 +4,7 @@
 
 #include "profile/profile.h"
 #include "tool/code/elf.h"
+#include "tool/hooks.h"
 
 // Lives until its code is unmapped.
 typedef struct {
@@ -25,5 +26,7 @@ fg_mapped_object *fg_objects_find(Addr address);
 
 // Forgets the objects with code in a range. Returns whether there were any.
 bool fg_objects_forget(Addr start, SizeT size);
+
+extern const fg_hooks fg_objects_hooks;
 
 #endif
