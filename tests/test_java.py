@@ -14,7 +14,9 @@ from support import parse_folded, run
 from support.runtimes import PROGRAMS, QUICK, Recording, ending_in
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="this runtime is amd64's")
-JAVA = ("java", "-XX:+UseSerialGC", "-Xmx64m", "-Xbatch", "-cp", ".")
+# Valgrind 3.27 follows only one link to a program, and Java then misses its libraries.
+HOME = Path(shutil.which("java") or "java").resolve().parent.parent
+JAVA = (HOME / "bin/java", "-XX:+UseSerialGC", "-Xmx64m", "-Xbatch", "-cp", ".")
 
 
 def only_compiled(pattern):
@@ -49,12 +51,11 @@ def test_a_method_can_be_collected_alone(build, valgrind, tmp_path, known):
 
 
 def test_without_symbols_it_says_so(build, valgrind, tmp_path, known):
-    home = Path(shutil.which("java")).resolve().parent.parent
-    run(["cp", "-rs", home, tmp_path / "jdk"])
+    run(["cp", "-rs", HOME, tmp_path / "jdk"])
     library = tmp_path / "jdk/lib/server/libjvm.so"
     library.unlink()
-    run(["strip", "-o", library, home / "lib/server/libjvm.so"])
-    done = valgrind(*QUICK, "java", f"-XXaltjvm={library.parent}", *known[1:])
+    run(["strip", "-o", library, HOME / "lib/server/libjvm.so"])
+    done = valgrind(*QUICK, known[0], f"-XXaltjvm={library.parent}", *known[1:])
     assert done.stdout == "6771\n" and "Java has only its native frames" in done.stderr
     assert not any("_[j]" in stack for stack in Recording(build, tmp_path).stacks("cpu"))
 
