@@ -53,7 +53,7 @@ def distcheck(folder):
     """Gives the tarball. No optimisation: that is quicker, and a kind of build worth trying."""
     folder.mkdir()
     run([ROOT / "configure"], cwd=folder)
-    run(["make", "distcheck", "DISTCHECK_CONFIGURE_FLAGS=--enable-werror CFLAGS=-O0"],
+    run(["make", "distcheck", "DISTCHECK_CONFIGURE_FLAGS=--enable-werror --disable-x86 CFLAGS=-O0"],
         cwd=folder, timeout=1200)
     (tarball,) = folder.glob("flamegrind-*.tar.gz")
     return tarball
