@@ -194,7 +194,7 @@ def test_false_sharing(valgrind, flamegrind, compile_program, tmp_path, flags, s
         (None, 14, 64, 1000, 1000), (None, 15, 68, 1000, 1000),
         ("alternate", 19, 0, 0, 500), ("alternate", 20, 4, 0, 500),
         ("unjoined", 23, 0, 1000, 1000), ("unjoined", 24, 4, 1000, 1000),
-        ("setting", 25, 0, 1000, 1001), ("setting", 26, 0, 1000, 0)}
+        ("setting", 25, 4, 1000, 1001), ("setting", 26, 0, 1000, 0)}
     lines = {row["variable"]: row["cache_line"] for row in rows}
     assert lines.pop("alternate") == "many"
     assert len({int(line, 16) for line in lines.values()}) == len(lines)

@@ -253,7 +253,7 @@ static void copy_statement(block *code, Int index)
     else if (statement->tag == Ist_Put && statement->Ist.Put.offset == SP_OFFSET)
         before_setting_sp(code, index);
     addStmtToIRSB(code->out, statement);
-    fg_bytes_statement(code->out, statement);
+    fg_bytes_statement(code->out, statement, code->place);
     fg_depth_statement(code->out, code->in, index);
     show_to_runtimes(code, index);
 }

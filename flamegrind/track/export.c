@@ -220,7 +220,7 @@ static void export_runs(exporter *out, const fg_node *owner, fg_segment_id segme
     }
 }
 
-static void export_segments(exporter *out)
+static void export_segments(exporter *out, const fg_export_extras *extras)
 {
     fg_costs *costs = &out->tracker->costs;
     size_t count = fg_strings_count(&costs->segments);
@@ -233,6 +233,13 @@ static void export_segments(exporter *out)
         if (pair.runs)
             export_runs(out, fg_contexts_node(costs->contexts, pair.context), pair.segment,
                         pair.runs);
+    }
+    for (size_t i = 0; i < extras->runs.count; i++) {
+        fg_context_runs pair = extras->runs.items[i];
+        const fg_node *owner = fg_contexts_node(costs->contexts, pair.context);
+        bool is_by_stack = costs->traits.items[pair.segment] & FG_PLACE_BY_STACK;
+        if (fg_costs_collects(costs, owner, pair.segment))
+            export_runs(out, is_by_stack ? owner : NULL, pair.segment, pair.runs);
     }
     fg_host_release(out->first_stretches);
 }
@@ -267,7 +274,7 @@ void fg_export_profile(fg_tracker *tracker, fg_metric_set metrics, const fg_expo
     for (size_t metric = 0; metric < FG_KNOWN_METRICS; metric++)
         if (out.metrics[metric])
             export_contexts(&out, metric);
-    export_segments(&out);
+    export_segments(&out, extras);
     if (extras->chart)
         export_chart(&out, extras->chart);
     FG_RELEASE(&out.path);

@@ -4,11 +4,12 @@
 
 #include "track/tracker.h"
 
-// Values that are worked out just before the export, by metric and then by heap site.
+// Values that are worked out just before the export.
 typedef struct {
-    fg_column by_site[FG_KNOWN_METRICS];
+    fg_column by_site[FG_KNOWN_METRICS]; // by metric, and then by heap site
     fg_details details; // with the tracker's contexts, which must have allocated, and its strings
-    struct fg_chart *chart; // or NULL
+    FG_ARRAY(fg_context_runs) runs; // whose amounts their contexts have been given already
+    struct fg_chart *chart;         // or NULL
 } fg_export_extras;
 
 // Fills an empty profile that shares the tracker's symbols.

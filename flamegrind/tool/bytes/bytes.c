@@ -81,7 +81,7 @@ static IRExpr *has_company(IRSB *ir)
                        fg_ir_word(0));
 }
 
-static void watch(IRSB *ir, fg_memory_access access, bool is_write)
+static void watch(IRSB *ir, fg_memory_access access, fg_place place, bool is_write)
 {
     bool tests = !access.guard && ir->stmts_used < MOST_STATEMENTS;
     if (counts_use && tests)
@@ -91,10 +91,10 @@ static void watch(IRSB *ir, fg_memory_access access, bool is_write)
                    fg_ir_word(is_write));
     if (finds_sharing)
         FG_IR_CALL(ir, tests ? has_company(ir) : access.guard, fg_sharing_access, access.address,
-                   fg_ir_word(access.size), fg_ir_word(is_write));
+                   fg_ir_word(access.size), fg_ir_word(fg_sharing_site(place, is_write)));
 }
 
-void fg_bytes_statement(IRSB *ir, const IRStmt *statement)
+void fg_bytes_statement(IRSB *ir, const IRStmt *statement, fg_place place)
 {
     // VEX makes a locked instruction a load and then a compare-and-swap. It reads only once.
     static bool has_read;
@@ -105,9 +105,9 @@ void fg_bytes_statement(IRSB *ir, const IRStmt *statement)
     if (!access.size)
         return;
     if (access.metric == FG_READS && !(has_read && statement->tag == Ist_CAS))
-        watch(ir, access, false);
+        watch(ir, access, place, false);
     if (access.metric == FG_WRITES || fg_memory_access_modifies(statement))
-        watch(ir, access, true);
+        watch(ir, access, place, true);
     has_read |= access.metric == FG_READS;
 }
 

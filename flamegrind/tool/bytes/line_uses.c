@@ -6,7 +6,7 @@
 enum {
     LINES = FG_SHADOW_SIZE / FG_CACHE_LINE,
     USES_IN_A_PAGE = 1 << 12,
-    SLOTS = 1 << 12,
+    SLOTS = 1 << 14,
     // Most lines have few uses, which are found by walking. A stack's can have thousands, so those
     // further down a list are also in a map.
     MOST_WALKED = 8,
@@ -18,7 +18,8 @@ static FG_ARRAY(fg_line_use *) pages; // use 0 is none
 static uint32_t use_count, first_free;
 static fg_map far_uses; // by line and user
 static FG_ARRAY(fg_line_user) users;
-static fg_map user_ids;       // plus 1, by phase and context
+static fg_map place_ids;      // by context and site
+static fg_map user_ids;       // plus 1, by phase and place
 static FG_ARRAY(Addr) chunks; // that have lines, by serial
 
 static struct user_slot {
@@ -65,7 +66,10 @@ static bool is_in_allocator(fg_context_id id)
 
 static uint32_t find_user(fg_line_user user)
 {
-    uint64_t key = fg_map_pair(user.phase, user.context);
+    uint64_t place = fg_map_pair(user.context, user.site);
+    if (!fg_map_get(&place_ids, place))
+        fg_map_set(&place_ids, place, (uint32_t)place_ids.count + 1);
+    uint64_t key = fg_map_pair(user.phase, fg_map_get(&place_ids, place));
     uint32_t id = fg_map_get(&user_ids, key);
     if (id)
         return id - 1;
@@ -112,11 +116,12 @@ static fg_line_use *find_use(Addr line, uint32_t user)
     return use_at(*head = id);
 }
 
-void fg_line_uses_add(Addr address, UWord size, UWord is_write)
+void fg_line_uses_add(Addr address, UWord size, uint32_t site)
 {
-    fg_line_user user = {(fg_phase_id)fg_phases_current, fg_state_cursor()->context->id};
-    struct user_slot *known = &user_slots[(user.context + user.phase * 1021) % SLOTS];
-    if (known->user.phase != user.phase || known->user.context != user.context)
+    fg_line_user user = {(fg_phase_id)fg_phases_current, fg_state_cursor()->context->id, site};
+    struct user_slot *known = &user_slots[(site + user.context * 61 + user.phase * 1021) % SLOTS];
+    if (known->user.phase != user.phase || known->user.context != user.context ||
+        known->user.site != site)
         *known = (struct user_slot){user, find_user(user)};
     if (known->id == IN_ALLOCATOR)
         return;
@@ -128,11 +133,9 @@ void fg_line_uses_add(Addr address, UWord size, UWord is_write)
             *slot = (struct use_slot){line, find_use(line, known->id)};
         fg_line_use *use = slot->use;
         uint64_t bytes = fg_shadow_mask(address, step);
-        use->repeated |= bytes & (is_write ? use->written : use->used);
-        use->used |= bytes;
-        use->written |= is_write ? bytes : 0;
-        use->writes += is_write;
-        use->reads += !is_write;
+        use->repeated |= bytes & use->bytes;
+        use->bytes |= bytes;
+        use->count++;
     }
 }
 
@@ -156,10 +159,9 @@ void fg_line_uses_forget(Addr line, uint64_t bytes)
     for (uint32_t *link = head_of(line); *link;) {
         uint32_t id = *link;
         fg_line_use *use = use_at(id);
-        use->written &= ~bytes;
         use->repeated &= ~bytes;
-        use->used &= ~bytes;
-        if (use->used) {
+        use->bytes &= ~bytes;
+        if (use->bytes) {
             link = &use->next;
             continue;
         }

@@ -1,5 +1,5 @@
-// For each cache line, a list of uses: which of its bytes one stack read and wrote in one phase of
-// a thread.
+// For each cache line, a list of uses: which of its bytes one instruction read, or wrote, on one
+// stack and in one phase of a thread.
 #ifndef FG_TOOL_LINE_USES_H
 #define FG_TOOL_LINE_USES_H
 
@@ -10,18 +10,18 @@ enum { FG_CACHE_LINE = 64 };
 typedef struct {
     fg_phase_id phase;
     fg_context_id context;
+    uint32_t site; // twice the instruction's segment, plus 1 for its writes
 } fg_line_user;
 
 typedef struct {
-    uint64_t used, written; // a bit for each byte
-    uint64_t repeated;      // likewise: it was written again, or read after any access
-    uint64_t reads, writes;
+    uint64_t bytes, repeated; // a bit for each that it has come to once, and more than once
+    uint64_t count;
     uint32_t next; // in its line, or among the free ones
     uint32_t user;
 } fg_line_use;
 
 // By the running thread. The allocator's own accesses are passed over.
-void fg_line_uses_add(Addr address, UWord size, UWord is_write);
+void fg_line_uses_add(Addr address, UWord size, uint32_t site);
 
 // Both give NULL after the last.
 fg_line_use *fg_line_uses_first(Addr line);

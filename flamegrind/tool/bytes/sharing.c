@@ -1,19 +1,30 @@
+// The idea: a line passes from a writer to another thread at most as often as the one writes it and
+// the other uses it. Its "weight" is how many of those times can be for nothing.
+//
+// Say A writes x 1,000 times, and B writes y 1,000 times. The weight is 1,000. If B also reads x
+// once, that explains one time, and it is 999. If B reads x 500 times, x is truly shared, and it is
+// 0.
 #include "tool/bytes/sharing.h"
 
 #include "base/sort.h"
 #include "tool/bytes/candidates.h"
 #include "tool/bytes/line_uses.h"
+#include "tool/state.h"
 
 // A global variable can have a party for each of 100,000 threads. One that writes too little to
 // make the line heavy is only compared with this many on each side, in the order of their phases.
 enum { NEIGHBOURS = 64 };
 
+// Bytes that two threads both use are passed over if they explain less than one time in this many.
+// With less, a mutex would be a finding, since each thread also reads fields that nobody writes.
+enum { STRAY = 8 };
+
 // All the uses of one line in one phase.
 typedef struct {
     fg_phase_id phase;
-    uint32_t first, end;               // in `order`
-    uint64_t used, written, rewritten; // a bit for each byte
-    uint64_t writes;
+    uint32_t first, end;    // in `order`
+    uint64_t used, written; // a bit for each byte
+    uint64_t accesses, writes;
     uint64_t weight; // the greatest that it has with any other
     uint32_t rival;  // that other
     fg_candidate_id candidate;
@@ -24,12 +35,22 @@ static FG_ARRAY(fg_line_use *) uses;
 static fg_ids order; // of the uses, by phase
 static FG_ARRAY(party) parties;
 
-void fg_sharing_access(Addr address, UWord size, UWord is_write)
+uint32_t fg_sharing_site(fg_place place, bool is_write)
 {
-    if (size == 4 && !is_write)
+    return fg_costs_event(&fg_state.tracker->costs, place, FG_FALSE_SHARING) * 2 + is_write;
+}
+
+static bool is_writing(const fg_line_use *use)
+{
+    return fg_line_uses_user(use).site % 2;
+}
+
+void fg_sharing_access(Addr address, UWord size, UWord site)
+{
+    if (size == 4 && site % 2 == 0)
         fg_phases_note_read(address);
     if (fg_phases_current)
-        fg_line_uses_add(address, size, is_write);
+        fg_line_uses_add(address, size, (uint32_t)site);
 }
 
 static fg_phase_id phase_of(uint32_t row)
@@ -52,7 +73,7 @@ static void gather_parties(Addr line)
         FG_PUSH(&order, (uint32_t)uses.count);
         FG_PUSH(&uses, use);
         is_shared |= fg_phases_thread(phase_of(FG_LAST(&order))) != fg_phases_thread(phase_of(0));
-        is_written |= use->written != 0;
+        is_written |= is_writing(use);
     }
     if (!is_shared || !is_written)
         return;
@@ -63,10 +84,10 @@ static void gather_parties(Addr line)
         const fg_line_use *use = uses.items[order.items[i]];
         party *own = &FG_LAST(&parties);
         own->end = i + 1;
-        own->used |= use->used;
-        own->written |= use->written;
-        own->rewritten |= use->written & use->repeated;
-        own->writes += use->writes;
+        own->used |= use->bytes;
+        own->accesses += use->count;
+        own->written |= is_writing(use) ? use->bytes : 0;
+        own->writes += is_writing(use) ? use->count : 0;
     }
 }
 
@@ -76,9 +97,10 @@ static uint64_t count_in(const party *own, uint64_t bytes, bool only_writes)
     uint64_t count = 0;
     for (uint32_t i = own->first; i < own->end; i++) {
         const fg_line_use *use = uses.items[order.items[i]];
-        uint64_t hit = bytes & (only_writes ? use->written : use->used);
-        uint64_t all = use->writes + (only_writes ? 0 : use->reads);
-        count += hit & use->repeated ? all : FG_MIN(all, (uint64_t)__builtin_popcountll(hit));
+        uint64_t hit = bytes & use->bytes;
+        if (hit && (!only_writes || is_writing(use)))
+            count += hit & use->repeated ? use->count
+                                         : FG_MIN(use->count, (uint64_t)__builtin_popcountll(hit));
     }
     return count;
 }
@@ -91,47 +113,87 @@ static void keep_heavier(party *own, const party *rival, uint64_t weight)
     }
 }
 
-// The writer changes bytes that the other has no use for, and so takes away some that it has. That
-// cannot happen more often than either of them comes to those bytes.
-static uint64_t weight_of(const party *writer, const party *other, uint64_t written)
+// At most how often the other can have needed what the writer wrote. Taking the common bytes one
+// by one counts a wide access many times, but sees that each may be rare for one of the two.
+static uint64_t count_true(const party *writer, const party *other)
 {
-    uint64_t needless = written & ~other->used, taken = other->used & ~written;
-    if (!needless || !taken || !fg_phases_can_overlap(writer->phase, other->phase))
-        return 0;
-    uint64_t writes = count_in(writer, needless, true), accesses = count_in(other, taken, false);
-    return FG_MIN(writes, accesses);
+    uint64_t common = writer->written & other->used, by_byte = 0;
+    uint64_t together = FG_MIN(count_in(writer, common, true), count_in(other, common, false));
+    for (; common && by_byte < together; common &= common - 1)
+        by_byte += FG_MIN(count_in(writer, common & -common, true),
+                          count_in(other, common & -common, false));
+    return FG_MIN(together, by_byte);
 }
 
-// Bytes that one writes once and the other reads are a message, and truly shared. But a heavy line
-// is heavy all the same, as when a setting that was written once lies beside a counter.
+// The writer changes bytes that the other has no use for, and so takes away some that it has.
+static uint64_t weight_of(const party *writer, const party *other)
+{
+    uint64_t apart = FG_MIN(count_in(writer, writer->written & ~other->used, true),
+                            count_in(other, other->used & ~writer->written, false));
+    uint64_t most = FG_MIN(writer->writes, other->accesses), needed = count_true(writer, other);
+    return FG_MAX(apart, needed * STRAY < most ? most - needed : 0);
+}
+
 static void weigh(party *writer, party *other)
 {
-    if (writer->weight >= FG_LEAST_SHARING && other->weight >= FG_LEAST_SHARING)
+    if ((writer->weight >= FG_LEAST_SHARING && other->weight >= FG_LEAST_SHARING) ||
+        !fg_phases_can_overlap(writer->phase, other->phase))
         return;
-    uint64_t weight = weight_of(writer, other, writer->written);
-    uint64_t despite_messages = weight_of(writer, other, writer->rewritten);
-    if (despite_messages >= FG_LEAST_SHARING)
-        weight = FG_MAX(weight, despite_messages);
+    uint64_t weight = weight_of(writer, other);
     keep_heavier(writer, other, weight);
     keep_heavier(other, writer, weight);
 }
 
+// The bytes that a party mostly comes to, of the uses that start among `bytes`.
+static uint64_t busiest_bytes(const party *own, uint64_t bytes)
+{
+    uint64_t most = 0, busiest = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = own->first; i < own->end; i++) {
+            const fg_line_use *use = uses.items[order.items[i]];
+            if (!(use->bytes & -use->bytes & bytes))
+                continue;
+            most = FG_MAX(most, use->count);
+            busiest |= pass && use->count >= most / FG_LEAST_SHARING ? use->bytes & bytes : 0;
+        }
+    }
+    return busiest;
+}
+
+static fg_candidate_id find_candidate(Addr line, const party *own, uint64_t bytes)
+{
+    return fg_candidates_find(line, fg_candidates_same_owner(line, busiest_bytes(own, bytes)),
+                              fg_phases_thread(own->phase), own->weight);
+}
+
 // When memory is freed, the accesses that are found leave the line, so that they count once. A
 // light party that goes on using the line only gives up as many as its weight.
-static void charge(const party *own, uint64_t freed)
+static void charge(const party *own, uint64_t bytes, fg_candidate_id candidate, uint64_t freed)
 {
-    fg_candidates_add_weight(own->candidate, parties.items[own->rival].candidate, own->weight,
-                             freed);
+    fg_candidates_add_weight(candidate, parties.items[own->rival].candidate, own->weight, freed);
     bool goes_on = freed && own->weight < FG_LEAST_SHARING && own->used & ~freed;
     uint64_t left = goes_on ? own->weight : UINT64_MAX;
     for (uint32_t i = own->first; i < own->end && left; i++) {
         fg_line_use *use = uses.items[order.items[i]];
-        uint64_t writes = FG_MIN(use->writes, left), reads = FG_MIN(use->reads, left - writes);
-        fg_candidates_add_accesses(own->candidate, fg_line_uses_user(use).context, reads, writes,
-                                   freed);
-        left -= reads + writes;
-        use->reads -= freed ? reads : 0;
-        use->writes -= freed ? writes : 0;
+        uint64_t count = use->bytes & -use->bytes & bytes ? FG_MIN(use->count, left) : 0;
+        if (count)
+            fg_candidates_add_accesses(candidate, fg_line_uses_user(use), count, freed);
+        left -= count;
+        use->count -= freed ? count : 0;
+    }
+}
+
+// In a heavy line, each variable or block is a finding of its own.
+static void charge_owners(Addr line, const party *own, uint64_t freed)
+{
+    if (own->weight < FG_LEAST_SHARING) {
+        charge(own, own->used, own->candidate, freed);
+        return;
+    }
+    for (uint64_t left = own->used, bytes; left; left &= ~bytes) {
+        bytes = fg_candidates_same_owner(line, left);
+        if (busiest_bytes(own, bytes))
+            charge(own, bytes, find_candidate(line, own, bytes), freed);
     }
 }
 
@@ -154,11 +216,10 @@ static void judge(Addr line, uint64_t freed)
     }
     for (party *each = all; each != all + parties.count; each++)
         if (each->weight)
-            each->candidate =
-                fg_candidates_find(line, each->used, fg_phases_thread(each->phase), each->weight);
+            each->candidate = find_candidate(line, each, each->used);
     for (const party *each = all; each != all + parties.count; each++)
         if (each->weight)
-            charge(each, freed);
+            charge_owners(line, each, freed);
 }
 
 static void judge_freed(Addr line, uint64_t bytes)

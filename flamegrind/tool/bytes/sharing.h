@@ -6,8 +6,11 @@
 #include "tool/compat.h"
 #include "track/export.h"
 
+// Stands for the reads, or the writes, of one instruction.
+uint32_t fg_sharing_site(fg_place place, bool is_write);
+
 // By the running thread.
-void fg_sharing_access(Addr address, UWord size, UWord is_write);
+void fg_sharing_access(Addr address, UWord size, UWord site);
 
 // Memory is about to be freed or unmapped.
 void fg_sharing_forget(Addr address, size_t size);

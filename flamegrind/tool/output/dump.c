@@ -119,6 +119,7 @@ static const char *dump(fg_occasion occasion, const char *name)
     if (!is_silent)
         fg_leak_errors_hear(&notes, is_last);
     FG_RELEASE(&extras.details);
+    FG_RELEASE(&extras.runs);
     bool is_written = fg_deliver_has_written(&notes, path.items);
     if (!is_silent || !is_written)
         fg_summary_print_notes(&notes, is_written ? path.items : NULL);

@@ -68,6 +68,12 @@ fg_segment_id fg_costs_segment(fg_costs *costs, const fg_shares *shares)
     return id;
 }
 
+fg_segment_id fg_costs_event(fg_costs *costs, fg_place place, fg_known_metric metric)
+{
+    fg_share share = share_for(place, metric, 1);
+    return place.function ? fg_costs_segment(costs, &(fg_shares){&share, 1, 1}) : 0;
+}
+
 // Interned bytes are not aligned.
 fg_share fg_costs_share(const fg_costs *costs, fg_segment_id segment, size_t index)
 {
@@ -90,12 +96,17 @@ static bool has_room(const fg_costs *costs, unsigned traits)
            (!(traits & FG_PLACE_SPARE) || fg_costs_has_spare_room(costs));
 }
 
+bool fg_costs_collects(const fg_costs *costs, const fg_node *owner, fg_segment_id segment)
+{
+    return fg_contexts_is_collected(costs->contexts, owner) ||
+           (!(owner->flags & FG_NODE_MUTED) && costs->traits.items[segment] & FG_PLACE_SELECTED);
+}
+
 // Where the runs of a segment in a context are counted, or NULL if nothing of it is collected.
 static uint64_t *counter_for(fg_costs *costs, const fg_node *owner, fg_segment_id segment)
 {
     unsigned traits = costs->traits.items[segment];
-    bool is_collected = fg_contexts_is_collected(costs->contexts, owner);
-    if (!is_collected && (owner->flags & FG_NODE_MUTED || !(traits & FG_PLACE_SELECTED)))
+    if (!fg_costs_collects(costs, owner, segment))
         return NULL;
     if (!(traits & FG_PLACE_BY_STACK))
         return fg_costs_run_counter(costs, segment);
@@ -106,7 +117,7 @@ static uint64_t *counter_for(fg_costs *costs, const fg_node *owner, fg_segment_i
             return &pair->runs;
     }
     // Of a context that is not collected, the pairs are the only record.
-    if (is_collected && !has_room(costs, traits))
+    if (!has_room(costs, traits) && fg_contexts_is_collected(costs->contexts, owner))
         return fg_costs_run_counter(costs, segment);
     costs->spare_pairs += !!(traits & FG_PLACE_SPARE);
     FG_PUSH(&costs->pairs, (fg_context_runs){owner->id, segment, 0});
@@ -128,10 +139,8 @@ void fg_costs_add(fg_costs *costs, fg_node *owner, fg_place place, fg_known_metr
         *fg_node_counter(owner, metric) += amount;
     else
         fg_column_add(&costs->by_node[metric], owner->id, amount);
-    if (!amount || !place.function)
-        return;
-    fg_share share = share_for(place, metric, 1);
-    fg_costs_add_runs(costs, owner, fg_costs_segment(costs, &(fg_shares){&share, 1, 1}), amount);
+    if (amount && place.function)
+        fg_costs_add_runs(costs, owner, fg_costs_event(costs, place, metric), amount);
 }
 
 // Shortens the last stretch of instructions by one.

@@ -68,6 +68,12 @@ void fg_costs_extend(fg_shares *shares, fg_place place, unsigned metric, unsigne
 
 fg_segment_id fg_costs_segment(fg_costs *costs, const fg_shares *shares);
 
+// The segment whose runs are one instruction's events of a metric, or 0 if it has no address.
+fg_segment_id fg_costs_event(fg_costs *costs, fg_place place, fg_known_metric metric);
+
+// Whether any of a segment counts while `owner` runs it.
+bool fg_costs_collects(const fg_costs *costs, const fg_node *owner, fg_segment_id segment);
+
 static inline size_t fg_costs_share_count(const fg_costs *costs, fg_segment_id segment)
 {
     return fg_strings_get(&costs->segments, segment).length / sizeof(fg_share);
