@@ -254,7 +254,7 @@ static void copy_statement(block *code, Int index)
         before_setting_sp(code, index);
     addStmtToIRSB(code->out, statement);
     fg_bytes_statement(code->out, statement, code->place);
-    fg_depth_statement(code->out, code->in, index);
+    fg_depth_statement(code->out, code->in, index, code->former_sp);
     show_to_runtimes(code, index);
 }
 
@@ -346,7 +346,7 @@ IRSB *fg_instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLa
     if (code.is_simulated)
         fg_simulate_statement(code.out, in, in->stmts_used, code.place);
     end_block(&code);
-    fg_depth_statement(code.out, in, in->stmts_used);
+    fg_depth_statement(code.out, in, in->stmts_used, false);
     if (code.needs_precision && !is_precise)
         return fg_precision_request(in, code.start);
     if (code.is_marked)

@@ -2,6 +2,7 @@
 #include "tool/arch.h"
 #include "tool/bytes/bytes.h"
 #include "tool/bytes/depth.h"
+#include "tool/bytes/kernel_use.h"
 #include "tool/bytes/phases.h"
 #include "tool/call_order.h"
 #include "tool/code/places.h"
@@ -107,6 +108,7 @@ static void after_system_call(ThreadId tid, UInt number, UWord *arguments, UInt 
 {
     (void)count;
     fg_wake_after_system_call(tid, number, arguments, result);
+    fg_kernel_use_end(tid);
     fg_companion_after_system_call();
     fg_waits_end(tid);
     fg_runtimes_after_system_call();

@@ -1,6 +1,7 @@
 #include "tool/bytes/bytes.h"
 
 #include "tool/bytes/access_log.h"
+#include "tool/bytes/kernel_use.h"
 #include "tool/bytes/phases.h"
 #include "tool/bytes/shadow.h"
 #include "tool/bytes/sharing.h"
@@ -111,28 +112,6 @@ void fg_bytes_statement(IRSB *ir, const IRStmt *statement, fg_place place)
     has_read |= access.metric == FG_READS;
 }
 
-static void kernel_reads(CorePart part, ThreadId tid, const HChar *what, Addr start, SizeT size)
-{
-    (void)tid, (void)what;
-    if (part == Vg_CoreSysCall && fg_client_can_read(start, size))
-        fg_use_access(start, size, false);
-}
-
-static void kernel_reads_text(CorePart part, ThreadId tid, const HChar *what, Addr start)
-{
-    Addr end = start;
-    while (fg_client_can_read(end, 1) && *(const char *)end++) {
-    }
-    kernel_reads(part, tid, what, start, end - start);
-}
-
-static void kernel_writes(CorePart part, ThreadId tid, Addr start, SizeT size)
-{
-    (void)tid;
-    if (part == Vg_CoreSysCall)
-        fg_use_access(start, size, true);
-}
-
 static void start(void)
 {
     static const fg_heap_observer observer = {begin_block, end_block, fg_access_log_drain};
@@ -146,11 +125,8 @@ static void start(void)
         VG_(clo_vex_control).guest_max_insns = FG_MIN(VG_(clo_vex_control).guest_max_insns, 24);
     }
     fg_phases_at_reuse(fg_sharing_forget);
-    if (counts_use) {
-        VG_(track_pre_mem_read)(kernel_reads);
-        VG_(track_pre_mem_read_asciiz)(kernel_reads_text);
-        VG_(track_post_mem_write)(kernel_writes);
-    }
+    if (counts_use)
+        fg_kernel_use_start();
 }
 
 static fg_metric_set metrics(void)
@@ -190,6 +166,7 @@ const fg_hooks fg_bytes_hooks = {.options = options,
                                  .start = start,
                                  .flush = fg_access_log_drain,
                                  .stop_running = fg_access_log_drain,
+                                 .system_call = fg_kernel_use_begin,
                                  .reset = reset,
                                  .measure = measure,
                                  .complete = complete};
