@@ -32,6 +32,17 @@ def test_the_cause_is_the_deepest_function_of_the_users(flamegrind, pair):
         "300 0 -300 removed legacy demo.c:1", "← main", "0 50 +50 new fresh demo.c:1", "← main"]
 
 
+def test_the_totals_have_what_an_option_recorded(flamegrind, tmp_path):
+    asked = ["time", "mispredicts", "stack", "false-sharing", "heap-read", "untouched"]
+    others = ["time-memory", "calls", "possibly-lost"]
+    for name, amount in (("before", 0), ("after", 160)):
+        costs = {metric.replace("-", "_"): amount for metric in asked + others}
+        SmallProfile(**FACTS).add("main", cpu=5, **costs).write(tmp_path / name)
+    totals = as_text(flamegrind, "diff", "before", "after").split("\n\n")[1].splitlines()[1:]
+    assert {row.split()[-1]: row.split()[1] for row in totals} == {
+        "cpu": "5", **dict.fromkeys(asked, "160")}
+
+
 def test_functions_match_across_paths_lines_and_inlining(flamegrind, pair):
     result = as_json(flamegrind, "diff", *pair)
     assert result["warnings"] == []

@@ -33,16 +33,26 @@ static void fill_total(void *data, uint32_t id, fg_row *row)
     fg_row_add(row, "estimate", NULL, FG_SPARE, fg_cell_truth(is_estimate));
 }
 
-// People see the chosen metric and the few that they look at first.
+// The search for leaks runs unasked, and `leaked` stands for its classes.
+static bool was_asked_for(const view *from, const fg_metric *metric)
+{
+    fg_known_metric known =
+        fg_known_metrics_named(fg_document_string(from->document, metric->name));
+    const char *option = known < FG_KNOWN_METRICS ? fg_metric_definitions[known].option : NULL;
+    return option && !fg_text_equal(option, FG_WITH_LEAK_CHECK) &&
+           !(metric->flags & FG_METRIC_DETAIL);
+}
+
+// People see the chosen metric, those that an option added, and the few that they look at first.
 static bool is_shown(const view *from, const fg_metric *metric)
 {
-    static const fg_known_metric usual[] = {FG_CPU,    FG_CYCLES, FG_WAIT,  FG_ALLOC,
-                                            FG_ALLOCS, FG_PEAK,   FG_LEAKED};
+    static const fg_known_metric usual[] = {FG_CPU, FG_ALLOC, FG_ALLOCS, FG_PEAK, FG_LEAKED};
     const fg_profile *profile = from->document->profile;
     const char *trigger = fg_profile_fact(profile, "trigger");
     // Between two snapshots, what grew is what is live.
     bool is_usual = trigger && fg_text_equal(trigger, "snapshot") &&
                     metric == fg_known_metrics_find(profile, FG_LIVE);
+    is_usual = is_usual || was_asked_for(from, metric);
     for (size_t i = 0; i < FG_COUNT_OF(usual); i++)
         is_usual = is_usual || metric == fg_known_metrics_find(profile, usual[i]);
     return metric == from->metric || (is_usual && !from->changes.diff->is_normalized) ||

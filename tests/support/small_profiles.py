@@ -13,6 +13,7 @@ OTHER_METRICS = {
     "cpu": ("instructions", "", "Instructions executed"),
     "cycles": ("estimated cycles", "estimate", "An estimate from the simulations"),
     "wait": ("nanoseconds", "unrepeatable", "Valgrind runs one thread at a time"),
+    "time-memory": ("estimated nanoseconds", "detail", "A part of time"),
     "lifetime": ("instructions", "heap,detail", "The sum of lifetimes"),
     "allocs-16": ("allocations", "heap,detail", "0 to 16 B"),
     "allocs-256": ("allocations", "heap,detail", "65 to 256 B"),
@@ -82,7 +83,7 @@ class SmallProfile:
             call_site = self.locations.id_of(file, line) if line else 0
         return parent, function, call_site
 
-    def add(self, stack, **values):
+    def add(self, stack, /, **values):
         """Adds self costs. If the last frame has a line, its instructions are on that line."""
         context, function, location = self.context(stack)
         for key, value in values.items():
