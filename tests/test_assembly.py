@@ -1,6 +1,7 @@
 """annotate --asm and export --asm, held to Callgrind's counts of instructions and jumps."""
 
 import collections
+import csv
 import os
 import platform
 import shutil
@@ -166,6 +167,20 @@ def test_stripped_code_is_shown_until_it_changes(flamegrind, valgrind, compile_p
     assert sum(row["mispredicts"] for row in rows) > 100
     shutil.copy(compile_program(SIEVE, "-O1"), tmp_path / "bare")
     assert "build id differs" in flamegrind("annotate", "--asm=bare+*", "profile", status=2).stderr
+
+
+def test_programs_get_every_function_with_its_object(flamegrind, valgrind, compile_program):
+    names = [f"step{i}" for i in range(12)]
+    source = "".join(f"void {name}(void) {{}}\n" for name in names)
+    program = compile_program(f"{source}int main(void) {{ {'(); '.join(names)}(); }}", "-O0")
+    valgrind("--flamegrind-out-file=steps", program)
+    command = "annotate", "--asm=step*", "steps"
+    table = csv.DictReader(flamegrind(*command, "--format=csv").stdout.splitlines())
+    for rows in (table, listed(flamegrind, "step*", "steps")):
+        assert {(row["function"], row["object"]) for row in rows} == {
+            (name, str(program)) for name in names}
+    assert "2 more functions match" in as_text(flamegrind, *command)
+    assert as_json(flamegrind, *command, "--top=3")["functions_omitted"] == 9
 
 
 def test_a_missing_objdump_is_named(flamegrind, sieve):

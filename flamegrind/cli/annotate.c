@@ -19,7 +19,9 @@ static bool write_assembly(const annotate_settings *settings, const fg_annotate_
     enum { USUAL_FUNCTIONS = 10 };
     fg_listings listings = {0};
     fg_messages messages = {0};
-    size_t omitted = 0, top = options->top == FG_USUAL_TOP ? USUAL_FUNCTIONS : options->top;
+    fg_report_format format = fg_report_output_format(&settings->output);
+    size_t usual = format == FG_AS_JSON || format == FG_AS_CSV ? 0 : USUAL_FUNCTIONS;
+    size_t omitted = 0, top = options->top == FG_USUAL_TOP ? usual : options->top;
     if (settings->files.count)
         fg_messages_fail(&messages, "--file chooses source files, and does not go with --asm");
     else

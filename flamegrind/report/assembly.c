@@ -94,22 +94,26 @@ static void fill_row(void *data, uint32_t id, fg_row *row)
 {
     assembly *from = data;
     const fg_document *document = from->document;
+    const fg_symbols *symbols = document->profile->symbols;
     listed_row at = from->rows.items[id];
     fg_listed_instruction code =
         at.owner ? at.owner->listing->instructions.items[at.index] : (fg_listed_instruction){0};
-    fg_row_add(row, "function", NULL, FG_ESSENTIAL,
-               fg_places_name(document, at.owner ? at.owner->listing->function : 0));
+    fg_function_id function = at.owner ? at.owner->listing->function : 0;
+    fg_row_add(row, "function", NULL, FG_ESSENTIAL, fg_places_name(document, function));
     fg_row_add(row, "address", NULL, FG_ESSENTIAL, fg_cell_amount(NULL, code.offset));
     add_costs(from, at, row);
     add_jump(at, code, row);
     fg_row_add(row, "instruction", NULL, FG_ESSENTIAL, fg_document_cell(document, row, code.text));
     fg_row_add(row, "file", NULL, FG_ESSENTIAL,
-               fg_places_path(document, row,
-                              document->profile->symbols->files.items[code.source.line.file].path));
+               fg_places_path(document, row, symbols->files.items[code.source.line.file].path));
     fg_row_add(
         row, "line", NULL, FG_ESSENTIAL,
         fg_cell_known_if(code.source.line.line, fg_cell_amount(NULL, code.source.line.line)));
     fg_row_add(row, "inlined", NULL, FG_ESSENTIAL, fg_document_cell(document, row, code.inlined));
+    fg_row_add(
+        row, "object", NULL, FG_ESSENTIAL,
+        fg_places_path(document, row,
+                       symbols->objects.items[symbols->functions.items[function].object].path));
     if (at.kind != INSTRUCTION) {
         fg_row_add(row, NULL, "", FG_ESSENTIAL, between_cell(from, at.kind, code, row));
         return;
@@ -207,7 +211,7 @@ void fg_assembly_write(fg_document *document, const fg_annotate_options *options
     FG_RESIZE(&from.rows, 1);
     fg_overview_write_title(document, "Instructions", options->name);
     fg_document_say(document, FG_PROSE_LEGEND,
-                    "count: times it ran. taken: times it jumped. >: a jump's target.");
+                    "count: times it ran. taken: times it jumped. >: a direct jump's target.");
     for (size_t i = 0; i < from.columns.count; i++)
         fg_document_caveat(document, from.columns.items[i]);
     measured_listing *measured = fg_host_allocate(listings->count * sizeof *measured);
