@@ -131,6 +131,13 @@ def test_without_a_chart_the_option_is_named(flamegrind, shop_profile):
         assert "--chart=yes" in flamegrind(*command, shop_profile, status=2).stderr
 
 
+def test_a_chart_has_no_other_metric(flamegrind, stages):
+    for command in (["export", "--format=trace"], ["render", "--flamechart"]):
+        refused = flamegrind(*command, "--metric=alloc", stages, status=2)
+        assert "give --metric=cpu" in refused.stderr and not refused.stdout
+        assert flamegrind(*command, "--metric=cpu", stages).stdout
+
+
 def test_a_chart_that_goes_back_in_time_is_refused(flamegrind, stages):
     text = re.sub(r"(@chart\n.*\n)\d+", r"\g<1>0", stages.read_text())
     assert "back in time" in flamegrind("report", "-", input=text, status=2).stderr
@@ -180,3 +187,25 @@ def test_search_and_filters_apply_to_a_stretch(flamegrind, page, stages):
     assert point_at_lane(page, "mouse.move", 0.5, 0).endswith(": serve")
     page.click(".tab:has(b:text-is('alloc'))")
     assert "Stretch" not in page.text("#chips") and page.text("#total").endswith("bytes")
+
+
+def test_the_chart_has_the_colours_of_the_legend(flamegrind, valgrind, compile_program, tmp_path):
+    valgrind("--chart=yes", "--time-model=yes", "--flamegrind-out-file=timed",
+             compile_program(STAGES, "-pthread"))
+    page = Browser(flamegrind, tmp_path).render((tmp_path / "timed").read_text())
+
+    def color_of_warm_up():
+        assert point_at_lane(page, "mouse.move", 0.2, 1).endswith(": warm_up")
+        # Of a copy, since Chromium warns if one canvas is read twice.
+        pixel = """((pen) => (pen.drawImage(e, -Math.round(e.width * 0.2), -17),
+            [...pen.getImageData(0, 0, 1, 1).data]))(new OffscreenCanvas(1, 1).getContext('2d'))"""
+        return "rgb({}, {}, {})".format(*page.each("#chart-lanes canvas", pixel)[0])
+
+    def legend():
+        color = "[e.parentNode.textContent, getComputedStyle(e).backgroundColor]"
+        return dict(page.each("#legend .swatch", color))
+
+    by_owner = color_of_warm_up()
+    page.call("selectOption", "[data-key=Colour]", "time")
+    assert color_of_warm_up() == legend()["Computing"] != by_owner
+    page.check()

@@ -5,6 +5,8 @@
 #include "base/hosted/print.h"
 #include "cli/input.h"
 #include "export/export.h"
+#include "profile/known_metrics.h"
+#include "query/chart.h"
 #include "run/listings.h"
 #include "symbolize/disassembly.h"
 
@@ -68,6 +70,9 @@ static int export_file(const fg_invocation *invocation)
     fg_input_options options = invocation->input;
     options.load.keeps_addresses = settings->format == PPROF || settings->has_instructions;
     bool succeeded = fg_input_read(&options, invocation->operands.items[0], &input);
+    if (succeeded && settings->format == TRACE && input.profile.chart.count &&
+        input.metric != fg_known_metrics_find(&input.profile, FG_CPU))
+        succeeded = !fg_print_error(FG_CHART_IS_OF_CPU);
     if (succeeded) {
         fg_input_put_first(&input.profile, input.metric);
         succeeded = write_export(settings, &input.profile);
@@ -101,7 +106,7 @@ const fg_command fg_export_command = {
         "speedscope has whole stacks. Use its Left Heavy view: the order is not that of time, "
         "except in the threads that --chart=yes adds.\n\n"
         "trace is Chrome's trace JSON, for Perfetto. It has the calls that --chart=yes recorded, "
-        "and the heap. An instruction is shown as a nanosecond.",
+        "and the heap. An instruction is shown as a nanosecond, and --metric can only be cpu.",
     .options = options,
     .settings_size = sizeof(export_settings),
     .defaults = &(export_settings){.format = NO_FORMAT},

@@ -97,7 +97,7 @@ static bool put_in_order(fg_input *input, const char *path)
     if (!input->profile.chart.count)
         return !fg_print_error("%s has no chart, so " FG_NO_CHART, fg_load_display_name(path));
     if (input->metric != cpu)
-        return !fg_print_error("a profile's chart counts instructions: give --metric=cpu");
+        return !fg_print_error(FG_CHART_IS_OF_CPU);
     fg_chart_put_in_timeline(&input->profile, cpu);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "profile/profile.h"
 
 #define FG_NO_CHART "its stacks have no order in time: record it with --chart=yes"
+#define FG_CHART_IS_OF_CPU "a profile's chart counts instructions: give --metric=cpu"
 
 // The step after the last of the lane that starts at `first`.
 size_t fg_chart_lane_end(const fg_profile *profile, size_t first);

@@ -1,7 +1,9 @@
 // The flame chart: the heap and a lane for each thread, on one clock. The stretch that is in sight
 // is part of the reader's choices, and the rest of the page shows its costs.
+import { Box } from "./boxes.js";
 import { callsOfLane, laneTotals } from "./chart_calls.js";
 import { ChartStrip, freshPen } from "./chart_strip.js";
+import { boxColors } from "./coloring.js";
 import { byId, element, fill } from "./elements.js";
 import { brief, briefWithUnit, grouped } from "./numbers.js";
 import { reuse } from "./scene.js";
@@ -200,10 +202,13 @@ export class FlameChart {
     if (!byId("chart-heap").clientWidth) return;
     const [from, to] = ([this.heap.from, this.heap.to] = this.range);
     this.drawHeap();
+    // The chart only counts instructions, so a call takes the colour of its stack in the graph.
+    const colorOfBox = boxColors(scene);
+    const colorOf = (/** @type {number} */ node) => colorOfBox(new Box(scene.tree, null, [node]));
     for (const { strip, note, part } of this.lanes) {
       [strip.from, strip.to] = [from, to];
       part.hidden = !strip.calls.some(({ start, end }) => start < to && end > from);
-      const tooDeep = part.hidden ? 0 : strip.draw(scene);
+      const tooDeep = part.hidden ? 0 : strip.draw(scene, colorOf);
       fill(note, tooDeep > 0 && `, without its ${grouped(tooDeep)} deepest rows`);
     }
   }
@@ -217,6 +222,7 @@ export class FlameChart {
       const leftOut = new Set(state.startup ? [] : [...findStartUpRows(tree).values()].flat());
       for (const { strip, lane } of this.lanes) strip.calls = callsOfLane(tree, lane, leftOut);
     });
-    reuse("chart", [tree, state.startup, state.stretch, search, isDark], () => this.draw(scene));
+    const inputs = [tree, state.startup, state.stretch, state.color, search, isDark];
+    reuse("chart", inputs, () => this.draw(scene));
   }
 }

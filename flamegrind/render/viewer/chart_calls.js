@@ -9,6 +9,7 @@
  * @property {number} start
  * @property {number} end
  * @property {number} depth
+ * @property {number} node its stack in the tree
  * @property {number} look its frame, as it is drawn
  * @property {number} ran the instructions of its thread meanwhile
  */
@@ -35,12 +36,12 @@ export function callsOfLane({ parents, looks, targets }, { steps }, leftOut) {
         if (call) calls.push({ ...call, end: clock, ran: ran - call.ran });
         current = parents[current];
       } else {
-        if (!leftOut.has(target)) entered.push(looks[target]);
+        if (!leftOut.has(target)) entered.push(target);
         target = parents[target];
       }
     }
-    for (const look of entered.reverse())
-      open.push({ start: clock, end: clock, depth: open.length, look, ran });
+    for (const node of entered.reverse())
+      open.push({ start: clock, end: clock, depth: open.length, node, look: looks[node], ran });
     current = next;
     ran += steps[i + 2];
   }

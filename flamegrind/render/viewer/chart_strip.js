@@ -57,8 +57,9 @@ export class ChartStrip {
   /**
    * Returns how many rows were too deep to draw.
    * @param {Scene} scene
+   * @param {(node: number) => string} colorOf
    */
-  draw({ profile, search, isDark }) {
+  draw({ profile, search }, colorOf) {
     const { from, to, canvas } = this;
     const rows = this.countRows();
     const pen = freshPen(canvas, Math.min(rows, STRIP_MOST_ROWS) * STRIP_ROW);
@@ -68,15 +69,15 @@ export class ChartStrip {
     );
     /** @type {number[]} */
     const drawnUpTo = [];
-    for (const { start, end, depth, look } of this.calls) {
+    for (const { start, end, depth, node, look } of this.calls) {
       const left = Math.max(((start - from) / (to - from)) * width, 0);
       const right = Math.min(((end - from) / (to - from)) * width, width);
       const isMatch = search?.isMatch[look];
       if (right <= left || (right <= drawnUpTo[depth] && !isMatch)) continue;
       const size = right - left > 3 ? right - left - 1 : Math.max(right - left, isMatch ? 1 : 0.5);
       drawnUpTo[depth] = left + size;
-      const { names, colors } = profile.frames[look];
-      pen.fillStyle = isMatch ? match : colors[Number(isDark)];
+      const { names } = profile.frames[look];
+      pen.fillStyle = isMatch ? match : colorOf(node);
       pen.fillRect(left, depth * STRIP_ROW, size, STRIP_ROW - 1);
       if (size < 20) continue;
       pen.fillStyle = isMatch ? matchInk : ink;
