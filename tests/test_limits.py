@@ -53,6 +53,23 @@ def test_max_depth_folds_recursion_but_shows_other_callees(record):
     assert total(stacks, "recurse;burn") == 3
 
 
+# `apply` is on the stack before the recursion starts, and is called again at its end.
+CALLBACKS = """
+#include "burn.h"
+__attribute__((noipa)) void apply(void (*work)(int), int n) { work(n); }
+__attribute__((noipa)) void leaf(int n) { burn(10); }
+__attribute__((noipa)) void down(int n) { n ? down(n - 1) : apply(leaf, 0); }
+__attribute__((noipa)) void top(int n) { down(n); }
+int main(void) { apply(top, 100); }
+"""
+
+
+def test_folding_takes_no_function_off_the_stack(valgrind, compile_program, tmp_path):
+    valgrind("--max-depth=20", compile_program(CALLBACKS, "-static", "-fno-optimize-sibling-calls",
+                                               f"-I{ROOT / 'tests' / 'cases'}"))
+    assert total(read_stacks(tmp_path, "cpu"), "main;apply;top;...;down;apply;leaf;burn") == UNIT
+
+
 @pytest.mark.parametrize(
     "option", ["--max-depth=1", "--max-depth=12", "--max-contexts=1", "--max-contexts=1000"]
 )

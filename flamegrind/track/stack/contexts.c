@@ -41,6 +41,7 @@ void fg_contexts_release(fg_contexts *contexts)
     FG_RELEASE(&contexts->call_sites);
     FG_RELEASE(&contexts->path);
     FG_RELEASE(&contexts->topmost);
+    FG_RELEASE(&contexts->topmost_lines);
     FG_RELEASE(&contexts->climbed);
     FG_RELEASE(&contexts->selections);
     FG_RELEASE(&contexts->is_selected);
@@ -95,11 +96,19 @@ static fg_node *intern(fg_contexts *contexts, const fg_node *parent, fg_edge edg
     return node;
 }
 
-// Where a context is noted in `topmost`. Hidden ones share the row of function 0.
-static fg_context_id *topmost_of(const fg_contexts *contexts, fg_context_id id)
+// Where a context is noted as the topmost. Hidden ones share the row of function 0, unless they are
+// a script's line.
+static fg_context_id *topmost_of(fg_contexts *contexts, fg_context_id id)
 {
     const fg_context *row = &contexts->tree.contexts.items[id];
-    return &contexts->topmost.items[row->call_site & FG_EDGE_HIDDEN ? 0 : row->function];
+    if (!(row->call_site & FG_EDGE_HIDDEN))
+        return &contexts->topmost.items[row->function];
+    if (contexts->symbols->functions.items[row->function].kind != FG_KIND_SCRIPT)
+        return &contexts->topmost.items[0];
+    size_t line = row->call_site >> FG_EDGE_BITS;
+    if (line >= contexts->topmost_lines.count)
+        FG_RESIZE(&contexts->topmost_lines, line + 1);
+    return &contexts->topmost_lines.items[line];
 }
 
 // The topmost visible frame of `function` in the stack `id`, or 0.
@@ -123,7 +132,9 @@ static fg_context_id nearest_frame(fg_contexts *contexts, fg_context_id id, fg_f
     while (contexts->climbed.count) {
         id = contexts->climbed.items[--contexts->climbed.count];
         fg_context_id *topmost = topmost_of(contexts, id);
-        FG_PUSH(&contexts->path, (fg_path_step){id, *topmost});
+        bool is_new = !*topmost && topmost != contexts->topmost.items;
+        fg_context_id newcomer = contexts->path.count ? FG_LAST(&contexts->path).newcomer : 0;
+        FG_PUSH(&contexts->path, (fg_path_step){id, *topmost, is_new ? id : newcomer});
         *topmost = id;
     }
     return contexts->topmost.items[function];
@@ -168,7 +179,9 @@ fg_node *fg_contexts_child(fg_contexts *contexts, fg_node *parent, fg_edge edge)
 
     bool is_visible = !(edge.bits & FG_EDGE_HIDDEN);
     id = is_visible ? nearest_frame(contexts, parent->id, edge.function) : 0;
-    if (id && parent->depth >= contexts->max_depth) {
+    // Folding must take no function off the stack, or that would lose the cost of its callees. So
+    // a;b;b calls b as a;b;b, but calls a as a;b;b;a.
+    if (id && parent->depth >= contexts->max_depth && id >= FG_LAST(&contexts->path).newcomer) {
         contexts->has_folded = true;
         return fg_contexts_node(contexts, id);
     }

@@ -60,6 +60,7 @@ typedef struct {
 typedef struct {
     fg_context_id id;
     fg_context_id shadowed; // the next frame down of the same function, or 0
+    fg_context_id newcomer; // the topmost frame, up to this, that shadows none
 } fg_path_step;
 
 typedef struct {
@@ -77,6 +78,7 @@ typedef struct {
     // much cheaper than searching each stack for a function.
     FG_ARRAY(fg_path_step) path;
     fg_ids topmost;                    // by function: its topmost visible frame in `path`, or 0
+    fg_ids topmost_lines;              // the same for the lines of scripts, by location
     fg_ids climbed;                    // scratch
     FG_ARRAY(fg_selection) selections; // to be filled before the first call
     FG_ARRAY(uint8_t) is_selected;     // by function: 0 if not yet known, or 1 + the answer
