@@ -53,3 +53,23 @@ def test_with_malloc_the_peak_is_phps_own(build, valgrind, tmp_path):
     valgrind(*QUICK, *PHP, "-r", work, env={"USE_ZEND_ALLOC": "0"})
     peak = sum(Recording(build, tmp_path).stacks("peak").values())
     assert peak == pytest.approx(expected, rel=0.1)
+
+
+DELEGATING = """function inner() { for ($i = 0; $i < 3; $i++) { step(); yield $i; } }
+function step() {}
+function middle() {
+    yield from inner();
+    yield from inner(); }
+function outer() { yield from middle(); step(); }
+foreach (outer() as $_);
+"""
+
+
+@pytest.mark.parametrize("php", [PHP, (from_conda("php", "8.5"), "-n")], ids=["debian", "8.5"])
+def test_a_generator_stays_below_the_one_that_it_delegates_to(build, valgrind, tmp_path, php):
+    (tmp_path / "a.php").write_text(f"<?php {DELEGATING}")
+    valgrind(*QUICK, *php, "a.php")
+    calls = Recording(build, tmp_path).script_calls("--lines", "-I", "step")
+    assert calls == {"{main} (a.php:7);outer (a.php:6);step": 1, **{
+        f"{{main}} (a.php:7);outer (a.php:6);middle (a.php:{line});inner (a.php:1);step": 3
+        for line in (4, 5)}}

@@ -16,19 +16,25 @@ typedef struct {
     uint32_t api;
     unsigned current_frame;                     // in zend_executor_globals
     unsigned count, bytecode, file, first_line; // in zend_op_array
+    unsigned delegate;                          // in zend_generator, back from its stand-in frame
 } layout;
 
 static const layout layouts[] = {
-    {"PHP 8.0", 20200930, 488, 68, 72, 144, 152},  {"PHP 8.1", 20210902, 488, 68, 72, 144, 152},
-    {"PHP 8.2", 20220829, 488, 80, 88, 152, 160},  {"PHP 8.3", 20230831, 488, 76, 80, 144, 152},
-    {"PHP 8.4", 20240924, 488, 96, 104, 168, 176}, {"PHP 8.5", 20250925, 512, 96, 104, 168, 176},
+    {"PHP 8.0", 20200930, 488, 68, 72, 144, 152, 40},
+    {"PHP 8.1", 20210902, 488, 68, 72, 144, 152, 32},
+    {"PHP 8.2", 20220829, 488, 80, 88, 152, 160, 32},
+    {"PHP 8.3", 20230831, 488, 76, 80, 144, 152, 32},
+    {"PHP 8.4", 20240924, 488, 96, 104, 168, 176, 32},
+    {"PHP 8.5", 20250925, 512, 96, 104, 168, 176, 32},
 };
 
 // Those that all of these versions share.
 enum {
     FRAME_POSITION = 0,
     FRAME_FUNCTION = 24,
+    FRAME_OBJECT = 32,
     FRAME_PREVIOUS = 48,
+    GENERATOR_FRAME = 56,
     FUNCTION_FLAGS = 4,
     FUNCTION_NAME = 8,
     FUNCTION_CLASS = 16,
@@ -146,6 +152,29 @@ static void find_layout(void)
             php.layout = &layouts[i];
 }
 
+// A generator in `yield from` does not run. The innermost is resumed in its place, on top of a
+// stand-in frame with no function, which lies inside the outermost.
+static void add_delegating_generators(Addr frame)
+{
+    static FG_ARRAY(Addr) waiting;
+    Addr stand_in = caller(frame);
+    if (!stand_in || fg_peek_word(stand_in + FRAME_FUNCTION))
+        return;
+    Addr generator = fg_peek_word(stand_in + FRAME_OBJECT);
+    Addr delegate = stand_in - php.layout->delegate - generator; // an offset in any generator
+    for (waiting.count = 0; generator && waiting.count < LONGEST;
+         generator = fg_peek_word(generator + delegate)) {
+        Addr own = fg_peek_word(generator + GENERATOR_FRAME);
+        if (own != frame) {
+            FG_PUSH(&waiting, own);
+            continue;
+        }
+        for (size_t i = 0; i < waiting.count; i++)
+            fg_scripts_add_waiting(waiting.items[i]);
+        return;
+    }
+}
+
 static void enter_loop(void)
 {
     Addr frame = fg_arch_argument(fg_state.guest, 0);
@@ -154,8 +183,10 @@ static void enter_loop(void)
     if (!php.has_run)
         find_layout();
     php.has_run = true;
-    if (php.layout)
-        fg_scripts_enter(&interpreter, current_frame(), caller(frame));
+    if (!php.layout)
+        return;
+    fg_scripts_enter(&interpreter, current_frame(), caller(frame));
+    add_delegating_generators(frame);
 }
 
 static bool recognize(fg_mapped_object *object)

@@ -375,6 +375,19 @@ void fg_scripts_resume(Addr frame, bool counts_as_call)
                  fg_script_stack_child(&FG_LAST(&latest->stack.frames), 0));
 }
 
+void fg_scripts_add_waiting(Addr frame)
+{
+    const fg_bytecode *code = latest->interpreter->code(frame);
+    if (!code)
+        return;
+    const fg_bytecode_unit *unit = unit_at(code, latest->interpreter->position(frame));
+    fg_script_frame *first = latest->stack.frames.items;
+    *first = (fg_script_frame){.context = fg_script_stack_child(first, code->function),
+                               .function = code->function,
+                               .line = unit ? unit->line : 0};
+    make_current(latest, fg_state_cursor(), fg_script_stack_child(first, 0));
+}
+
 // if (frame != watch.frame || position - watch.start >= watch.length) follow(frame, position);
 static void emit_watch(IRSB *ir, IRExpr *frame, IRExpr *position, void *helper)
 {

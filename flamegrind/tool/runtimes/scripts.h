@@ -25,6 +25,10 @@ bool fg_scripts_go_on(void);
 // After fg_scripts_enter: the frames up to `frame` have run before.
 void fg_scripts_resume(Addr frame, bool counts_as_call);
 
+// After fg_scripts_enter: a frame that is in no chain waits for those of this call, and goes below
+// them.
+void fg_scripts_add_waiting(Addr frame);
+
 // For a helper: `frame` is about to run the bytecode at `position`, or with 0 the one that it has
 // noted. Nothing happens if it is not the top frame, or if the code that is running is not the
 // loop's.
