@@ -34,7 +34,7 @@ static bool recognize(fg_mapped_object *object)
 }
 
 // An adapter moves arguments between the interpreter and compiled code. As a frame of its own it
-// would outlast the call. What is left only passes control on, or calls the runtime for a method.
+// would outlast the call. What is left passes control on, or works for the method that calls it.
 static named_blob name_blob(fg_range blob)
 {
     static fg_chars name;
@@ -48,8 +48,6 @@ static named_blob name_blob(fg_range blob)
     }
     if (fg_text_equal(name.items, "Interpreter") || fg_text_find(name.items, "adapters"))
         return (named_blob){blob, fg_perf_map_plain_name("Interpreter").function};
-    if (fg_text_starts_with(name.items, "StubRoutines"))
-        return (named_blob){blob, fg_perf_map_plain_name("StubRoutines").function};
     return (named_blob){{blob.start, blob.start}, 0};
 }
 
