@@ -94,6 +94,32 @@ def test_with_malloc_the_peak_is_that_of_tracemalloc(build, valgrind, tmp_path):
     assert peak == pytest.approx(expected, rel=0.1)
 
 
+DEEP = """import functools
+def leaf(n): return sum(range(50000))
+@functools.lru_cache(None)
+def down(n):
+    if not n:
+        return sorted([1], key=leaf)
+    return down(n - 1)
+down(40)
+"""
+
+
+def test_a_callback_past_the_limit_of_depth_keeps_its_cost(build, valgrind, tmp_path):
+    costs = []
+    for depth in (60, 1000):
+        valgrind(*QUICK, f"--max-depth={depth}", DEBIAN, "-Sc", DEEP, env=STEADY)
+        stacks = Recording(build, tmp_path).stacks("cpu", "--frames=script", "--lines")
+        costs.append(ending_in(stacks, "down (<string>:6)", "leaf"))
+    assert costs[0] == costs[1] > 50000 * 50
+
+
+def test_greenlet_gets_a_warning(valgrind, compile_program):
+    extension = compile_program("void PyInit__greenlet(void) {}", "-shared")
+    done = valgrind(*QUICK, DEBIAN, "-Sc", f"import ctypes; ctypes.CDLL('{extension}')")
+    assert "greenlet was loaded" in done.stderr
+
+
 IMPOSTOR = """
 const unsigned long Py_Version = VERSION;
 char PyCode_Type[400];

@@ -52,7 +52,7 @@ static struct {
     uint32_t version;
     fg_object_id object;
     Addr loop, code_type, free_code;
-    bool has_run;
+    bool has_run, has_greenlet;
 } python;
 
 static void append_character(fg_chars *out, uint32_t code)
@@ -202,6 +202,7 @@ static const char *find_layout(const fg_mapped_object *object)
 
 static bool recognize(fg_mapped_object *object)
 {
+    python.has_greenlet |= python.has_run && fg_peek_symbol(object, "PyInit__greenlet");
     Addr loop = fg_peek_symbol(object, LOOP);
     if (!loop || (python.object && python.object != object->id))
         return false;
@@ -251,6 +252,9 @@ static void complete(fg_profile *profile)
         fg_warnings_add(profile, "%s has only its native frames: %s.", name, python.reason);
     else if (python.has_run)
         fg_script_names_runtime(profile, name);
+    if (python.has_greenlet)
+        fg_warnings_add(profile, "greenlet was loaded. It copies stacks, so after a switch a "
+                                 "function's cost can go to another. Totals are exact.");
 }
 
 const fg_language_runtime fg_cpython = {.recognize = recognize,
