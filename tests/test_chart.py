@@ -54,8 +54,7 @@ def calls_of(flamegrind, *arguments):
             start = stacks[event["tid"]].pop()
             assert start["name"] == event["name"]
             calls.append(Call(event["name"], event["tid"], len(stacks[event["tid"]]),
-                              round(start["ts"] * 1000), round(event["ts"] * 1000),
-                              event["args"]["instructions"]))
+                              start["ts"], event["ts"], event["args"]["instructions"]))
     assert not any(stacks.values())
     return sorted(calls, key=lambda call: call.start), trace["otherData"]["shortestCall"]
 
@@ -111,7 +110,7 @@ def test_speedscope_reads_the_calls_back(flamegrind, tmp_path, stages, export_fo
     done = run(["node", ROOT / "tests" / "support" / "speedscope.mjs", tmp_path / "calls.json"])
     shown = {name: total.split()[0] for total, _, name in json.loads(done.stdout)}
     count = next(call for call in calls_of(flamegrind, *only)[0] if call.name == "warm_up")[-1]
-    expected = {"trace": f"{count / 1e6:.2f}ms", "speedscope": f"{count:,}"}
+    expected = {"trace": f"{count / 1e6:.2f}s", "speedscope": f"{count:,}"}
     assert shown["warm_up"] == expected[export_format]
 
 
@@ -119,7 +118,7 @@ def test_chromiums_trace_engine_reads_every_call_back(flamegrind, tmp_path, stag
     flamegrind("export", "--format=trace", "-o", "trace.json", stages)
     done = run(["node", ROOT / "tests" / "support" / "trace_engine.mjs", tmp_path / "trace.json"])
     numbers = {"[thread 1 main]": 1, "[thread 2]": 2}
-    read = [(name, numbers[thread], depth, round(start * 1000), round((start + length) * 1000))
+    read = [(name, numbers[thread], depth, start, start + length)
             for thread, calls in json.loads(done.stdout).items()
             for name, start, length, depth in calls]
     assert sorted(read) == sorted(call[:-1] for call in calls_of(flamegrind, stages)[0])

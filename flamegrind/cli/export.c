@@ -106,7 +106,7 @@ const fg_command fg_export_command = {
         "speedscope has whole stacks. Use its Left Heavy view: the order is not that of time, "
         "except in the threads that --chart=yes adds.\n\n"
         "trace is Chrome's trace JSON, for Perfetto. It has the calls that --chart=yes recorded, "
-        "and the heap. An instruction is shown as a nanosecond, and --metric can only be cpu.",
+        "and the heap. An instruction is shown as a microsecond, and --metric can only be cpu.",
     .options = options,
     .settings_size = sizeof(export_settings),
     .defaults = &(export_settings){.format = NO_FORMAT},

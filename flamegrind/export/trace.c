@@ -1,5 +1,6 @@
 // Chrome's trace JSON, for Perfetto: the chart's calls as slices, and the heap as a counter.
-// The format's clock is in microseconds. One instruction is written as a nanosecond.
+// One instruction is written as a microsecond, which is the format's unit. With fractions, a reader
+// that adds a length to a start can find that two calls overlap, and drop one.
 #include "base/hosted/json.h"
 #include "base/text.h"
 #include "export/export.h"
@@ -33,9 +34,8 @@ static void write_name(trace_writer *writer, const char *raw)
 
 static void open_event(trace_writer *writer, char phase, size_t thread, uint64_t clock)
 {
-    char time[FG_NUMBER_SIZE];
-    fg_text_number(time, clock, 3);
-    write_format(writer, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%zu,\"ts\":%s,", phase, thread, time);
+    write_format(writer, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%zu,\"ts\":%" PRIu64 ",", phase,
+                 thread, clock);
 }
 
 static void write_lane(trace_writer *writer, size_t first, size_t thread)
@@ -70,7 +70,7 @@ bool fg_export_trace(const fg_profile *profile, fg_output *output, fg_messages *
     trace_writer writer = {.profile = profile, .output = output};
     const char *command = fg_profile_fact(profile, "command");
     write_format(&writer,
-                 "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"clock\":\"1 ns is 1 instruction\","
+                 "{\"otherData\":{\"clock\":\"1 microsecond is 1 instruction\","
                  "\"shortestCall\":%" PRIu64 "},\"traceEvents\":[\n"
                  "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{",
                  fg_chart_shortest(profile));
