@@ -7,6 +7,8 @@ enum { LARGEST_BLOCK = 1 << 16 }; // well past what the tool records
 typedef struct {
     uint64_t reads, writes, field_size;
     fg_string_id field; // that starts here
+    fg_string_id owner; // a field that has this byte
+    bool is_disputed;   // another has it too
 } byte_use;
 
 typedef FG_ARRAY(byte_use) block_use;
@@ -46,6 +48,27 @@ static bool add_runs(const fg_groups *groups, uint32_t group, block_use *bytes)
            writes == sum_in(groups, group, FG_HEAP_WRITTEN);
 }
 
+// One stack's fields lie apart. Those of merged builds, whose layouts differ, may not.
+static void claim_bytes(const fg_detail *field, block_use *bytes)
+{
+    for (size_t i = field->offset; i < bytes->count && i - field->offset < field->size; i++) {
+        byte_use *byte = &bytes->items[i];
+        byte->is_disputed |= byte->owner && byte->owner != field->name;
+        byte->owner = field->name;
+    }
+}
+
+static void name_bytes(const fg_detail *field, block_use *bytes)
+{
+    for (size_t i = field->offset; i < bytes->count && i - field->offset < field->size; i++)
+        if (bytes->items[i].is_disputed)
+            return;
+    if (field->offset < bytes->count) {
+        bytes->items[field->offset].field = field->name;
+        bytes->items[field->offset].field_size = field->size;
+    }
+}
+
 // Only if all of the place's stacks have one type. Returns whether that is known.
 static bool add_fields(const fg_groups *groups, uint32_t group, block_use *bytes)
 {
@@ -58,13 +81,12 @@ static bool add_fields(const fg_groups *groups, uint32_t group, block_use *bytes
             return false;
         type = each;
     }
-    for (const fg_detail *each = details->items; each != end; each++) {
-        if (each->kind == FG_DETAIL_FIELD && groups->of_context[each->context] == group &&
-            each->offset < bytes->count) {
-            bytes->items[each->offset].field = each->name;
-            bytes->items[each->offset].field_size = each->size;
-        }
-    }
+    for (const fg_detail *each = details->items; each != end; each++)
+        if (each->kind == FG_DETAIL_FIELD && groups->of_context[each->context] == group)
+            claim_bytes(each, bytes);
+    for (const fg_detail *each = details->items; each != end; each++)
+        if (each->kind == FG_DETAIL_FIELD && groups->of_context[each->context] == group)
+            name_bytes(each, bytes);
     return type && type->name;
 }
 

@@ -1,4 +1,5 @@
-// The types that the C++ and Rust libraries allocate, from the frames that do it.
+// The types that the C++ and Rust libraries allocate, from the frames that do it. A search takes a
+// heap stack's frames one by one, from the allocator's caller down.
 #ifndef FG_SYMBOLIZE_LIBRARY_TYPES_H
 #define FG_SYMBOLIZE_LIBRARY_TYPES_H
 
@@ -6,26 +7,29 @@
 
 typedef struct {
     const char *name;      // without the list of parameters
-    const char *parameter; // the name of its first template parameter, or NULL
+    const char *parameter; // the name of its first template parameter, if Rust's rules need that
+    bool has_debug_info;   // without it, the frames that are inlined into this one are missing
 } fg_library_frame;
 
-// All zeros before the first frame.
+// Where a frame's debug info has the type of the block, or of its elements.
+typedef enum {
+    FG_ENTRY_UNCHANGED, // the frame has nothing new to say
+    FG_ENTRY_NOWHERE,
+    FG_ENTRY_RESULT,          // the function returns a pointer to it
+    FG_ENTRY_PARAMETER,       // the function's first template parameter
+    FG_ENTRY_CLASS_PARAMETER, // that of its class
+} fg_library_entry;
+
+// The answer so far.
 typedef struct {
-    fg_chars type;         // the answer so far
-    const char *container; // the Rust collection that gave it, while its own methods follow
-    bool has_buffer;       // Rust's RawVec has asked for the block
-} fg_library_search;
+    fg_chars name; // empty if it cannot be told
+    bool is_array;
+    fg_library_entry entry; // in the latest frame
+} fg_library_type;
 
 typedef enum {
     FG_TYPE_SETTLED, // no frame below has more to say
     FG_TYPE_GO_ON,
-    FG_TYPE_IS_PARAMETER, // settled, and the block is one of this frame's first template parameter
 } fg_library_verdict;
-
-// Whether a frame of that name needs its `parameter`.
-bool fg_library_types_is_generic(const char *name);
-
-// Takes a heap stack's frames one by one, from the allocator's caller down.
-fg_library_verdict fg_library_types_step(fg_library_search *search, fg_library_frame frame);
 
 #endif

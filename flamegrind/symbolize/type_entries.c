@@ -1,9 +1,9 @@
 #include "symbolize/type_entries.h"
 
+#include "base/hosted/messages.h"
 #include "symbolize/declarations.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 // It bounds what a damaged file can make go round in a circle.
 enum { MOST_STEPS = 16 };
@@ -29,6 +29,11 @@ bool fg_type_entries_is_class(Dwarf_Die type)
 {
     int tag = fg_type_entries_tag(type);
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
+bool fg_type_entries_of(Dwarf_Die *variable, Dwarf_Die *type)
+{
+    return follow(variable, DW_AT_type, type);
 }
 
 static bool find_pointer(Dwarf_Die *variable, Dwarf_Die *type)
@@ -60,7 +65,7 @@ bool fg_type_entries_parameter(Dwarf_Die *function, Dwarf_Die *type)
     return false;
 }
 
-void fg_type_entries_append_name(fg_scopes *index, Dwarf_Die type, fg_chars *out)
+static void append_plain_name(fg_scopes *index, Dwarf_Die type, fg_chars *out)
 {
     unsigned stars = 0;
     bool is_there = true;
@@ -82,36 +87,28 @@ void fg_type_entries_append_name(fg_scopes *index, Dwarf_Die type, fg_chars *out
         fg_chars_append_text(out, "*");
 }
 
-static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *number)
+static bool is_rust_array(Dwarf_Die *type, Dwarf_Word *length)
 {
+    Dwarf_Die unit, range;
     Dwarf_Attribute attribute;
-    return !dwarf_formudata(dwarf_attr(die, name, &attribute), number);
+    return dwarf_tag(type) == DW_TAG_array_type && dwarf_diecu(type, &unit, NULL, NULL) &&
+           dwarf_srclang(&unit) == DW_LANG_Rust && !dwarf_child(type, &range) &&
+           !dwarf_formudata(dwarf_attr(&range, DW_AT_count, &attribute), length);
 }
 
-void fg_type_entries_add_fields(Dwarf_Die type, fg_context_id context, fg_symbols *symbols,
-                                fg_details *details)
+// rustc names every type but its arrays, such as [[u8; 4]; 2].
+void fg_type_entries_append_name(fg_scopes *index, Dwarf_Die type, fg_chars *out)
 {
-    Dwarf_Die member, member_type;
-    if (dwarf_peel_type(&type, &type))
-        return;
-    FG_FOR_CHILDREN(&member, &type)
-    {
-        bool is_base = dwarf_tag(&member) == DW_TAG_inheritance;
-        if ((!is_base && dwarf_tag(&member) != DW_TAG_member) ||
-            !follow(&member, DW_AT_type, &member_type))
-            continue;
-        Dwarf_Word offset, bits, size = fg_type_entries_size(member_type);
-        if (number_of(&member, DW_AT_data_bit_offset, &offset) &&
-            number_of(&member, DW_AT_bit_size, &bits)) {
-            size = (offset % 8 + bits + 7) / 8;
-            offset /= 8;
-        } else if (!number_of(&member, DW_AT_data_member_location, &offset)) {
-            continue;
-        }
-        const char *name = dwarf_diename(is_base ? &member_type : &member);
-        if (name && size)
-            FG_PUSH(details, (fg_detail){context, FG_DETAIL_FIELD,
-                                         fg_symbols_frame_name(symbols, name, strlen(name)),
-                                         .offset = offset, .size = size});
+    Dwarf_Word lengths[MOST_STEPS];
+    size_t depth = 0, start = out->count;
+    while (depth < MOST_STEPS && is_rust_array(&type, &lengths[depth]) &&
+           follow(&type, DW_AT_type, &type)) {
+        fg_chars_append_text(out, "[");
+        depth++;
     }
+    append_plain_name(index, type, out);
+    if (out->count == start + depth)
+        out->count = start;
+    while (out->count > start && depth--)
+        fg_chars_format(out, "; %llu]", (unsigned long long)lengths[depth]);
 }

@@ -2,11 +2,13 @@
 
 #include "base/text.h"
 #include "profile/known_metrics.h"
+#include "symbolize/cpp_types.h"
 #include "symbolize/declarations.h"
 #include "symbolize/demangle.h"
-#include "symbolize/library_types.h"
 #include "symbolize/line_types.h"
+#include "symbolize/rust_types.h"
 #include "symbolize/type_entries.h"
+#include "symbolize/type_fields.h"
 
 #include <string.h>
 
@@ -16,6 +18,13 @@ typedef struct {
 } found_type;
 
 typedef struct {
+    fg_cpp_search cpp;
+    fg_rust_search rust;
+    fg_library_type answer;
+    Dwarf_Die entry; // of the answer or its elements; its `addr` is NULL if that is not known
+} library_search;
+
+typedef struct {
     fg_naming *naming;
     const fg_context *contexts;
     fg_context_id *first_child, *next_sibling;
@@ -23,7 +32,6 @@ typedef struct {
     fg_map name_ids;            // by DWARF entry, or by function
     fg_map known_lines;         // rows of `types` plus 1, by call site and mean size
     FG_ARRAY(found_type) types; // of those lines
-    fg_library_search search;
     fg_chars text;
 } finder;
 
@@ -63,8 +71,28 @@ static const char *function_name(finder *state, fg_function_id id)
     return remember_name(state, key);
 }
 
-static fg_library_verdict step_in_scope(finder *state, fg_scopes *index, Dwarf_Die scope,
-                                        Dwarf_Die *parameter)
+static fg_library_verdict step(library_search *search, fg_library_frame frame)
+{
+    search->answer.entry = FG_ENTRY_UNCHANGED;
+    fg_library_verdict verdict = fg_cpp_types_is_library(frame.name)
+                                     ? fg_cpp_types_step(&search->cpp, frame, &search->answer)
+                                     : fg_rust_types_step(&search->rust, frame, &search->answer);
+    if (search->answer.entry != FG_ENTRY_UNCHANGED)
+        search->entry = (Dwarf_Die){0};
+    return verdict;
+}
+
+static bool find_entry(fg_scopes *index, Dwarf_Die scope, fg_library_entry where, Dwarf_Die *type)
+{
+    if (where == FG_ENTRY_RESULT)
+        return fg_type_entries_pointee(&scope, type);
+    if (where == FG_ENTRY_CLASS_PARAMETER)
+        return fg_declarations_go_outward(index, &scope) && fg_type_entries_parameter(&scope, type);
+    return where == FG_ENTRY_PARAMETER && fg_type_entries_parameter(&scope, type);
+}
+
+static fg_library_verdict step_in_scope(finder *state, library_search *search, fg_scopes *index,
+                                        Dwarf_Die scope)
 {
     uint64_t key = (uintptr_t)fg_declarations_origin(&scope);
     state->text.count = 0;
@@ -72,10 +100,14 @@ static fg_library_verdict step_in_scope(finder *state, fg_scopes *index, Dwarf_D
         fg_declarations_append_name(index, &scope, &state->text);
     const char *name = remember_name(state, key);
     state->text.count = 0;
-    if (fg_library_types_is_generic(name) && fg_type_entries_parameter(&scope, parameter))
-        fg_type_entries_append_name(index, *parameter, &state->text);
-    fg_library_frame frame = {name, state->text.count ? state->text.items : NULL};
-    return fg_library_types_step(&state->search, frame);
+    Dwarf_Die type;
+    if (fg_rust_types_is_generic(name) && fg_type_entries_parameter(&scope, &type))
+        fg_type_entries_append_name(index, type, &state->text);
+    fg_library_verdict verdict =
+        step(search, (fg_library_frame){name, state->text.count ? state->text.items : NULL, true});
+    if (find_entry(index, scope, search->answer.entry, &type))
+        search->entry = type;
+    return verdict;
 }
 
 static fg_string_id intern(finder *state, const fg_chars *type)
@@ -84,27 +116,35 @@ static fg_string_id intern(finder *state, const fg_chars *type)
     return type->count ? fg_symbols_frame_name(symbols, type->items, type->count) : 0;
 }
 
-static found_type find_in_library(finder *state, fg_context_id id)
+static void search_frames(finder *state, library_search *search, fg_context_id id)
 {
-    fg_library_verdict verdict = FG_TYPE_GO_ON;
-    Dwarf_Die parameter = {0};
-    state->search = (fg_library_search){.type = state->search.type};
-    state->search.type.count = 0;
-    for (; verdict == FG_TYPE_GO_ON && state->contexts[id].parent;
-         id = state->contexts[id].parent) {
+    for (fg_library_verdict verdict = FG_TYPE_GO_ON;
+         verdict == FG_TYPE_GO_ON && state->contexts[id].parent; id = state->contexts[id].parent) {
         fg_scopes *index;
         const fg_scope *found = scope_at(state, address_of(state, id), &index);
         fg_function_id caller = state->contexts[state->contexts[id].parent].function;
         if (!found)
-            verdict = fg_library_types_step(&state->search,
-                                            (fg_library_frame){function_name(state, caller), NULL});
+            verdict = step(search, (fg_library_frame){.name = function_name(state, caller)});
         // Naming a scope can index more units, which moves the scopes.
         for (fg_scope_id scope = found ? (fg_scope_id)(found - index->scopes.items) : 0;
              scope && verdict == FG_TYPE_GO_ON; scope = index->scopes.items[scope].outer)
-            verdict = step_in_scope(state, index, index->scopes.items[scope].die, &parameter);
+            verdict = step_in_scope(state, search, index, index->scopes.items[scope].die);
     }
-    return (found_type){intern(state, &state->search.type),
-                        verdict == FG_TYPE_IS_PARAMETER ? parameter : (Dwarf_Die){0}};
+}
+
+static found_type find_in_library(finder *state, fg_context_id id, uint64_t bytes, uint64_t blocks)
+{
+    library_search search = {0};
+    search_frames(state, &search, id);
+    uint64_t size = search.entry.addr ? fg_type_entries_size(search.entry) : 0;
+    bool is_array = search.answer.is_array;
+    found_type found = {0};
+    if (!size || (is_array ? bytes % size == 0 : bytes == blocks * size))
+        found = (found_type){intern(state, &search.answer.name),
+                             is_array ? (Dwarf_Die){0} : search.entry};
+    fg_cpp_types_release(&search.cpp);
+    FG_RELEASE(&search.answer.name);
+    return found;
 }
 
 static Dwarf_Die function_entry(const finder *state, fg_function_id id)
@@ -171,7 +211,7 @@ static found_type find_type(finder *state, fg_context_id id, uint64_t bytes, uin
         id = state->contexts[id].parent;
     if (functions[state->contexts[id].function].kind != FG_KIND_ALLOCATOR)
         return (found_type){0};
-    found_type found = find_in_library(state, id);
+    found_type found = find_in_library(state, id, bytes, blocks);
     if (found.name)
         return found;
     if (bytes % blocks || bytes / blocks > UINT32_MAX)
@@ -232,7 +272,7 @@ void fg_types_find(fg_naming *naming, const fg_profile *old)
             find_type(&state, id, fg_column_get(&bytes->self, id), blocks->self.items[id]);
         FG_PUSH(details, (fg_detail){id, FG_DETAIL_TYPE, .name = type.name});
         if (type.entry.addr && flags[id] & HAS_ACCESSES)
-            fg_type_entries_add_fields(type.entry, id, naming->profile->symbols, details);
+            fg_type_fields_add(type.entry, id, naming->profile->symbols, details);
     }
     fg_host_release(flags);
     fg_host_release(state.first_child);
@@ -241,6 +281,5 @@ void fg_types_find(fg_naming *naming, const fg_profile *old)
     fg_map_release(&state.name_ids);
     fg_map_release(&state.known_lines);
     FG_RELEASE(&state.types);
-    FG_RELEASE(&state.search.type);
     FG_RELEASE(&state.text);
 }

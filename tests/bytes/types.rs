@@ -67,7 +67,21 @@ fn counted() {
     black_box(Rc::new(Order(1, 2)));
 }
 
+#[no_mangle]
+#[inline(never)]
+fn listed() {
+    black_box(vec![1, 2, black_box(3)]);
+}
+
+#[no_mangle]
+#[inline(never)]
+fn arrays() {
+    black_box(Vec::<[[u8; 4]; 2]>::with_capacity(black_box(10)));
+}
+
 fn main() {
+    listed();
+    arrays();
     fractions();
     queue();
     nested();

@@ -12,16 +12,20 @@
 #include "tool/warnings.h"
 #include "track/heap/requests.h"
 
+// Go's own convention: the arguments, of which the first is also the result, and the goroutine.
+enum { FIRST_ARGUMENT, SECOND_ARGUMENT, FIFTH_ARGUMENT, GOROUTINE };
+
 typedef struct {
     unsigned first_minor, last_minor;
     uint32_t table_magic;
     unsigned header_size; // of an object that has pointers and is not among the smallest
+    unsigned grown_type;  // the register in which growslice gets the elements' type
 } layout;
 
 static const layout layouts[] = {
-    {18, 19, 0xfffffff0, 0},
-    {20, 21, 0xfffffff1, 0},
-    {22, 26, 0xfffffff1, 8},
+    {18, 19, 0xfffffff0, 0, FIRST_ARGUMENT},
+    {20, 21, 0xfffffff1, 0, FIFTH_ARGUMENT},
+    {22, 26, 0xfffffff1, 8, FIFTH_ARGUMENT},
 };
 
 // What all of these versions share, on amd64.
@@ -252,13 +256,17 @@ static void leave_allocator(Addr result, Addr goroutine)
     fg_state_write(cursor);
 }
 
-// Go's own convention: two arguments, of which the first is also the result, and the goroutine.
+static void enter_growth(Addr type)
+{
+    fg_go_types_note_growth(fg_state_cursor()->context->id, type);
+}
+
 static IRExpr *go_register(IRSB *ir, unsigned index)
 {
 #if defined(VGA_amd64)
-    static const Int offsets[] = {offsetof(VexGuestArchState, guest_RAX),
-                                  offsetof(VexGuestArchState, guest_RBX),
-                                  offsetof(VexGuestArchState, guest_R14)};
+    static const Int offsets[] = {
+        offsetof(VexGuestArchState, guest_RAX), offsetof(VexGuestArchState, guest_RBX),
+        offsetof(VexGuestArchState, guest_RSI), offsetof(VexGuestArchState, guest_R14)};
     return fg_ir_get(ir, FG_WORD, offsets[index]);
 #else
     (void)ir;
@@ -286,14 +294,17 @@ static bool borrows_stack(const fg_routine *routine)
 static void at_entry(IRSB *ir, const fg_routine *routine)
 {
     if (is_function(routine, "runtime.copystack"))
-        FG_IR_CALL(ir, NULL, begin_move, go_register(ir, 0));
+        FG_IR_CALL(ir, NULL, begin_move, go_register(ir, FIRST_ARGUMENT));
     else if (is_function(routine, "runtime.stackfree"))
-        FG_IR_CALL(ir, NULL, free_stack, go_register(ir, 0), go_register(ir, 1));
+        FG_IR_CALL(ir, NULL, free_stack, go_register(ir, FIRST_ARGUMENT),
+                   go_register(ir, SECOND_ARGUMENT));
     else if (is_function(routine, "runtime.moduledataverify1"))
-        FG_IR_CALL(ir, NULL, fg_go_types_note_module, go_register(ir, 0));
+        FG_IR_CALL(ir, NULL, fg_go_types_note_module, go_register(ir, FIRST_ARGUMENT));
+    else if (is_function(routine, "runtime.growslice"))
+        FG_IR_CALL(ir, NULL, enter_growth, go_register(ir, go.layout->grown_type));
     else if (is_function(routine, "runtime.mallocgc"))
-        FG_IR_CALL(ir, NULL, enter_allocator, go_register(ir, 0), go_register(ir, 1),
-                   go_register(ir, 2));
+        FG_IR_CALL(ir, NULL, enter_allocator, go_register(ir, FIRST_ARGUMENT),
+                   go_register(ir, SECOND_ARGUMENT), go_register(ir, GOROUTINE));
 }
 
 // The frame of a function that borrows a stack goes along to it, so as to stay above its callee's.
@@ -306,7 +317,8 @@ static void at_statement(const fg_runtime_site *site)
     } else if (site->in->jumpkind == Ijk_Ret && borrows_stack(site->routine)) {
         fg_return_sp_set(ir, 0);
     } else if (site->in->jumpkind == Ijk_Ret && is_function(site->routine, "runtime.mallocgc")) {
-        FG_IR_CALL(ir, NULL, leave_allocator, go_register(ir, 0), go_register(ir, 2));
+        FG_IR_CALL(ir, NULL, leave_allocator, go_register(ir, FIRST_ARGUMENT),
+                   go_register(ir, GOROUTINE));
     }
 }
 

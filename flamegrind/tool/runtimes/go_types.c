@@ -12,6 +12,7 @@ enum { TYPE_FLAGS = 20, TYPE_NAME = 40, HAS_EXTRA_STAR = 1 << 1, MORE_LENGTH = 0
 typedef struct {
     Addr type; // 0 if there have been several, or one that the allocator was not told
     bool is_seen, is_slice;
+    bool is_growth; // it allocates nothing itself, and has the type for its call of the allocator
 } allocated;
 
 static FG_ARRAY(allocated) by_context;
@@ -36,14 +37,24 @@ static fg_range module_of(Addr type)
     return (fg_range){0};
 }
 
-void fg_go_types_note(fg_context_id context, Addr type, size_t size)
+static allocated *note_type(fg_context_id context, Addr type)
 {
     if (context >= by_context.count)
         FG_RESIZE(&by_context, (size_t)context + 1);
     allocated *known = &by_context.items[context];
     known->type = known->is_seen && known->type != type ? 0 : type;
-    known->is_slice |= size != fg_peek_word(type);
     known->is_seen = true;
+    return known;
+}
+
+void fg_go_types_note(fg_context_id context, Addr type, size_t size)
+{
+    note_type(context, type)->is_slice |= size != fg_peek_word(type);
+}
+
+void fg_go_types_note_growth(fg_context_id context, Addr type)
+{
+    note_type(context, type)->is_growth = true;
 }
 
 static bool append_name(Addr type, fg_chars *name)
@@ -62,7 +73,17 @@ static bool append_name(Addr type, fg_chars *name)
     return !has_star || *(const char *)text == '*';
 }
 
-// What the allocator is told does not show a slice of one element, nor a string.
+static fg_context_id caller_of_allocator(fg_context_id id)
+{
+    const fg_tracker *tracker = fg_state.tracker;
+    const fg_context *contexts = tracker->contexts.tree.contexts.items;
+    const fg_function *functions = tracker->symbols->functions.items;
+    bool is_size_class = functions[contexts[id].function].kind == FG_KIND_SYNTHETIC;
+    return contexts[is_size_class ? contexts[id].parent : id].parent;
+}
+
+// What the allocator is told does not show a slice of one element, nor a string. When a slice
+// without pointers grows, it is told nothing.
 static bool name_type(fg_context_id id, fg_chars *name)
 {
     static const char *const whole_names[][2] = {{"runtime.rawstring", "string"},
@@ -72,17 +93,18 @@ static bool name_type(fg_context_id id, fg_chars *name)
                                                  {"runtime.rawruneslice", "[]int32"}};
     const fg_tracker *tracker = fg_state.tracker;
     const fg_context *contexts = tracker->contexts.tree.contexts.items;
-    const char *caller = fg_symbols_name(tracker->symbols, contexts[contexts[id].parent].function);
+    fg_context_id caller_id = caller_of_allocator(id);
+    const char *caller = fg_symbols_name(tracker->symbols, contexts[caller_id].function);
     name->count = 0;
     for (size_t i = 0; i < FG_COUNT_OF(whole_names); i++)
         if (fg_text_equal(caller, whole_names[i][0]))
             fg_chars_append_text(name, whole_names[i][1]);
     if (name->count)
         return true;
-    if (by_context.items[id].is_slice || fg_text_starts_with(caller, "runtime.makeslice") ||
-        fg_text_equal(caller, "runtime.growslice"))
+    const allocated *own = &by_context.items[id], *outer = &by_context.items[caller_id];
+    if (own->is_slice || outer->is_growth || fg_text_starts_with(caller, "runtime.makeslice"))
         fg_chars_append_text(name, "[]");
-    return append_name(by_context.items[id].type, name);
+    return append_name(outer->is_growth && !own->type ? outer->type : own->type, name);
 }
 
 void fg_go_types_add(fg_export_extras *extras)
