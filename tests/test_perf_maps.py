@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, parse_folded
+from support.recordings import Profile
 from support.runtimes import PROGRAMS, Recording, ending_in
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="these runtimes are amd64's")
@@ -49,6 +50,15 @@ def test_node(flamegrind, tmp_path):
     assert ending_in(calls, "main", "attempt", "recover") == 10  # in `catch`, and after it
     assert not re.search(r"Builtins_\w+Handler",
                          flamegrind("fold", "--focus=attempt", profile).stdout)
+
+
+def test_a_module_has_the_path_of_its_file(flamegrind, tmp_path):
+    module = tmp_path / "é d#50%25" / "a.mjs"
+    module.parent.mkdir()
+    module.write_text("(function work() {})();\nimport(import.meta.url.split('?')[0] + '?v=2');")
+    profile = Profile(run_with_flags(flamegrind, tmp_path, "node", module))
+    assert [row[:2] for row in profile.rows("files") if "a.mjs" in row[0]] == [
+        [str(module), str(module.stat().st_size)]]
 
 
 def test_a_forked_node_leaves_no_map(flamegrind, tmp_path):

@@ -49,6 +49,23 @@ static const char *find_place(const char *text)
     return fg_text_find_last(text, ' ');
 }
 
+// An ES module's place is a URL: /my%20app/a.mjs?v=2 is the file "/my app/a.mjs".
+static void decode_url(fg_chars *path)
+{
+    if (!path->count)
+        return;
+    const char *from = path->items, *end = from + fg_text_length_before(from, "?#");
+    for (path->count = 0; from < end; from++) {
+        char byte = *from;
+        if (byte == '%' && fg_text_length_of(from + 1, "0123456789ABCDEFabcdef") >= 2) {
+            byte = (char)VG_(strtoull16)((char[]){'0', 'x', from[1], from[2], '\0'}, NULL);
+            from += 2;
+        }
+        path->items[path->count++] = byte;
+    }
+    path->items[path->count] = '\0';
+}
+
 static bool name_generated(const char *line, fg_code *code)
 {
     static const char *const tags[] = {
@@ -64,10 +81,12 @@ static bool name_generated(const char *line, fg_code *code)
     text += fg_text_length_of(text, "~^*+'"); // the tier
     name.count = path.count = 0;
     fg_chars_append(&name, text, (size_t)(place - text));
-    fg_chars_append_text(
-        &path, place + fg_length(fg_text_starts_with(place, " file://") ? " file://" : " "));
+    bool is_url = fg_text_starts_with(place, " file://");
+    fg_chars_append_text(&path, place + fg_length(is_url ? " file://" : " "));
     cut_number(&path);
     uint32_t number = cut_number(&path);
+    if (is_url)
+        decode_url(&path);
     if (!name.count)
         fg_script_names_anonymous(&name, number);
     has_functions = true;
