@@ -72,6 +72,15 @@ def test_a_run_finds_the_regex(flamegrind):
     assert "pages of its own" in summary and "JIT" not in summary
 
 
+def test_evaluated_code_has_the_names_of_backtraces(build, valgrind, tmp_path):
+    labels = valgrind(*QUICK, RUBIES["3.4"], "--disable-gems", PROGRAMS / "evaluates.rb").stdout
+    callers = collections.Counter()
+    for stack, count in Recording(build, tmp_path).script_calls().items():
+        if stack.endswith(";Object#note"):
+            callers[stack.split(";")[-2]] += count
+    assert callers == collections.Counter(labels.splitlines()) and callers["Object#render"] == 3
+
+
 def test_its_jit_gets_a_warning(valgrind):
     work = "def add(n) = n + 1; 100.times { add(1) }"
     assert "Ruby's JIT" in valgrind(*QUICK, "ruby", "--disable-gems", "--yjit", "-e", work).stderr

@@ -14,11 +14,11 @@
 #include "base/text.h"
 
 static const fg_ruby_layout layouts[] = {
-    {3, 1, 64, 120, 0x1000, 0, 0, true, true, true},
-    {3, 2, 64, 112, 0x1000, 0, 0, false, false, false},
-    {3, 3, 56, 112, 0x1000, 152, 128, false, false, false},
-    {3, 4, 56, 112, 0x2000, 152, 128, false, false, false},
-    {4, 0, 56, 112, 0x2000, 152, 136, false, false, false},
+    {3, 1, 64, 120, 0, 0x1000, 0, 0, true, true, true},
+    {3, 2, 64, 112, 0, 0x1000, 0, 0, false, false, false},
+    {3, 3, 56, 112, 0, 0x1000, 152, 128, false, false, false},
+    {3, 4, 56, 112, 160, 0x2000, 152, 128, false, false, false},
+    {4, 0, 56, 112, 168, 0x2000, 152, 136, false, false, false},
 };
 
 enum {

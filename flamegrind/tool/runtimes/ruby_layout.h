@@ -9,6 +9,7 @@ typedef struct {
     unsigned major, minor;
     unsigned frame_size;
     unsigned line_table;        // in a body: the rows, and after them their count and their index
+    unsigned parent;            // in a body: the sequence around it. 0 where no name needs it.
     unsigned is_singleton;      // a flag of a class
     unsigned name, attached;    // in a class, or 0
     bool has_names_in_table;    // a class keeps those two among its variables
@@ -36,7 +37,8 @@ enum {
     RUBY_BODY_FIRST_LINE = 88
 };
 
-enum { RUBY_METHOD = 1, RUBY_BLOCK = 2, RUBY_RESCUE = 4, RUBY_ENSURE = 5 }; // types of body
+// Types of body.
+enum { RUBY_METHOD = 1, RUBY_BLOCK = 2, RUBY_RESCUE = 4, RUBY_ENSURE = 5, RUBY_EVAL = 6 };
 
 // An environment starts with its frame's flags.
 enum { RUBY_IS_LOCAL = 0x2, RUBY_IS_LOOPS_FIRST = 0x20, RUBY_IS_C_FRAME = 0x80 };

@@ -146,6 +146,32 @@ static void unwrap_path(fg_chars *path)
     path->items[path->count] = '\0';
 }
 
+// From 3.4 on, evaluated code has the label <compiled>. Backtraces name it after the method, class
+// or file around it, and count the blocks on the way there. Other code keeps its labels.
+static void label_evaluated(fg_chars *label, fg_chars *base, Addr body)
+{
+    unsigned blocks = 0;
+    bool is_evaluated = false;
+    for (size_t i = 0; i < LONGEST; i++) {
+        uint32_t type = fg_peek_u32(body + RUBY_BODY_TYPE);
+        Addr parent = fg_peek_word(body + layout->parent);
+        if (!parent ||
+            (type != RUBY_BLOCK && type != RUBY_RESCUE && type != RUBY_ENSURE && type != RUBY_EVAL))
+            break;
+        blocks += type == RUBY_BLOCK;
+        is_evaluated |= type == RUBY_EVAL;
+        body = fg_peek_word(parent + RUBY_SEQUENCE_BODY);
+    }
+    if (!is_evaluated)
+        return;
+    char levels[sizeof "block ( levels) in " + FG_NUMBER_SIZE];
+    VG_(sprintf)(levels, "block (%u levels) in ", blocks);
+    label->count = base->count = 0;
+    append_string(base, fg_peek_word(body + RUBY_BODY_BASE_LABEL));
+    fg_chars_append_text(label, blocks > 1 ? levels : blocks ? "block in " : "");
+    fg_chars_append(label, base->items, base->count);
+}
+
 // A label such as `block in add` ends in the base label, before which the owner goes.
 fg_function_id fg_ruby_names_function(Addr body, Addr owner)
 {
@@ -153,6 +179,8 @@ fg_function_id fg_ruby_names_function(Addr body, Addr owner)
     name.count = base.count = 0;
     append_string(&name, fg_peek_word(body + RUBY_BODY_LABEL));
     append_string(&base, fg_peek_word(body + RUBY_BODY_BASE_LABEL));
+    if (layout->parent)
+        label_evaluated(&name, &base, body);
     if (owner && base.count && base.count <= name.count &&
         fg_text_ends_with(name.items, base.items)) {
         name.count -= base.count;
