@@ -101,6 +101,15 @@ def test_googletest(build, flamegrind, compile_program, tmp_path):
     assert [row["name"] for row in limits if not row["passed"]] == ["Small.Sum"]
 
 
+@pytest.mark.parametrize("allocs, options, count", [
+    (1, ["--width=132"], 2), (1, ["--width=40"], 0), (2, ["--width=132"], 0),
+    (1, ["--width=40", "--format=markdown"], 2)])
+def test_own_peak_has_a_legend_only_with_its_column(flamegrind, tmp_path, allocs, options, count):
+    profile = SmallProfile().add("main;test_of_a_parser", cpu=5, alloc=64, allocs=allocs)
+    text = flamegrind("report", "--each=test_*", *options, profile.write(tmp_path / "p")).stdout
+    assert text.count("own peak") == count
+
+
 @pytest.mark.valgrind
 def test_google_benchmark(build, flamegrind, compile_program, tmp_path):
     program = compile_program(GATE / "benchmarks.cpp", "-O1", "-Wall", "-Wextra", "-Werror",

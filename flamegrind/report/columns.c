@@ -128,11 +128,28 @@ static void share_room(fg_columns *layout, size_t width)
 fg_columns fg_columns_create(const fg_document *document, const fg_table *table)
 {
     fg_columns layout = {0};
-    size_t width = document->style.full_names ? SIZE_MAX : document->style.width;
+    size_t room = document->style.format == FG_AS_MARKDOWN ? FG_WIDEST : document->style.width;
+    size_t width = document->style.full_names ? SIZE_MAX : room;
     measure(&layout, document, table);
     choose_columns(&layout, width);
     share_room(&layout, width);
     return layout;
+}
+
+bool fg_columns_shows(const fg_document *document, const fg_table *table, const char *key)
+{
+    if (!fg_document_is_for_people(document))
+        return false;
+    fg_columns layout = fg_columns_create(document, table);
+    fg_row row = {0};
+    fg_table_fill(table, 0, &row);
+    bool is_shown = false;
+    for (size_t i = 0; i < layout.columns.count; i++)
+        if (row.fields.items[i].key && fg_text_equal(row.fields.items[i].key, key))
+            is_shown = layout.columns.items[i].width;
+    fg_row_release(&row);
+    fg_columns_release(&layout);
+    return is_shown;
 }
 
 void fg_columns_release(fg_columns *layout)

@@ -22,6 +22,9 @@ typedef struct {
 fg_columns fg_columns_create(const fg_document *document, const fg_table *table);
 void fg_columns_release(fg_columns *layout);
 
+// Whether people see the column with that key: it has something to say, and there is room for it.
+bool fg_columns_shows(const fg_document *document, const fg_table *table, const char *key);
+
 // Appends a cell that is not a stack, in at most `columns` unless it is a number.
 void fg_columns_append_cell(fg_columns *layout, const fg_style *style, fg_cell cell, size_t columns,
                             fg_chars *out);

@@ -2,6 +2,7 @@
 
 #include "profile/known_metrics.h"
 #include "report/changes.h"
+#include "report/columns.h"
 #include "report/places.h"
 
 enum { ALLOC, ALLOCS, LEAKED, SHOWN_METRICS, LIVE = SHOWN_METRICS, PEAK, HEAP_METRICS };
@@ -140,8 +141,13 @@ static void write_table(fg_document *document, view *from, fg_row_filler *fill,
     else
         table.ids = fg_each_sorted(from->rows);
     fg_document_metric(document, from->metric);
+    bool has_own_peak = fg_columns_shows(document, &table, "own_peak");
     fg_document_table(document, &table);
     fg_document_caveat(document, from->metric);
+    if (has_own_peak)
+        fg_document_say(document, FG_PROSE_LEGEND,
+                        "own peak: the most that a row's blocks held at once, where the profile "
+                        "tells it exactly.");
 }
 
 void fg_each_table_write(fg_document *document, const fg_groups *rows, const fg_metric *metric,
@@ -150,10 +156,6 @@ void fg_each_table_write(fg_document *document, const fg_groups *rows, const fg_
     view from = {.document = document, .rows = rows, .metric = metric};
     measure(&from, NULL, FG_AFTER);
     write_table(document, &from, fill_costs, from.costs.on[FG_AFTER], top);
-    if (from.heap[ALLOC])
-        fg_document_say(document, FG_PROSE_LEGEND,
-                        "own peak: the most that a row's blocks held at once, where the profile "
-                        "tells it exactly.");
     release(&from);
 }
 

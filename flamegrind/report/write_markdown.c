@@ -109,9 +109,7 @@ static void write_row(fg_document *document, fg_columns *layout, const fg_row *r
 
 static void write_rows(fg_document *document, const fg_table *table)
 {
-    fg_document unbounded = *document;
-    unbounded.style.width = FG_WIDEST;
-    fg_columns layout = fg_columns_create(&unbounded, table);
+    fg_columns layout = fg_columns_create(document, table);
     fg_row row = {0};
     start_part(document);
     for (size_t position = 0; position < table->ids.count; position++) {
