@@ -63,6 +63,18 @@ def test_a_run_finds_the_regex(known):
     assert "No allocator" not in summary and "--alloc-fn" not in summary
 
 
+def test_a_trimmed_build_has_its_own_lines_and_a_known_allocator(flamegrind, tmp_path):
+    (tmp_path / "go.mod").write_text("module shop\n")
+    (tmp_path / "main.go").write_text(
+        'package main\nimport "unicode/utf8"\n//go:noinline\n'
+        'func count() int { return utf8.RuneCountInString("größe") }\nfunc main() { count() }\n')
+    run(["go", "build", "-trimpath"], cwd=tmp_path,
+        env={**os.environ, "GOCACHE": str(tmp_path.parent / "go-cache")})
+    summary = flamegrind("run", "--folded=none", "--collect-in=main.count", "./shop").stderr
+    assert re.search(r"of the run\n +100\.00% +main\.count +main\.go:4\b", summary)
+    assert "No allocator" not in summary
+
+
 def test_a_run_names_the_function_that_allocates(known):
     heading, first_spot = re.search(r"(allocated in .*)\n(.*)",
                                     (known.folder / "summary").read_text()).groups()

@@ -19,16 +19,31 @@ static const char *store(fg_strings *strings, const char *bytes, size_t length)
     return text;
 }
 
-fg_string_id fg_strings_intern(fg_strings *strings, const char *bytes, size_t length)
+static fg_string_id find(const fg_strings *strings, fg_index_probe probe, const char *bytes,
+                         size_t length)
 {
-    if (!length)
-        return 0;
-    fg_index_probe probe = fg_index_start(fg_hash_bytes(bytes, length));
     for (fg_string_id id; (id = fg_index_next(&strings->index, &probe));) {
         fg_string known = fg_strings_get(strings, id);
         if (known.length == length && !fg_compare(known.text, bytes, length))
             return id;
     }
+    return 0;
+}
+
+bool fg_strings_has(const fg_strings *strings, const char *text)
+{
+    size_t length = fg_length(text);
+    return !length || find(strings, fg_index_start(fg_hash_bytes(text, length)), text, length);
+}
+
+fg_string_id fg_strings_intern(fg_strings *strings, const char *bytes, size_t length)
+{
+    if (!length)
+        return 0;
+    fg_index_probe probe = fg_index_start(fg_hash_bytes(bytes, length));
+    fg_string_id known = find(strings, probe, bytes, length);
+    if (known)
+        return known;
     FG_PUSH(&strings->rows, (fg_string){store(strings, bytes, length), length});
     fg_index_add(&strings->index, probe.hash, (fg_string_id)strings->rows.count);
     return (fg_string_id)strings->rows.count;

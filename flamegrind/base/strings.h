@@ -22,6 +22,7 @@ typedef struct {
 
 fg_string_id fg_strings_intern(fg_strings *strings, const char *bytes, size_t length);
 fg_string_id fg_strings_intern_text(fg_strings *strings, const char *text);
+bool fg_strings_has(const fg_strings *strings, const char *text);
 void fg_strings_release(fg_strings *strings);
 
 static inline fg_string fg_strings_get(const fg_strings *strings, fg_string_id id)

@@ -8,6 +8,7 @@
 #include "cli/render_options.h"
 #include "profile/known_metrics.h"
 #include "query/chart.h"
+#include "query/owner.h"
 #include "run/listings.h"
 
 static bool draw_pair(const fg_input *input, const fg_render_options *options, fg_output *output)
@@ -43,12 +44,15 @@ static bool draw(const fg_input *input, const fg_render_options *options, const 
         FG_RELEASE(&held);
         return false;
     }
+    const char *build = fg_owner_build_for_lines(input->profile.symbols);
     if (sources)
         fg_print_note("the page contains source code from %zu file%s:", sources,
                       sources == 1 ? "" : "s");
+    else if (options->source != FG_RENDER_NO_SOURCE && build)
+        fg_print_warning("no source was found: build %s, or name its folder with --source-dir",
+                         build);
     else if (options->source != FG_RENDER_NO_SOURCE)
-        fg_print_warning("no source was found: build with -g, or name its folder with"
-                         " --source-dir");
+        fg_print_warning("no source was found: " FG_OWNER_NO_JIT_LINES);
     for (size_t at = 0; at < held.count; at += fg_length(held.items + at) + 1)
         fg_print_note("  %s", held.items + at);
     FG_RELEASE(&held);

@@ -14,6 +14,18 @@ bool fg_interpreters_is_object(const char *path)
     return false;
 }
 
+bool fg_interpreters_has_jit(const fg_symbols *symbols)
+{
+    static const char *const globs[] = {"libjvm.so", "node", "nodejs", "libnode.so*", "beam.smp"};
+    for (size_t id = 1; id < symbols->objects.count; id++) {
+        const char *path = fg_symbols_text(symbols, symbols->objects.items[id].path);
+        for (size_t i = 0; i < FG_COUNT_OF(globs); i++)
+            if (fg_text_matches_glob(globs[i], fg_text_base_name(path)))
+                return true;
+    }
+    return false;
+}
+
 bool fg_interpreters_has_scripts(const fg_symbols *symbols)
 {
     for (size_t id = 1; id < symbols->functions.count; id++)

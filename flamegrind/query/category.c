@@ -6,6 +6,7 @@
 #include "profile/interpreters.h"
 #include "profile/match.h"
 #include "profile/name_parts.h"
+#include "query/go_packages.h"
 
 const fg_category_spelling fg_category_spellings[FG_CATEGORY_COUNT] = {
     [FG_CATEGORY_USER] = {"user", "Your code"},
@@ -222,6 +223,10 @@ fg_category fg_category_of_file(const fg_symbols *symbols, fg_file_id file)
     const char *path = file_path(symbols, file);
     if (!file || fg_category_is_claimed(symbols, path))
         return FG_CATEGORY_USER;
+    if (fg_go_packages_is_standard_file(symbols, path))
+        return FG_CATEGORY_STANDARD;
+    if (fg_go_packages_is_trimmed_dependency(path))
+        return FG_CATEGORY_LIBRARY;
     fg_chars rooted = {0};
     fg_chars_format(&rooted, "%s%s", *path == '/' ? "" : "/", path);
     fg_category category = APPLY(path_rules, rooted.items);
@@ -229,6 +234,22 @@ fg_category fg_category_of_file(const fg_symbols *symbols, fg_file_id file)
         category = APPLY(package_rules, path);
     FG_RELEASE(&rooted);
     return category;
+}
+
+// Whether an object is in PREFIX/lib, and an interpreter ran from PREFIX/bin. That prefix, such as
+// a conda environment, is to the interpreter what /usr is to the system's.
+static bool is_installed_with_interpreter(const fg_symbols *symbols, const char *path)
+{
+    size_t folder = (size_t)(fg_text_base_name(path) - path), tail = strlen("/lib/");
+    if (folder < tail || !fg_text_starts_with(path + folder - tail, "/lib/"))
+        return false;
+    for (fg_object_id id = 1; id < symbols->objects.count; id++) {
+        const char *other = object_path(symbols, id);
+        if (!strncmp(other, path, folder - tail) &&
+            fg_text_starts_with(other + folder - tail, "/bin/") && fg_interpreters_is_object(other))
+            return true;
+    }
+    return false;
 }
 
 fg_category fg_category_of_object(const fg_symbols *symbols, fg_object_id object)
@@ -244,7 +265,8 @@ fg_category fg_category_of_object(const fg_symbols *symbols, fg_object_id object
     bool is_installed =
         fg_text_starts_with(path, "/usr/lib") || fg_text_starts_with(path, "/lib/") ||
         fg_text_starts_with(path, "/lib64/") || fg_text_starts_with(path, "/usr/local/lib");
-    if (category == FG_CATEGORY_USER && is_installed && strstr(name, ".so"))
+    if (category == FG_CATEGORY_USER && strstr(name, ".so") &&
+        (is_installed || is_installed_with_interpreter(symbols, path)))
         return FG_CATEGORY_LIBRARY;
     return category;
 }
@@ -261,7 +283,7 @@ static fg_span first_crate(fg_span head)
     return (fg_span){start, end};
 }
 
-static fg_category of_name(const char *name)
+static fg_category of_name(const fg_symbols *symbols, const char *name)
 {
     fg_name_parts parts = {0};
     fg_chars word = {0}, unescaped = {0};
@@ -278,6 +300,8 @@ static fg_category of_name(const char *name)
                   *FG_LAST(&parts).arguments.end == '(';
     if (has_scope && !is_cpp && matches_any(standard_scopes_outside_cpp, word.items, false))
         category = FG_CATEGORY_STANDARD;
+    if (category == FG_CATEGORY_USER && fg_go_packages_is_standard_name(symbols, name))
+        category = FG_CATEGORY_STANDARD;
     FG_RELEASE(&parts);
     FG_RELEASE(&word);
     FG_RELEASE(&unescaped);
@@ -285,7 +309,7 @@ static fg_category of_name(const char *name)
 }
 
 // Other tools' folded files say in the name what a profile says in the kind and the object.
-static fg_category of_bare_name(const char *name)
+static fg_category of_bare_name(const fg_symbols *symbols, const char *name)
 {
     if (matches_any("0x* *+0x* [unknown* [jit] [*.so*]", name, false) ||
         fg_text_starts_with(name, "??"))
@@ -294,8 +318,8 @@ static fg_category of_bare_name(const char *name)
         return FG_CATEGORY_SYNTHETIC;
     size_t module = strcspn(name, "`<(");
     if (name[module] != '`')
-        return of_name(name);
-    fg_category category = of_name(name + module + 1);
+        return of_name(symbols, name);
+    fg_category category = of_name(symbols, name + module + 1);
     return category == FG_CATEGORY_USER ? APPLY(object_rules, name) : category;
 }
 
@@ -303,12 +327,12 @@ static fg_category of_code(const fg_symbols *symbols, const fg_function *functio
 {
     const char *name = fg_symbols_text(symbols, function->name);
     if (!function->object && !function->file)
-        return of_bare_name(name);
+        return of_bare_name(symbols, name);
     fg_category by_object = fg_category_of_object(symbols, function->object);
     bool is_runtime = by_object != FG_CATEGORY_USER && by_object != FG_CATEGORY_LIBRARY;
     // Without a file, the name tells what was compiled or linked into the object.
     fg_category inside =
-        function->file ? fg_category_of_file(symbols, function->file) : of_name(name);
+        function->file ? fg_category_of_file(symbols, function->file) : of_name(symbols, name);
     if (inside == FG_CATEGORY_ALLOCATOR)
         return inside;
     bool is_namesake =

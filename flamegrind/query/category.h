@@ -7,7 +7,7 @@
 
 typedef enum {
     FG_CATEGORY_USER,
-    FG_CATEGORY_STANDARD,  // of C++, Rust or Java
+    FG_CATEGORY_STANDARD,  // of the language
     FG_CATEGORY_LIBC,      // with the dynamic linker and the compiler's runtime
     FG_CATEGORY_LIBRARY,   // any other that is installed on the system, or a dependency
     FG_CATEGORY_ALLOCATOR, // entry points and internals

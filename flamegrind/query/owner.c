@@ -1,8 +1,10 @@
 #include "query/owner.h"
 
 #include "base/text.h"
+#include "profile/interpreters.h"
 #include "profile/sameness.h"
 #include "query/category.h"
+#include "query/go_packages.h"
 
 static const fg_closeness usual_closeness[FG_CATEGORY_COUNT] = {
     [FG_CATEGORY_USER] = FG_CLOSENESS_USER,       [FG_CATEGORY_JITTED] = FG_CLOSENESS_USER,
@@ -95,6 +97,13 @@ bool *fg_owner_files(const fg_profile *profile, const fg_closeness *closeness)
     return is_own;
 }
 
+const char *fg_owner_build_for_lines(const fg_symbols *symbols)
+{
+    if (fg_interpreters_has_jit(symbols))
+        return NULL;
+    return fg_go_packages_are_present(symbols) ? "without -s and -w" : "with -g";
+}
+
 bool fg_owner_lacks_lines(const fg_symbols *symbols, const fg_closeness *closeness)
 {
     bool has_symbols = false;
@@ -106,5 +115,5 @@ bool fg_owner_lacks_lines(const fg_symbols *symbols, const fg_closeness *closene
             return false;
         has_symbols = has_symbols || (function->object && function->kind == FG_KIND_FUNCTION);
     }
-    return has_symbols;
+    return has_symbols && fg_owner_build_for_lines(symbols);
 }

@@ -25,7 +25,13 @@ fg_context_id fg_owner_find_callee(const fg_profile *profile, const fg_closeness
 // A new array, by file, of whether it is the user's own.
 bool *fg_owner_files(const fg_profile *profile, const fg_closeness *closeness);
 
-// Whether the user's own code has symbols but no line information.
+// How to build the program so that it has lines, such as "with -g". NULL if no build gives them,
+// for which FG_OWNER_NO_JIT_LINES is the reason.
+const char *fg_owner_build_for_lines(const fg_symbols *symbols);
+
+#define FG_OWNER_NO_JIT_LINES "Java, Node and Erlang have costs by function, and none by line"
+
+// Whether the user's own code has symbols but no lines, and another build would give it them.
 bool fg_owner_lacks_lines(const fg_symbols *symbols, const fg_closeness *closeness);
 
 #endif

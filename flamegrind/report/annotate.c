@@ -236,15 +236,19 @@ static bool write_listing(listing *from, fg_groups *spots, fg_messages *messages
     fg_table_rank(&files, heat, count, options->top == FG_USUAL_TOP ? usual : options->top);
     fg_host_release(is_users);
     fg_host_release(heat);
+    const char *build = fg_owner_build_for_lines(from->symbols);
+    if (!files.ids.count && !build && !(unwanted && options->files.count))
+        return fg_messages_fail(messages, "%s: " FG_OWNER_NO_JIT_LINES ". See 'flamegrind report'",
+                                options->name);
     if (!files.ids.count && !unwanted)
-        return fg_messages_fail(messages, "%s: " FG_NO_LINES, options->name);
+        return fg_messages_fail(messages, "%s: " FG_NO_LINES, options->name, build);
     if (!files.ids.count && options->files.count)
         return fg_messages_fail(messages, "no source file with a cost matches --file");
     if (!files.ids.count)
         return fg_messages_fail(messages,
-                                "%s: only libraries have source lines. Build the program with -g "
+                                "%s: only libraries have source lines. Build the program %s "
                                 "and do not strip it, or give --file='*' to see theirs",
-                                options->name);
+                                options->name, build);
     write_opening(from, spots);
     write_files(from, &files.ids);
     write_rest(from->document, files.omitted, unwanted);

@@ -322,8 +322,11 @@ void fg_ranking_write_lines(fg_document *document, fg_places *places, fg_ranking
     fg_table table = table_of(&from, FG_BY_LINE, ranking);
     rank(&table, &from, from.sort == FG_SORT_SELF ? from.self : from.total, costs.count, ranking);
     fg_ranking_warn_of_partial_lines(document, ranking.metric);
-    if (!table.ids.count && from.whole)
-        fg_document_say(document, FG_PROSE_WARNING, FG_NO_LINES);
+    const char *build = fg_owner_build_for_lines(document->profile->symbols);
+    if (!table.ids.count && from.whole && build)
+        fg_document_say(document, FG_PROSE_WARNING, FG_NO_LINES, build);
+    else if (!table.ids.count && from.whole)
+        fg_document_say(document, FG_PROSE_WARNING, FG_OWNER_NO_JIT_LINES);
     fg_document_table(document, &table);
     fg_lines_release(&costs);
 }

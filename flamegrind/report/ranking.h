@@ -16,9 +16,9 @@ typedef struct {
     bool is_brief;           // leave out rows that say little: wrappers, or those without self cost
 } fg_ranking;
 
+// Takes the result of fg_owner_build_for_lines.
 #define FG_NO_LINES                                                                                \
-    "no cost has a source line. Lines need a profile, not a folded file, of a program built with " \
-    "-g"
+    "no cost has a source line. Lines need a profile, not a folded file, of a program built %s"
 
 bool fg_ranking_can_sort(fg_grouping by, fg_sort sort);
 

@@ -68,7 +68,8 @@ static void write_everything(fg_document *document, fg_places *places,
     if (is_heap || profile->symbols->objects.count > 1 || profile->symbols->files.count > 1)
         fg_ranking_write(document, places, &spots, FG_BY_HOT_SPOT, ranking);
     if (fg_owner_lacks_lines(profile->symbols, document->closeness))
-        fg_document_say(document, FG_PROSE_LEGEND, "Build with -g to see your source lines.");
+        fg_document_say(document, FG_PROSE_LEGEND, "Build %s to see your source lines.",
+                        fg_owner_build_for_lines(profile->symbols));
     if (!is_heap)
         fg_time_causes_write(document, &spots, ranking.top);
     write_functions(document, places, ranking);

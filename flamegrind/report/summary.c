@@ -28,10 +28,13 @@ static void write_instructions(fg_document *document, fg_groups *spots, size_t t
     if (run)
         fg_document_say(document, FG_PROSE_HEADING, "%s instructions collected, %s of the run",
                         fg_numbers_amount(NULL, total).text, fg_percent_share(total, run).text);
-    else
-        fg_document_say(document, FG_PROSE_HEADING, "%s instructions%s",
+    else if (asks_for_lines)
+        fg_document_say(document, FG_PROSE_HEADING, "%s instructions (build %s to see your lines)",
                         fg_numbers_amount(NULL, total).text,
-                        asks_for_lines ? " (build with -g to see your lines)" : "");
+                        fg_owner_build_for_lines(document->profile->symbols));
+    else
+        fg_document_say(document, FG_PROSE_HEADING, "%s instructions",
+                        fg_numbers_amount(NULL, total).text);
     write_spots(document, spots, FG_CPU, top);
 }
 

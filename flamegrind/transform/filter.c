@@ -31,18 +31,33 @@ static bool *pick(filter_setup *setup, const char *option, const fg_texts *patte
     return set;
 }
 
+// Java's and Erlang's functions are generated code. Beside a script's, that is only stubs.
+static fg_function_kind kind_of_script(const fg_symbols *symbols)
+{
+    return fg_interpreters_has_scripts(symbols) ? FG_KIND_SCRIPT : FG_KIND_JITTED;
+}
+
+static bool has_kind(const fg_symbols *symbols, fg_function_kind kind)
+{
+    for (fg_function_id id = 1; id < symbols->functions.count; id++)
+        if (symbols->functions.items[id].kind == kind)
+            return true;
+    return false;
+}
+
 // A function that was asked for by name stays.
 static void hide_native_frames(fg_frames_shown frames, const fg_symbols *symbols,
                                fg_picked_functions *selection)
 {
     if (!selection->hide)
         selection->hide = new_set(symbols);
+    fg_function_kind script = kind_of_script(symbols);
     for (fg_function_id id = 1; id < symbols->functions.count; id++) {
         fg_function_kind kind = symbols->functions.items[id].kind;
         bool is_wanted = (selection->include && selection->include[id]) ||
                          (selection->focus && selection->focus[id]);
-        bool is_native = kind != FG_KIND_SCRIPT && kind != FG_KIND_THREAD &&
-                         kind != FG_KIND_LABEL && kind != FG_KIND_TYPE;
+        bool is_native = kind != script && kind != FG_KIND_THREAD && kind != FG_KIND_LABEL &&
+                         kind != FG_KIND_TYPE;
         if (!is_wanted)
             selection->hide[id] |=
                 frames == FG_FRAMES_SCRIPT ? is_native : fg_interpreters_is_plumbing(symbols, id);
@@ -64,7 +79,9 @@ static fg_picked_functions make_selection(const fg_filter *filter, filter_setup 
     }
     if (filter->frames == FG_FRAMES_SCRIPT)
         fg_chars_append_text(&setup->spelling, " --frames=script");
-    if (filter->frames >= FG_FRAMES_MIXED && fg_interpreters_has_scripts(setup->symbols))
+    fg_function_kind needed =
+        filter->frames == FG_FRAMES_SCRIPT ? kind_of_script(setup->symbols) : FG_KIND_SCRIPT;
+    if (filter->frames >= FG_FRAMES_MIXED && has_kind(setup->symbols, needed))
         hide_native_frames(filter->frames, setup->symbols, &selection);
     else if (filter->frames == FG_FRAMES_SCRIPT)
         fg_messages_fail(setup->messages, "--frames=script: the input has no frames of a script");

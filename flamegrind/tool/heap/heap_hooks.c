@@ -12,7 +12,6 @@
 #include "tool/ir/transfers.h"
 #include "tool/leak_errors.h"
 #include "tool/state.h"
-#include "tool/warnings.h"
 #include "track/heap/requests.h"
 
 static bool has_size_frames, checks_leaks;
@@ -131,19 +130,9 @@ static void measure(fg_export_extras *extras)
         fg_roots_search(extras);
 }
 
-static void complete(fg_profile *profile)
-{
-    fg_specs_add_facts(profile);
-    if (!fg_options.pages_as_heap && !fg_state.tracker->heap.blocks.records.count &&
-        !fg_state.tracker->heap.sites.count && !fg_routines_has_allocator())
-        fg_warnings_add(profile, "No allocator was found, so the heap was not measured. Keep the "
-                                 "symbols of a static program, or name its allocator with "
-                                 "--alloc-fn.");
-}
-
 const fg_hooks fg_heap_hooks = {.options = options,
                                 .metrics = metrics,
                                 .start = start,
                                 .measure = measure,
-                                .complete = complete,
+                                .complete = fg_specs_add_facts,
                                 .end_thread = end_thread};

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "profile/known_metrics.h"
+#include "tool/code/routines.h"
 #include "tool/heap/residence.h"
 #include "tool/options.h"
 #include "tool/state.h"
@@ -141,8 +142,21 @@ static const char *advice_on_pools(const fg_profile *profile, bool is_memory_mis
     return NULL;
 }
 
+// Go's allocator is its runtime's, and is known even if none of its calls were collected.
+static bool has_allocator(const fg_profile *profile)
+{
+    const fg_heap *heap = &fg_state.tracker->heap;
+    const char *runtimes = fg_profile_fact(profile, "runtimes");
+    return heap->blocks.records.count || heap->sites.count || fg_routines_has_allocator() ||
+           (runtimes && fg_text_find(runtimes, "go1."));
+}
+
 static void complete(fg_profile *profile)
 {
+    if (!fg_options.pages_as_heap && !has_allocator(profile))
+        fg_warnings_add(profile, "No allocator was found, so the heap was not measured. Keep the "
+                                 "symbols of a static program, or name its allocator with "
+                                 "--alloc-fn.");
     measure();
     const fg_tracker *tracker = fg_state.tracker;
     // Pieces may lie in the program's own mappings, and blocks that are not counted anywhere.
