@@ -12,7 +12,6 @@ from support import run
 from support.browser import Browser
 from support.reports import as_json, as_text
 
-pytestmark = pytest.mark.valgrind
 SIEVE = r"""
 static char is_composite[5000];
 static inline void strike(int prime) {
@@ -106,6 +105,7 @@ def hold_to_callgrind(flamegrind, valgrind, folder, command, function, *options)
 @pytest.mark.parametrize("compiler, option", [
     ("gcc", "--codegen=auto"), ("clang", "--codegen=auto"), ("gcc", "--codegen=vex"),
     ("clang", "--time-model=yes"), ("gcc", "--collect-in=interpret")])
+@pytest.mark.valgrind
 def test_counts_and_jumps_are_callgrinds(flamegrind, valgrind, compile_program, tmp_path, compiler,
                                          option):
     program = compile_program(MACHINE, "-gdwarf-4", compiler=compiler)

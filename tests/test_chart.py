@@ -10,7 +10,6 @@ from support import ROOT, run
 from support.browser import Browser
 from support.reports import as_json
 
-pytestmark = pytest.mark.valgrind
 STAGES = r"""
 #include <pthread.h>
 #include <stdlib.h>
@@ -59,6 +58,7 @@ def calls_of(flamegrind, *arguments):
     return sorted(calls, key=lambda call: call.start), trace["otherData"]["shortestCall"]
 
 
+@pytest.mark.valgrind
 def test_long_calls_are_exact_and_in_order(flamegrind, stages):
     calls, shortest = calls_of(flamegrind, stages)
     ours = [call for call in calls if call.name in ("warm_up", "serve", "many", "tiny")]
@@ -78,6 +78,7 @@ def test_filters_apply(flamegrind, stages):
     assert {"main", "warm_up"} <= names and not names & {"serve", "background", "_start"}
 
 
+@pytest.mark.valgrind
 def test_a_forked_child_starts_afresh(flamegrind, valgrind, compile_program, tmp_path):
     valgrind("--chart=yes", "--folded=none", compile_program(STAGES, "-pthread"), "fork")
     charts = [[call.name for call in calls_of(flamegrind, path)[0]]

@@ -39,6 +39,7 @@ def tool_options(valgrind):
     return options_in_help(text)
 
 
+@pytest.mark.valgrind
 def test_the_reference_has_the_tools_options(tool_options):
     assert "--max-depth" in tool_options
     assert options_in_reference("## The tool") == tool_options
@@ -74,7 +75,6 @@ def words(text):
 
 
 @pytest.mark.slow
-@pytest.mark.valgrind
 def test_the_tutorial_runs_and_prints_what_it_shows(build, tmp_path):
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(),
                         re.M | re.S)

@@ -12,8 +12,6 @@ from support import ROOT, WORKLOADS, parse_folded, run
 from support.named import NAMES, Addresses, build_game, llvm_frames, own_stacks, record
 from support.recordings import Profile
 
-pytestmark = pytest.mark.valgrind
-
 FAULTS = ROOT / "tests" / "faults"
 SEPARATE = "objcopy --only-keep-debug game game.debug; strip -g game; " \
            "objcopy --add-gnu-debuglink=game.debug game"
@@ -47,6 +45,7 @@ EXACT = {
 
 
 @pytest.mark.parametrize("name", BUILDS)
+@pytest.mark.valgrind
 def test_inlined_frames_are_qualified_and_exact(build, tmp_path, name):
     profile = record(build, build_game(tmp_path, BUILDS[name]))
     stacks = own_stacks(build, profile.path)
@@ -71,6 +70,7 @@ def test_inlined_frames_are_qualified_and_exact(build, tmp_path, name):
     ("g++ -O2 -g $SOURCES -o game; head -c 5000 /dev/zero | tr '\\0' '\\377' >junk; "
      "objcopy --update-section .debug_abbrev=junk game", "is damaged", False),
 ], ids=["zstd", "dwo", "dwz", "stale", "damaged"])
+@pytest.mark.valgrind
 def test_unreadable_debug_info_costs_only_its_lines(build, tmp_path, commands, cause, has_lines):
     game = build_game(tmp_path, commands)
     profile = record(build, game)
@@ -130,6 +130,7 @@ def test_frames_equal_llvm_symbolizers(build, compile_program, tmp_path, compile
 
 
 @pytest.mark.parametrize("mangling", [[], ["-Csymbol-mangling-version=v0"]], ids=["usual", "v0"])
+@pytest.mark.valgrind
 def test_a_rust_release_build(build, tmp_path, mangling):
     run(["rustc", "-O", "-g", *mangling, NAMES / "words.rs"], cwd=tmp_path)
     profile = record(build, tmp_path / "words")
@@ -164,6 +165,7 @@ def test_a_region_is_collected_inlined_or_not(build, compile_program, tmp_path, 
                                                "main;app::work()": 2000002}
 
 
+@pytest.mark.valgrind
 def test_a_region_takes_in_what_its_inlined_function_calls(build, tmp_path):
     game = build_game(tmp_path, BUILDS["gcc"])
     whole = own_stacks(build, record(build, game).path)
@@ -184,6 +186,7 @@ def test_the_folded_files_are_those_of_fold(flamegrind, shop_profile):
         assert flamegrind("fold", f"--metric={metric}", shop_profile).stdout == folded.read_text()
 
 
+@pytest.mark.valgrind
 def test_valgrinds_own_options_for_names_still_work(build, tmp_path):
     game = build_game(tmp_path, BUILDS["gcc"])
     plain = own_stacks(build, record(build, game, "--read-inline-info=no").path)

@@ -9,8 +9,6 @@ from support import ROOT, WORKLOADS, run
 from support.reports import as_json, as_text, environment, section
 
 BEFORE, AFTER = WORKLOADS / "shop_before.cpp", WORKLOADS / "shop_after.cpp"
-pytestmark = pytest.mark.valgrind
-
 ORDERS = 200  # as in shop_profile
 REGEX, COPY, LEAK = "const std::regex address", "text = text + line", "malloc(256)"
 
@@ -39,6 +37,7 @@ def after_profile(record, after_program):
     return record("shop-after", after_program)
 
 
+@pytest.mark.valgrind
 def test_the_report_leads_with_the_planted_problems(flamegrind, shop_profile):
     text = as_text(flamegrind, "report", shop_profile)
     hottest = section(text, "Hot spots")[1]
