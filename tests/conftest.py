@@ -8,6 +8,7 @@ import os
 import resource
 import signal
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,20 @@ def pytest_configure():
 def pytest_collection_modifyitems(items):
     """Starts the slow tests first, so that no worker is left alone with them at the end."""
     items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def settled_access_times(once):
+    """Python's imports cost a few instructions more or less with the access times of its library.
+
+    The first profile to quote a file would change its time, and the next run would differ.
+    """
+
+    def read_library(_):
+        for source in filter(Path.is_file, Path(sysconfig.get_path("stdlib")).rglob("*.py")):
+            source.read_bytes()
+
+    once("python-library", read_library)
 
 
 @pytest.fixture(scope="session")

@@ -145,4 +145,5 @@ def test_real_programs_have_the_same_output_and_stacks(valgrind, compile_program
         (tmp_path / f"{codegen}.output.folded").write_bytes(done.stdout)
     for kind in ("output", "cpu", "alloc"):
         ours, theirs = (tmp_path / f"{codegen}.{kind}.folded" for codegen in ("auto", "vex"))
-        assert ours.read_bytes() == theirs.read_bytes() != b""
+        assert ours.stat().st_size > 0
+        run(["diff", ours, theirs])  # pytest would take a minute to print all of both
