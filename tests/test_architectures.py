@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from core_cases import thorough_unless_core
 from known_answers import Target, all_cases
 from support.recordings import Profile, profile_paths
 from support import ROOT, Build
@@ -21,8 +22,7 @@ int main(int count, char **arguments) { return count < 2 || system(arguments[1])
 
 
 def cases_for(*tags):
-    cases = [case for case in all_cases() if case.applies({"gcc", *tags})]
-    return pytest.mark.parametrize("case", cases, ids=lambda case: case.name)
+    return [case for case in all_cases() if case.applies({"gcc", *tags})]
 
 
 @pytest.fixture
@@ -44,13 +44,13 @@ def arm64(build):
     )
 
 
-@cases_for("x86", "native")
+@pytest.mark.parametrize("case", cases_for("x86", "native"), ids=lambda case: case.name)
 def test_x86(case, x86, tmp_path):
     faults = case.faults(x86, tmp_path)
     assert not faults, "\n".join(faults)
 
 
-@cases_for("arm64", "emulated")
+@thorough_unless_core(cases_for("arm64", "emulated"))
 def test_arm64(case, arm64, tmp_path):
     faults = case.faults(arm64, tmp_path)
     assert not faults, "\n".join(faults)

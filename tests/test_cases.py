@@ -4,6 +4,7 @@ import platform
 
 import pytest
 
+from core_cases import thorough_unless_core
 from generator import compare
 from known_answers import Target, all_cases, missed
 
@@ -48,11 +49,11 @@ def test_case(build, tmp_path, case, compiler):
     assert case.faults(target(build, compiler), tmp_path) == []
 
 
-@pytest.mark.parametrize("case", [
+@thorough_unless_core(
     case for case in all_cases()
     if case.applies({"amd64", "gcc", "native"}) and case.variant == FIRST_VARIANTS[case.source]
     if ARCHITECTURE == "amd64"
-], ids=lambda case: case.name)
+)
 def test_case_with_the_code_generator_of_vex(build, tmp_path, case):
     assert case.faults(target(build, "gcc", VALGRIND_OPTS="--codegen=vex"), tmp_path) == []
 

@@ -49,20 +49,25 @@ def assert_profiles(build, tool_folder, include_folder, folder):
     assert [size for stack, size in stacks.items() if stack.endswith(";main;malloc")] == [4321]
 
 
-def distcheck(folder):
-    """Gives the tarball. No optimisation: that is quicker, and a kind of build worth trying."""
+def make_tarball(folder, *arguments):
     folder.mkdir()
     run([ROOT / "configure"], cwd=folder)
-    run(["make", "distcheck", "DISTCHECK_CONFIGURE_FLAGS=--enable-werror --disable-x86 CFLAGS=-O0"],
-        cwd=folder, timeout=1200)
+    run(["make", *arguments], cwd=folder, timeout=1200)
     (tarball,) = folder.glob("flamegrind-*.tar.gz")
     return tarball
 
 
 @pytest.mark.slow
-def test_the_tarball_passes_distcheck_and_installs_with_clang(build, tmp_path):
+@pytest.mark.thorough
+def test_the_tarball_passes_distcheck(tmp_path):
+    flags = "DISTCHECK_CONFIGURE_FLAGS=--enable-werror --disable-x86 CFLAGS=-O0"
+    assert tarfile.is_tarfile(make_tarball(tmp_path / "dist", "distcheck", flags))
+
+
+@pytest.mark.slow
+def test_the_tarball_installs_with_clang(build, tmp_path):
     source, objects, prefix = tmp_path / "source", tmp_path / "objects", tmp_path / "prefix"
-    tarball = distcheck(tmp_path / "distcheck")
+    tarball = make_tarball(tmp_path / "dist", "dist")
     with tarfile.open(tarball) as archive:
         names = {name.partition("/")[2] for name in archive.getnames()}
     assert {"COPYING", "README.md", "docs/reference.md", "scripts/test", "tests/conftest.py",
@@ -99,8 +104,12 @@ def test_the_tarball_passes_distcheck_and_installs_with_clang(build, tmp_path):
 
 @pytest.mark.slow
 def test_the_debian_package_adds_the_tool_to_valgrind_and_goes_without_trace(build, tmp_path):
-    """It is installed into a folder that stands for the system, with Valgrind's files in it."""
-    made = run([ROOT / "scripts/make-deb", tmp_path / "deb", "--disable-x86"], timeout=1200)
+    """It is installed into a folder that stands for the system, with Valgrind's files in it.
+
+    No optimisation: that is quicker, and a kind of build worth trying.
+    """
+    made = run([ROOT / "scripts/make-deb", tmp_path / "deb", "--disable-x86"], timeout=1200,
+               env=dict(os.environ, DEB_BUILD_OPTIONS="noopt"))
     package = made.stdout.strip()
     assert "valgrind (>= " in run(["dpkg-deb", "--field", package, "Depends"]).stdout
 
