@@ -145,7 +145,7 @@ completions/flamegrind: flamegrind/cli/completion.bash
 	$(AM_V_GEN)$(MKDIR_P) completions && cp -f $< $@
 
 CLEANFILES += $(man1_MANS) $(completions_DATA)
-EXTRA_DIST += .ci .clang-format .clang-tidy .flake8 flamegrind/cli/completion.bash
+EXTRA_DIST += .ci .clang-format .clang-tidy .flake8 pytest.ini flamegrind/cli/completion.bash
 
 # Whole folders, without what builds and test runs leave in them.
 dist-hook:
